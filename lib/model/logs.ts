@@ -1,0 +1,93 @@
+import type { LogLevel } from "./contract";
+import type { Duration, Micros } from "./time";
+
+/** "log" is any other timed log. "text" has no times: it is searchable, and not counted as log lines. */
+export type SourceKind = "container" | "journal" | "static-pod" | "audit" | "ansible" | "log" | "text";
+
+export interface SourceIdentity {
+  kind: SourceKind;
+  node: string | null;
+  namespace: string | null;
+  pod: string | null;
+  container: string | null;
+  /** A journal's unit without ".service" (null in a whole journal), or an audit log's server. */
+  unit: string | null;
+  run: "current" | "previous" | "rotated" | null;
+  /** Only chosen lines were collected, so a silence in it means nothing. */
+  excerpt: boolean;
+}
+
+/** One stream of lines: a file, or one host's or container's share of a file that mixes several. */
+export interface LogSource extends SourceIdentity {
+  /** A hash of the path and the share, so it survives re-indexing and any order of entries. */
+  id: number;
+  path: string;
+  first: Micros | null;
+  last: Micros | null;
+  firstLine: number;
+  lastLine: number;
+  lines: number;
+  warnings: number;
+  /** Lines at level error or fatal. */
+  errors: number;
+  /** Set when lines state no zone: minutes east of UTC, and who says so. */
+  zone: { offsetMinutes: number; basis: "assumed" | "archive" | "user" } | null;
+  /** From an older snapshot inside the upload. */
+  historic: boolean;
+  /** The log parts that hold its rows. */
+  parts: number[];
+}
+
+export interface LogRecord {
+  source: LogSource;
+  line: number;
+  /** A line without a time has that of the line before it; null if there is none. */
+  time: Micros | null;
+  level: LogLevel;
+  /** The whole line. */
+  text: string;
+  /** The line after its envelope (kubelet prefix, journal header) and its klog header. */
+  message: string;
+}
+
+/** One message, repeated word for word by one source within one minute. */
+export interface LogRun {
+  first: LogRecord;
+  lastTime: Micros | null;
+  lastLine: number;
+  count: number;
+}
+
+export interface LogWindow {
+  sources: readonly LogSource[];
+  from?: Micros;
+  to?: Micros;
+  minLevel?: LogLevel;
+  limit: number;
+}
+
+export interface LogDensity {
+  source: LogSource;
+  start: Micros;
+  warnings: number;
+  errors: number;
+}
+
+/** What analysis may ask of the logs. Each call is one query, so ask for many sources at once. */
+export interface LogAccess {
+  /**
+   * Every line that holds one of the fragments (ASCII literals, ignoring case), by source and then line.
+   * Ingest sets these lines aside as it reads, so the fragments must be among an index step's `logFragments`.
+   */
+  matches(fragments: readonly string[]): AsyncIterable<LogRun>;
+  /** The last `count` lines of each source, in file order, by source id. */
+  tails(sources: readonly LogSource[], count: number): Promise<Map<number, LogRecord[]>>;
+  /** Lines `from` to `to` of one source, both included. */
+  lines(source: LogSource, from: number, to: number): Promise<LogRecord[]>;
+  /** Timed lines of a window, merged by time. */
+  between(window: LogWindow): Promise<LogRecord[]>;
+  /** The first line of each message template that these sources never wrote before the window; latest first. */
+  firstSeen(window: LogWindow): Promise<LogRecord[]>;
+  /** Warning and error lines per source and bucket; empty buckets are left out. */
+  density(bucket: Duration): Promise<LogDensity[]>;
+}

@@ -1,0 +1,81 @@
+import type { ObjectRef } from "./contract";
+import type { Json, JsonObject } from "./json";
+import type { Micros } from "./time";
+import type { DataKind } from "./upload";
+
+/** A stretch of a file, masked, whose first line is `line`. Evidence is cut from it. */
+export interface Origin {
+  path: string;
+  line: number;
+  text: string;
+}
+
+/** The row of the documents table that holds an object's whole text. */
+export interface SegmentRef {
+  path: string;
+  segment: number;
+}
+
+export interface Resource {
+  /** "" for the core group. A type is its group and kind: `Node` also exists in config.openshift.io. */
+  group: string;
+  kind: string;
+  namespace: string | null;
+  name: string;
+  uid: string | null;
+  resourceVersion: number | null;
+  created: Micros | null;
+  labels: Record<string, string>;
+  owners: { kind: string; name: string; uid: string | null }[];
+  node: string | null;
+  /** The cells that `oc get` prints for this kind, by heading. */
+  columns: Record<string, string>;
+  /** Parsed for the kinds that analysis reads, less managedFields and other bulk; otherwise empty. */
+  body: JsonObject;
+  /** The object's text with the bulk's lines blanked; for kinds that analysis does not read, its name's line. */
+  origin: Origin;
+  stored: SegmentRef;
+  /** From an older snapshot inside the upload. */
+  historic: boolean;
+}
+
+/** A Kubernetes event of either API, reduced to what is read: a large archive holds half a million. */
+export interface ClusterEvent {
+  uid: string | null;
+  name: string | null;
+  namespace: string | null;
+  /** Null in Insights archives, which drop it. */
+  object: ObjectRef | null;
+  container: string | null;
+  /** The reporting host. */
+  node: string | null;
+  reporter: string | null;
+  type: string | null;
+  reason: string | null;
+  message: string;
+  first: Micros | null;
+  last: Micros | null;
+  count: number;
+  /** The lines of the message alone. */
+  origin: Origin;
+  stored: SegmentRef;
+  historic: boolean;
+}
+
+export interface DataFile {
+  kind: DataKind;
+  /** Null when the file is no JSON. */
+  value: Json;
+  origin: Origin;
+  /** The host whose folder it lies in. */
+  node: string | null;
+  historic: boolean;
+}
+
+export function refOf(resource: Resource): ObjectRef {
+  return { kind: resource.kind, namespace: resource.namespace, name: resource.name };
+}
+
+export function refKey(ref: ObjectRef): string {
+  return `${ref.kind}/${ref.namespace ?? ""}/${ref.name}`;
+}

@@ -1,0 +1,112 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { LogSource } from "../model/logs";
+import type { Manifest } from "../model/manifest";
+import { type Database, sqlText } from "./database";
+import { LineFlag } from "./tables";
+
+export const MANIFEST_FILE = "manifest.json";
+export const SOURCES_FILE = "sources.json";
+
+/** An index folder, open for reading. The folder never changes, so whatever is derived from it may be cached. */
+export class ArchiveIndex {
+  readonly sourceById: ReadonlyMap<number, LogSource>;
+  private readonly memos = new Map<string, Promise<unknown>>();
+
+  constructor(
+    readonly database: Database,
+    readonly dir: string,
+    readonly manifest: Manifest,
+    readonly sources: readonly LogSource[],
+  ) {
+    this.sourceById = new Map(sources.map((source) => [source.id, source]));
+  }
+
+  static async open(database: Database, dir: string): Promise<ArchiveIndex> {
+    const [manifest, sources] = await Promise.all([readManifest(dir), readJson<LogSource[]>(join(dir, SOURCES_FILE))]);
+    return new ArchiveIndex(database, dir, manifest, sources);
+  }
+
+  /** Computes a value once per open index. A failure is not remembered. */
+  memo<Value>(key: string, compute: () => Promise<Value>): Promise<Value> {
+    let value = this.memos.get(key);
+    if (!value) {
+      value = compute();
+      this.memos.set(key, value);
+      value.catch(() => this.memos.delete(key));
+    }
+    return value as Promise<Value>;
+  }
+
+  /** A JSON file that an index step wrote. */
+  json<Value>(name: string): Promise<Value> {
+    return this.memo(`${name}.json`, () => readJson<Value>(join(this.dir, `${name}.json`)));
+  }
+
+  /** SQL for a table such as "resources". */
+  table(name: string): string {
+    return readParquet([join(this.dir, `${name}.parquet`)]);
+  }
+
+  /** SQL for some parts of a table that is stored in parts. */
+  parts(table: "logs" | "documents", parts: Iterable<number>): string {
+    return readParquet([...parts].map((part) => partFile(this.dir, table, part)));
+  }
+
+  /** SQL for the rows of these sources as their files hold them, with markers and duplicates. */
+  fileRows(sources: readonly LogSource[]): string {
+    if (sources.length === 0) return NO_LOG_ROWS;
+    const parts = new Set(sources.flatMap((source) => source.parts));
+    const chosen = new Set(sources.map((source) => source.id));
+    const others = this.sources.filter(
+      (source) => !chosen.has(source.id) && source.parts.some((part) => parts.has(part)),
+    );
+    // The shorter list makes the cheaper filter.
+    const filter =
+      others.length < chosen.size
+        ? `NOT ${amongIds(
+            "source",
+            others.map((source) => source.id),
+          )}`
+        : amongIds("source", [...chosen]);
+    return `(FROM ${this.parts("logs", parts)} WHERE ${filter})`;
+  }
+
+  /** SQL for the log lines of these sources, each line once. */
+  logRows(sources: readonly LogSource[]): string {
+    return this.withoutRepeats(this.fileRows(sources));
+  }
+
+  /** Leaves markers and duplicates out of any SQL that gives log rows. */
+  withoutRepeats(rows: string): string {
+    const unique =
+      this.manifest.duplicateLines > 0 ? ` ANTI JOIN ${this.table("duplicates")} USING (source, line)` : "";
+    return `(FROM ${rows}${unique} WHERE flags < ${LineFlag.fileOnly})`;
+  }
+}
+
+const NO_LOG_ROWS = `(SELECT 0::BIGINT AS source, 0 AS line, 0::BIGINT AS time, 0::UTINYINT AS level, 0::UTINYINT AS flags,
+  0::UINTEGER AS template, 0 AS head, '' AS text WHERE false)`;
+
+/** A SQL condition. DuckDB parses one long string far faster than a list of thousands of literals. */
+export function amongIds(column: string, ids: readonly number[]): string {
+  if (ids.length === 0) return "false";
+  if (ids.length <= 50) return `(${column} IN (${ids.join(",")}))`;
+  return `(${column} IN (SELECT unnest(string_split('${ids.join(",")}', ','))::BIGINT))`;
+}
+
+export function partFile(dir: string, table: "logs" | "documents", part: number): string {
+  return join(dir, table, `${part}.parquet`);
+}
+
+export function readParquet(files: readonly string[]): string {
+  return `read_parquet([${files.map(sqlText).join(", ")}], hive_partitioning = false)`;
+}
+
+export function readManifest(dir: string): Promise<Manifest> {
+  return readJson<Manifest>(join(dir, MANIFEST_FILE));
+}
+
+async function readJson<Value>(file: string): Promise<Value> {
+  return JSON.parse(await readFile(file, "utf8")) as Value;
+}

@@ -1,0 +1,90 @@
+import { open, rm } from "node:fs/promises";
+import { type Database, sqlText } from "./database";
+
+// Rows reach DuckDB as one delimited file: a call into native code per value is several times slower.
+
+export const FIELD_SEPARATOR = 0x1f;
+/** Stands for a newline within a value. */
+export const INNER_NEWLINE = 0x1e;
+
+export type ColumnType = "BIGINT" | "INTEGER" | "UINTEGER" | "UTINYINT" | "DOUBLE" | "BOOLEAN" | "VARCHAR";
+export type Columns = Readonly<Record<string, ColumnType>>;
+export type Cell = string | number | boolean | null;
+
+export interface TableOptions {
+  orderBy?: string;
+  rowGroupRows?: number;
+}
+
+const NULL_MARK = "\x1d";
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the bytes that would break a row
+const RESERVED = /[\0\n\r\x1d-\x1f]/g;
+const FLUSH_CHARACTERS = 1 << 20;
+
+/** Keeps a value within its field. Control characters that the format reserves become their visible pictures. */
+export function encodeText(text: string): string {
+  return text.replace(RESERVED, (found) =>
+    found === "\n" ? "\x1e" : String.fromCharCode(0x2400 + found.charCodeAt(0)),
+  );
+}
+
+/** SQL that reads a delimited file. `longestRow` is in bytes. */
+export function readDelimited(file: string, columns: Columns, longestRow: number): string {
+  const types = Object.entries(columns).map(([name, type]) => `${sqlText(name)}: '${type}'`);
+  const lineSize = Math.max(longestRow + 1024, 1 << 18);
+  return `read_csv(${sqlText(file)}, columns = {${types.join(", ")}}, delim = '\x1f', quote = '', escape = '',
+    new_line = '\\n', nullstr = '${NULL_MARK}', header = false, auto_detect = false, hive_partitioning = false,
+    max_line_size = ${lineSize}, buffer_size = ${Math.max(2 * lineSize, 1 << 23)})`;
+}
+
+export function copyToParquet(query: string, file: string, rowGroupRows: number): string {
+  return `COPY (${query}) TO ${sqlText(file)}
+    (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE ${rowGroupRows})`;
+}
+
+/** Writes rows, whose cells follow the order of `columns`, to a Parquet file. */
+export async function writeTable(
+  database: Database,
+  file: string,
+  columns: Columns,
+  rows: Iterable<readonly Cell[]>,
+  options: TableOptions = {},
+): Promise<void> {
+  const staged = `${file}.rows`;
+  try {
+    const longestRow = await stageRows(staged, rows);
+    const selected = Object.entries(columns).map(([name, type]) =>
+      type === "VARCHAR" ? `replace("${name}", chr(${INNER_NEWLINE}), chr(10)) AS "${name}"` : `"${name}"`,
+    );
+    const order = options.orderBy ? ` ORDER BY ${options.orderBy}` : "";
+    const query = `SELECT ${selected.join(", ")} FROM ${readDelimited(staged, columns, longestRow)}${order}`;
+    await database.run(copyToParquet(query, file, options.rowGroupRows ?? 16_384));
+  } finally {
+    await rm(staged, { force: true });
+  }
+}
+
+async function stageRows(file: string, rows: Iterable<readonly Cell[]>): Promise<number> {
+  const handle = await open(file, "w");
+  try {
+    let pending = "";
+    let longest = 0;
+    for (const row of rows) {
+      const encoded = row.map(encodeCell).join("\x1f");
+      longest = Math.max(longest, encoded.length);
+      pending += `${encoded}\n`;
+      if (pending.length < FLUSH_CHARACTERS) continue;
+      await handle.writeFile(pending);
+      pending = "";
+    }
+    await handle.writeFile(pending);
+    return 3 * longest;
+  } finally {
+    await handle.close();
+  }
+}
+
+function encodeCell(cell: Cell): string {
+  if (cell === null) return NULL_MARK;
+  return typeof cell === "string" ? encodeText(cell) : String(cell);
+}
