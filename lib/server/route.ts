@@ -1,0 +1,94 @@
+import type { z } from "zod";
+import type { ArchiveDetails, Note, User, Verdict } from "../model/api";
+import type { ArchiveIndex } from "../store/archive-index";
+import type { Services } from "./services";
+
+export type Method = "GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE" | "OPTIONS";
+
+/** An archive that the user may see, with its index ready until the request ends. */
+export interface OpenArchive {
+  archive: ArchiveDetails;
+  index: ArchiveIndex;
+  notes(): Promise<Note[]>;
+  verdicts(): Promise<Verdict[]>;
+}
+
+export interface RouteContext<Params = unknown, Query = unknown, Body = unknown> {
+  request: Request;
+  params: Params;
+  query: Query;
+  body: Body;
+  user: User;
+  /** Aborted when the client goes away: pass it to every query. */
+  signal: AbortSignal;
+  /** Checks access; refuses an archive that is unknown, failed or still indexing, with a clear message. */
+  openArchive(id: string): Promise<OpenArchive>;
+  services: Services;
+}
+
+interface RouteShape<Params, Query, Body, Result> {
+  method: Method;
+  /** Under /api/v1, with parameters in braces: "/archives/{id}/timeline". */
+  path: string;
+  /** One sentence for the OpenAPI description. */
+  summary: string;
+  params?: z.ZodType<Params>;
+  /** A `z.object` over the query's strings. Empty values count as absent; see ./query for common fields. */
+  query?: z.ZodType<Query>;
+  /** For a JSON body. */
+  body?: z.ZodType<Body>;
+  /** Describes the JSON answer. Answers are not parsed with it. */
+  response?: z.ZodType<Result>;
+  /** The media type of a body that the handler reads itself. */
+  consumes?: string;
+  /** Media types of answers that are not JSON. */
+  produces?: readonly string[];
+  /** Of a success; 200 by default, and 204 when the handler returns nothing. */
+  status?: number;
+}
+
+/** A value is sent as JSON. A Response is sent as it is, and logged as an export of every archive that was opened. */
+type Answer<Result> = NoInfer<Result> | Response | Promise<NoInfer<Result> | Response>;
+
+export interface Route extends RouteShape<unknown, unknown, unknown, unknown> {
+  handle(context: RouteContext): unknown;
+}
+
+/** Throw QueryError for a 400, and ApiError for any other refusal. */
+export function defineRoute<Params = Record<string, string>, Query = unknown, Body = unknown, Result = unknown>(
+  route: RouteShape<Params, Query, Body, Result> & {
+    handle(context: RouteContext<Params, Query, Body>): Answer<Result>;
+  },
+): Route {
+  return route as Route;
+}
+
+/** A route that reads the index of the archive in its path. */
+export function defineArchiveRoute<Params = { id: string }, Query = unknown, Body = unknown, Result = unknown>(
+  route: RouteShape<Params, Query, Body, Result> & {
+    path: `/archives/{id}${string}`;
+    handle(context: RouteContext<Params, Query, Body> & OpenArchive): Answer<Result>;
+  },
+): Route {
+  return defineRoute<Params, Query, Body, Result>({
+    ...route,
+    async handle(context) {
+      const opened = await context.openArchive((context.params as { id: string }).id);
+      return route.handle({ ...context, ...opened });
+    },
+  });
+}
+
+/** A file for the browser to save. Any text is safe as its name. */
+export function download(body: BodyInit, contentType: string, fileName: string): Response {
+  const plain = fileName.replace(/[^\w.-]+/g, "_");
+  const exact = [...Buffer.from(fileName.replace(/[/\\\p{Cc}]/gu, "_"))]
+    .map((byte) => `%${byte.toString(16).padStart(2, "0")}`)
+    .join("");
+  return new Response(body, {
+    headers: {
+      "Content-Type": contentType,
+      "Content-Disposition": `attachment; filename="${plain}"${plain === fileName ? "" : `; filename*=UTF-8''${exact}`}`,
+    },
+  });
+}

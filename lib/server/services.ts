@@ -1,0 +1,2 @@
+/** The stores and the queue behind the routes. */
+export type Services = Record<string, never>;
