@@ -1,0 +1,43 @@
+"use client";
+
+import type { ReactNode } from "react";
+import type { Evidence } from "@/lib/model/contract";
+import { AppLink } from "./button";
+import { CopyButton } from "./copy-button";
+import { Icon } from "./icon";
+import { MiddleText } from "./text";
+import { useLinks } from "./use-view";
+
+export interface FileLinkProps {
+  path: string;
+  line?: number | null;
+  /** Only for an archive other than the page's own. */
+  archiveId?: string;
+}
+
+export function FileLink({ path, line, archiveId }: FileLinkProps): ReactNode {
+  const links = useLinks(archiveId);
+  return (
+    <AppLink
+      href={links.file(path, line)}
+      className="flex min-h-6 min-w-0 items-center gap-1 text-xs text-accent hover:underline"
+    >
+      <Icon name="file" className="size-3" />
+      <MiddleText text={line ? `${path}:${line}` : path} tail={40} />
+    </AppLink>
+  );
+}
+
+/** A source line, and the link that opens its file there. */
+export function EvidenceLine({ evidence, archiveId }: { evidence: Evidence; archiveId?: string }): ReactNode {
+  const { path, line, text } = evidence;
+  return (
+    <figure className="min-w-0 rounded-md border bg-sunken px-2 pb-1.5">
+      <figcaption className="flex items-center justify-between gap-2">
+        <FileLink path={path} line={line} archiveId={archiveId} />
+        <CopyButton text={`${path}:${line}\n${text}`} label="Copy this evidence" />
+      </figcaption>
+      <code className="block font-mono text-xs wrap-anywhere whitespace-pre-wrap">{text.trim()}</code>
+    </figure>
+  );
+}

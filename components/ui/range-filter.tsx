@@ -1,0 +1,86 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { DAY, formatDuration, HOUR, MINUTE, type Micros } from "@/lib/model/time";
+import { formatInZone, parseInZone, wallClock } from "@/lib/model/zone";
+import { Button } from "./button";
+import { TextField } from "./form-dialog";
+import { ACTIVE_FILTER_CLASS } from "./multi-select";
+import { Popover } from "./popover";
+import { ErrorNotice } from "./states";
+import { useView } from "./use-view";
+
+const PRESETS = [15 * MINUTE, HOUR, 6 * HOUR, DAY];
+
+function describeRange(from: Micros | null, to: Micros | null, zone: string): string {
+  if (from === null) return to === null ? "All time" : `Until ${formatInZone(to, zone)}`;
+  if (to === null) return `From ${formatInZone(from, zone)}`;
+  return `${formatInZone(from, zone)} + ${formatDuration(to - from)}`;
+}
+
+/** The shared time range. Presets count back from `collectedAt`, since the archive has no "now". */
+export function RangeFilter({ collectedAt }: { collectedAt: Micros | null }): ReactNode {
+  const [{ from, to, tz }] = useView();
+  const text = describeRange(from, to, tz);
+  return (
+    <Popover
+      icon="clock"
+      label={text}
+      aria-label={`Time range: ${text}`}
+      className={from === null && to === null ? undefined : ACTIVE_FILTER_CLASS}
+    >
+      {(close) => <RangeForm collectedAt={collectedAt} close={close} />}
+    </Popover>
+  );
+}
+
+function RangeForm({ collectedAt, close }: { collectedAt: Micros | null; close(): void }): ReactNode {
+  const [view, setView] = useView();
+  const [error, setError] = useState<string | null>(null);
+  const example = collectedAt === null ? "YYYY-MM-DD hh:mm:ss" : wallClock(collectedAt, view.tz);
+  const shown = (time: Micros | null): string => (time === null ? "" : wallClock(time, view.tz, "auto"));
+
+  function apply(from: Micros | null, to: Micros | null): void {
+    setView({ from, to });
+    close();
+  }
+
+  function submit(form: FormData): void {
+    const texts = ["from", "to"].map((name) => String(form.get(name)).trim());
+    const unreadable = texts.find((text) => text !== "" && parseInZone(text, view.tz) === null);
+    const [from = null, to = null] = texts.map((text) => parseInZone(text, view.tz));
+    if (unreadable) setError(`“${unreadable}” is not a time. Write it as ${example}.`);
+    else if (from !== null && to !== null && from >= to) setError("The range must end after it starts.");
+    else apply(from, to);
+  }
+
+  return (
+    <form
+      className="flex w-80 flex-col gap-2 p-2"
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit(new FormData(event.currentTarget));
+      }}
+    >
+      <TextField name="from" label={`From (${view.tz})`} placeholder={example} defaultValue={shown(view.from)} />
+      <TextField name="to" label={`To (${view.tz})`} placeholder={example} defaultValue={shown(view.to)} />
+      <ErrorNotice error={error} />
+      {collectedAt !== null && (
+        <fieldset className="flex gap-1">
+          <legend className="mb-1 text-xs text-muted">Before collection ended</legend>
+          {PRESETS.map((length) => (
+            <Button key={length} size="small" onClick={() => apply(collectedAt - length, collectedAt)}>
+              {formatDuration(length)}
+            </Button>
+          ))}
+        </fieldset>
+      )}
+      <div className="flex justify-end gap-2">
+        <Button onClick={() => apply(null, null)}>All time</Button>
+        <Button type="submit" variant="primary">
+          Apply
+        </Button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,27 @@
+// Figures for people.
+
+export function formatCount(count: number): string {
+  return count.toLocaleString("en-US");
+}
+
+/** "1 node", "3 nodes". */
+export function countOf(count: number, singular: string, plural: string = `${singular}s`): string {
+  return `${formatCount(count)} ${count === 1 ? singular : plural}`;
+}
+
+const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB"];
+
+export function formatBytes(bytes: number): string {
+  let amount = bytes;
+  let unit = 0;
+  for (; amount >= 999.5 && unit < BYTE_UNITS.length - 1; unit++) amount /= 1000;
+  return `${amount.toFixed(unit > 0 && amount < 99.95 ? 1 : 0)} ${BYTE_UNITS[unit]}`;
+}
+
+/** Names that differ do so at the end: `…master-0`, `…master-1`. */
+export function shortenMiddle(text: string, length: number): string {
+  const characters = [...text];
+  if (characters.length <= length) return text;
+  const head = Math.floor((length - 1) / 2);
+  return `${characters.slice(0, head).join("")}…${characters.slice(characters.length - (length - 1 - head)).join("")}`;
+}

@@ -1,0 +1,7 @@
+/** The choices of the shared filters. */
+export interface Facets {
+  nodes: string[];
+  namespaces: string[];
+  kinds: string[];
+  collectedAt: string | null;
+}
