@@ -6,6 +6,7 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import { useCallback, useMemo } from "react";
+import { API_ROOT } from "@/lib/model/api";
 import { textAt } from "@/lib/model/json";
 import { type Query, withQuery } from "@/lib/model/view";
 
@@ -25,8 +26,6 @@ export class ApiError extends Error {
     return this.status === 0 || this.status === 502 || this.status === 503 || this.status === 504;
   }
 }
-
-const API_ROOT = "/api/v1";
 
 /** `path` is under /api/v1, with or without that prefix. */
 export function apiUrl(path: string, query?: Query): string {

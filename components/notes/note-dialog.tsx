@@ -1,0 +1,48 @@
+"use client";
+
+import type { ReactNode } from "react";
+import type { NoteAnchor } from "@/lib/model/api";
+import { FormDialog, MiddleText, TimeText } from "../ui";
+
+/** What a note is attached to, in one line. */
+export function AnchorText({ anchor }: { anchor: NoteAnchor }): ReactNode {
+  switch (anchor.type) {
+    case "moment":
+      return <TimeText time={anchor.time} precision="auto" />;
+    case "range":
+      return (
+        <span>
+          <TimeText time={anchor.from} /> to <TimeText time={anchor.to} />
+        </span>
+      );
+    case "line":
+      return <MiddleText text={`${anchor.path}:${anchor.line}`} tail={30} />;
+    case "finding":
+      return "this finding";
+  }
+}
+
+export interface NoteDialogProps {
+  anchor: NoteAnchor;
+  /** The text so far, when editing. */
+  text?: string;
+  onSave(text: string): Promise<void>;
+  onClose(): void;
+}
+
+export function NoteDialog({ anchor, text, onSave, onClose }: NoteDialogProps): ReactNode {
+  return (
+    <FormDialog
+      title={text === undefined ? "Add a note" : "Edit the note"}
+      submitLabel="Save note"
+      onSubmit={(field) => onSave(field("text"))}
+      onClose={onClose}
+    >
+      <p className="flex gap-1 text-muted">
+        On <AnchorText anchor={anchor} />
+      </p>
+      <textarea name="text" aria-label="Note" required rows={5} defaultValue={text} className="field h-auto py-1.5" />
+      <p className="text-xs text-muted">Everyone who can open this archive sees it, and it goes into reports.</p>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,150 @@
+"use client";
+
+import type { UseQueryResult } from "@tanstack/react-query";
+import { useSelectedLayoutSegment } from "next/navigation";
+import type { ReactNode } from "react";
+import { type ArchiveDetails, apiPaths } from "@/lib/model/api";
+import { type ArchivePage, compareHref } from "@/lib/model/view";
+import {
+  type ApiError,
+  AppLink,
+  Badge,
+  Button,
+  ButtonLink,
+  cx,
+  EmptyState,
+  ErrorNotice,
+  ErrorState,
+  Loading,
+  MiddleText,
+  PageTitle,
+  useArchiveId,
+  useLinks,
+  useZone,
+} from "../ui";
+import { AppHeader } from "./app-header";
+import { ArchiveNotices } from "./archive-notices";
+import { ArchiveProgress } from "./archive-progress";
+import { CopyLink } from "./copy-link";
+import { ExportReport } from "./export-report";
+import { useArchive, useArchiveAction, useFreshIndex } from "./use-archive";
+import { ZonePicker } from "./zone-picker";
+
+const TABS: readonly { page: ArchivePage; label: string }[] = [
+  { page: "", label: "Overview" },
+  { page: "findings", label: "Findings" },
+  { page: "timeline", label: "Timeline" },
+  { page: "logs", label: "Logs" },
+  { page: "patterns", label: "Patterns" },
+  { page: "resources", label: "Resources" },
+  { page: "files", label: "Files" },
+  { page: "notes", label: "Notes" },
+  { page: "coverage", label: "Coverage" },
+];
+
+/** The header over every page of an archive. The page itself is shown once the archive is ready. */
+export function ArchiveFrame({ children }: { children: ReactNode }): ReactNode {
+  const id = useArchiveId();
+  const query = useArchive(id);
+  const segment = useSelectedLayoutSegment() ?? "";
+  const tab = TABS.find(({ page }) => page === (segment === "resource" ? "resources" : segment));
+  const archive = query.error?.status === 404 ? undefined : query.data;
+  const ready = archive?.state === "ready";
+  useFreshIndex(id, archive?.revision ?? null);
+  return (
+    <div className="flex h-dvh flex-col">
+      <PageTitle parts={archive ? [tab?.label ?? "Archive", archive.name] : []} />
+      <a href="#page" className="sr-only z-50 bg-panel focus:not-sr-only focus:absolute focus:p-3">
+        Skip to the page
+      </a>
+      <AppHeader actions={ready && <Actions id={id} />}>
+        {archive && (
+          <>
+            <h1 className="flex max-w-80 min-w-16 font-semibold">
+              <MiddleText text={archive.name} tail={6} />
+            </h1>
+            {archive.synthetic && (
+              <Badge tone="note" title="Made up as an example: no real cluster wrote this">
+                Synthetic
+              </Badge>
+            )}
+            {ready && <Tabs current={tab?.page} />}
+          </>
+        )}
+      </AppHeader>
+      {ready && <ArchiveNotices archive={archive} />}
+      <main id="page" className="relative flex min-h-0 min-w-0 flex-1 flex-col">
+        {ready ? children : archive ? <NotReady archive={archive} /> : <Absent query={query} />}
+      </main>
+    </div>
+  );
+}
+
+function Tabs({ current }: { current: ArchivePage | undefined }): ReactNode {
+  const links = useLinks();
+  return (
+    <nav aria-label="Views" className="flex max-w-full shrink-0 overflow-x-auto">
+      {TABS.map(({ page, label }) => (
+        <AppLink
+          key={page}
+          href={links.page(page)}
+          aria-current={page === current ? "page" : undefined}
+          className={cx(
+            "flex h-11 items-center border-y-2 border-transparent px-[7px] -outline-offset-4 2xl:px-3",
+            page === current ? "border-b-accent text-ink" : "text-muted hover:text-ink",
+          )}
+        >
+          {label}
+        </AppLink>
+      ))}
+    </nav>
+  );
+}
+
+function Actions({ id }: { id: string }): ReactNode {
+  const tz = useZone();
+  return (
+    <>
+      <ZonePicker />
+      <ButtonLink href={compareHref(id, undefined, { tz })}>Compare</ButtonLink>
+      <CopyLink />
+      <ExportReport path={`${apiPaths.archive(id)}/report`} />
+    </>
+  );
+}
+
+function Absent({ query }: { query: UseQueryResult<ArchiveDetails, ApiError> }): ReactNode {
+  if (!query.error) return <Loading />;
+  if (query.error.status !== 404 && query.error.status !== 403) {
+    return <ErrorState error={query.error} onRetry={query.refetch} />;
+  }
+  return (
+    <EmptyState icon="unknown" title="No such archive" action={<ButtonLink href="/">All archives</ButtonLink>}>
+      It was deleted, has expired, or is restricted to other people. Ask whoever sent you the link.
+    </EmptyState>
+  );
+}
+
+function NotReady({ archive }: { archive: ArchiveDetails }): ReactNode {
+  const action = useArchiveAction(archive.id);
+  const failed = archive.state === "failed";
+  return (
+    <div className="mx-auto mt-[18vh] flex w-xl max-w-full flex-col gap-3 rounded-lg border bg-panel p-5">
+      <h2 className="text-base font-semibold">
+        {failed ? "This archive could not be indexed" : "Indexing this archive"}
+      </h2>
+      {failed ? <ErrorNotice error={archive.error} /> : <ArchiveProgress progress={archive.progress} />}
+      <ErrorNotice error={action.error} />
+      <div className="flex items-center gap-2">
+        <p className="flex-1 text-muted">{!failed && "The page opens by itself when it is ready."}</p>
+        <ButtonLink href="/">All archives</ButtonLink>
+        {failed && archive.canRetry && (
+          <Button variant="primary" disabled={action.isPending} onClick={() => action.mutate("retry")}>
+            Retry
+          </Button>
+        )}
+        {!failed && archive.canManage && <Button onClick={() => action.mutate("cancel")}>Cancel</Button>}
+      </div>
+    </div>
+  );
+}

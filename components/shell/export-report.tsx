@@ -1,0 +1,68 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import type { Query } from "@/lib/model/view";
+import { apiResponse, apiUrl, Button, buttonClass, CopyButton, Dialog, Icon, Loaded, useZone } from "../ui";
+
+export interface ExportReportProps {
+  /** A route that takes `format` (markdown or html) and `tz`. */
+  path: string;
+  query?: Query;
+}
+
+export function ExportReport(props: ExportReportProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button icon="download" onClick={() => setOpen(true)}>
+        Export report
+      </Button>
+      {open && (
+        <Dialog wide title="Export report" onClose={() => setOpen(false)}>
+          <ReportChoices {...props} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function ReportChoices({ path, query }: ExportReportProps): ReactNode {
+  const tz = useZone();
+  const url = (format: "markdown" | "html"): string => apiUrl(path, { ...query, format, tz });
+  const markdown = useQuery({
+    queryKey: [url("markdown")],
+    queryFn: async ({ signal }) => (await apiResponse(url("markdown"), { signal })).text(),
+    // Notes and verdicts change between exports.
+    gcTime: 0,
+  });
+  return (
+    <Loaded query={markdown}>
+      {(text) => (
+        <>
+          <p className="text-muted">
+            Paste the Markdown into a case or bug. The HTML file stands alone, for a reader with no access. Secrets are
+            masked; host names and addresses are not.
+          </p>
+          <textarea
+            readOnly
+            aria-label="Markdown report"
+            value={text}
+            className="field h-[42vh] bg-sunken py-2 font-mono text-xs"
+          />
+          <div className="flex justify-end gap-2">
+            {(["html", "markdown"] as const).map((format) => (
+              <a key={format} download href={url(format)} className={buttonClass()}>
+                <Icon name="download" />
+                Download {format === "html" ? "HTML" : "Markdown"}
+              </a>
+            ))}
+            <CopyButton text={text} variant="primary">
+              Copy Markdown
+            </CopyButton>
+          </div>
+        </>
+      )}
+    </Loaded>
+  );
+}

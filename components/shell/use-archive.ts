@@ -1,0 +1,61 @@
+"use client";
+
+import {
+  type QueryClient,
+  type UseMutationResult,
+  type UseQueryResult,
+  useMutation,
+  useQueryClient,
+} from "@tanstack/react-query";
+import { useEffect } from "react";
+import { type ArchiveChanges, type ArchiveDetails, apiPaths } from "@/lib/model/api";
+import { type ApiError, api, apiKey, useApi } from "../ui";
+
+export const PROGRESS_POLL_MS = 500;
+
+export function isBusy(archive: ArchiveDetails): boolean {
+  return archive.state === "indexing" || archive.progress !== null;
+}
+
+/** Follows the archive for as long as it is being indexed. */
+export function useArchive(id: string | null): UseQueryResult<ArchiveDetails, ApiError> {
+  return useApi<ArchiveDetails>(id === null ? null : apiPaths.archive(id), undefined, {
+    staleTime: 2_000,
+    refetchOnWindowFocus: true,
+    refetchInterval: ({ state }) =>
+      state.data && isBusy(state.data) && state.error?.status !== 404 ? PROGRESS_POLL_MS : false,
+  });
+}
+
+export async function refreshArchive(client: QueryClient, id: string): Promise<void> {
+  const paths = [apiPaths.archives, apiPaths.archive(id)];
+  await Promise.all(paths.map((path) => client.invalidateQueries({ queryKey: apiKey(path) })));
+}
+
+export type ArchiveAction = "retry" | "cancel" | "delete" | ArchiveChanges;
+
+export function useArchiveAction(id: string): UseMutationResult<unknown, Error, ArchiveAction> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: (action: ArchiveAction) => {
+      if (typeof action === "object") return api(apiPaths.archive(id), { method: "PATCH", body: action });
+      if (action === "delete") return api(apiPaths.archive(id), { method: "DELETE" });
+      return api(apiPaths[action](id), { method: "POST" });
+    },
+    onSuccess: () => refreshArchive(client, id),
+  });
+}
+
+const cachedRevisions = new Map<string, string>();
+
+/** Cached answers describe one index. They are fetched anew when the archive has been indexed again. */
+export function useFreshIndex(id: string, revision: string | null): void {
+  const client = useQueryClient();
+  useEffect(() => {
+    if (revision === null) return;
+    const cached = cachedRevisions.get(id);
+    cachedRevisions.set(id, revision);
+    if (cached === undefined || cached === revision) return;
+    void client.invalidateQueries({ predicate: ({ queryKey }) => JSON.stringify(queryKey).includes(id) });
+  }, [client, id, revision]);
+}
