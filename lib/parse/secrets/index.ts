@@ -1,0 +1,3 @@
+export { SECRET_TRIGGERS } from "./find-secrets";
+export { LineMasker, TextMasker } from "./maskers";
+export { MASK } from "./scan";

@@ -1,0 +1,83 @@
+import { endOfMatch, matchAt } from "../lines";
+import { characterSet, MASK, type Rule, runStart, type Scan, type SecretKind } from "./scan";
+import { isStandIn } from "./values";
+
+// Secrets that their own form gives away.
+
+/** `pattern` is sticky, starts at the trigger, and ends with the secret as its first group. */
+function shaped(triggers: string[], pattern: RegExp, kind: SecretKind, accept?: (secret: string) => boolean): Rule {
+  return {
+    triggers,
+    inspect(scan: Scan, start: number, end: number): number {
+      const match = matchAt(pattern, scan.text, start);
+      const secret = match?.[1];
+      if (!match || !secret || isStandIn(secret) || accept?.(secret) === false) return end;
+      const stop = start + match[0].length;
+      scan.spans.push({ start: stop - secret.length, end: stop, kind });
+      return stop;
+    },
+  };
+}
+
+/** As against the words of "bearer token" and "Bearer authentication". */
+function isOpaque(word: string): boolean {
+  return /\d/.test(word) || word.length >= 24 || /[a-z][A-Z].*[a-z][A-Z]/.test(word);
+}
+
+function isUserAndPassword(encoded: string): boolean {
+  return /^[!-9;-~]*:[ -~]+\n?$/.test(Buffer.from(encoded, "base64").toString("latin1"));
+}
+
+const AUTHORITY = characterSet(/[^\s"<>\\@`]/);
+const REST_OF_AUTHORITY = /[^\s"'<>\\/`,]{0,256}/y;
+
+/** Anchored on the "@", which logs hold far less often than "://". */
+const urlPasswordRule: Rule = {
+  triggers: ["@"],
+  inspect(scan: Scan, start: number, end: number): number {
+    const { text } = scan;
+    if (text.startsWith("sha256:", end)) return end;
+    const from = runStart(text, start, AUTHORITY, start - 2048);
+    const before = text.slice(from, start);
+    const scheme = before.lastIndexOf("://");
+    // Proxies are often given with no scheme.
+    const bareProxy = scheme < 0 ? /proxy=/i.exec(before) : null;
+    if (scheme < 0 && !bareProxy) return end;
+    const userStart = from + (bareProxy ? bareProxy.index + 6 : scheme + 3);
+    // Both the user and the password may hold an "@" of their own.
+    const userEnd = start + text.slice(start, endOfMatch(REST_OF_AUTHORITY, text, start)).lastIndexOf("@");
+    const credentials = /^([^:/?#[]*):(?!\d{1,5}[/?,])(.+)$/.exec(text.slice(userStart, userEnd));
+    const password = credentials?.[2];
+    if (!password || isStandIn(password)) return end;
+    scan.spans.push({ start: userEnd - password.length, end: userEnd, kind: "password" });
+    return userEnd + 1;
+  },
+};
+
+export const TOKEN_RULES: readonly Rule[] = [
+  urlPasswordRule,
+  shaped(["sha256~"], /sha256~([\w-]{16}[\w-]*)/iy, "token"),
+  shaped(
+    ["bearer"],
+    /bearer(?:[\s\\]{1,200}|%20)([\w.~+/-]{8}[\w.~+/-]*=*)/iy,
+    "token",
+    (word) => isOpaque(word) && word !== `sha256~${MASK}`,
+  ),
+  shaped(["basic"], /basic[\s\\]{1,200}([A-Za-z0-9+/]{6,2048}={0,2})/iy, "password", isUserAndPassword),
+  shaped(["akia"], /(?<![A-Za-z0-9+/])(AKIA[A-Z0-9]{16})(?![A-Za-z0-9+/])/y, "cloud key"),
+  shaped(["aiza"], /(?<![A-Za-z0-9+/])(AIza[\w-]{35})(?![\w+/-])/y, "cloud key"),
+  shaped(["ya29."], /ya29\.([\w.-]{20}[\w.-]*)/y, "cloud key"),
+  shaped(["sig=", "signature="], /(?<=[?&-]|u0026)sig(?:nature)?=([\w%+/=-]{20}[\w%+/=-]*)/iy, "cloud key"),
+  shaped(["ghp_", "github_pat_", "glpat-", "xoxb-"], /(?:ghp_|github_pat_|glpat-|xoxb-)([\w-]{20}[\w-]*)/y, "token"),
+  shaped(["hooks.slack.com"], /hooks\.slack\.com\/services\/([\w/]{20}[\w/]*)/y, "token"),
+  shaped(
+    ["curl "],
+    /curl [^\n|;]{0,300}?(?<= )(?:-[uU]|--user|--proxy-user)[ =]\\?["']?[\w.@-]{1,100}:([^\s"'\\]+)/y,
+    "password",
+  ),
+  shaped(
+    [" login "],
+    /(?<=oc|podman|docker|skopeo) login [^\n|;]{0,300}?(?<= )-p[ =]\\?["']?([^\s"'\\]+)/y,
+    "password",
+  ),
+];
