@@ -1,0 +1,7 @@
+export * from "./alerts";
+export * from "./conditions";
+export * from "./containers";
+export * from "./network-startups";
+export * from "./operator-transitions";
+export * from "./versions";
+export * from "./workloads";
