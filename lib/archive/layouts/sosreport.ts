@@ -1,0 +1,51 @@
+import type { Placement } from "../../model/upload";
+import { ANY_FILE, data, type Layout, log, matchLayout, PLAIN, rule } from "./rule";
+
+const JOURNAL = /journalctl_(?:.*?--unit_(?<unit>[^_]+?)(?:\.service|\.tailed)?(?:_|$))?/;
+
+const contents: Layout = {
+  kind: "sosreport",
+  rules: [
+    rule("sos_commands|sos_strings/**", /journalctl_.*--(?:disk-usage|list-boots|verify|output_verbose)/, PLAIN),
+    rule("sos_commands|sos_strings/**", JOURNAL, ({ unit }) => log({ kind: "journal", unit: unit ?? null })),
+    rule("sos_commands/origin", /master-logs_(?<component>[a-z]+)_/, ({ component }) =>
+      log({ kind: "static-pod", container: component }),
+    ),
+    rule("sos_commands/date|general", /^date$/, data("host-date")),
+    rule("sos_commands/host|general", /^hostname(?:_-f)?$/, data("hostname")),
+    rule("sos_commands/crio/containers/logs", ANY_FILE, log({ kind: "container" })),
+    rule("sos_strings/**", /\.tailed$/, log({})),
+    rule("sos_commands/origin|openshift|kubernetes/**", ANY_FILE, { role: "unknown" }),
+    rule("sos_commands|sos_logs|sos_reports/**", ANY_FILE, PLAIN),
+  ],
+};
+
+/** The host's own files, which only a folder named as sos names it tells from any other tree. */
+const hostFiles: Layout = {
+  kind: "sosreport",
+  rules: [
+    rule("var/log/pods/:folder/:container", /\.log/, ({ folder = "", container }) => {
+      const [namespace, pod] = folder.split("_");
+      return log(pod ? { kind: "container", namespace, pod, container } : { kind: "container", container });
+    }),
+    rule("var/log", /^(?:messages|secure|cron)/, log({ kind: "journal" })),
+    rule("var/log/**", ANY_FILE, { role: "unknown" }),
+    rule("etc|proc|sys|usr|var|run|lib|boot|dev|root|opt/**", ANY_FILE, PLAIN),
+    rule("", /^(?:version\.txt|environment)$/, PLAIN),
+  ],
+};
+
+/** `sosreport-<host>[-<case>]-<date>[-<random letters>]` */
+function hostOf(folder: string): string | undefined {
+  return /^sosreport-(.+?)(?:[-.]\d{7,8})?-(?:\d{4}-\d\d-\d\d|\d{14})/.exec(folder)?.[1];
+}
+
+export function placeInSosreport(folders: readonly string[], file: string): Placement | null {
+  const top = folders.findLastIndex((folder) => folder.startsWith("sosreport-"));
+  const inside = top < 0 ? null : matchLayout(hostFiles, folders.slice(top + 1), file);
+  const placement =
+    matchLayout(contents, folders, file) ?? (inside && { ...inside, root: folders.slice(0, top + 1).join("/") });
+  const node = hostOf(folders[top] ?? "");
+  if (!placement || node === undefined) return placement;
+  return { ...placement, source: { node, ...placement.source } };
+}
