@@ -11,6 +11,7 @@ export * from "./form-dialog";
 export * from "./icon";
 export * from "./multi-select";
 export * from "./panel";
+export * from "./plain-table";
 export * from "./popover";
 export * from "./search-field";
 export * from "./states";

@@ -1,0 +1,80 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { type ArchiveDetails, apiPaths } from "@/lib/model/api";
+import { shortenMiddle } from "@/lib/model/format";
+import { useSession } from "../shell/app-header";
+import { isBusy, useArchiveAction } from "../shell/use-archive";
+import { Dialog, ErrorNotice, MENU_ITEM_CLASS, MenuItem, Popover } from "../ui";
+import { AccessDialog, AddFilesDialog, DeleteDialog, RenameDialog } from "./archive-dialogs";
+import type { OnFiles } from "./drop-zone";
+
+type DialogName = "rename" | "add" | "access" | "delete";
+
+export function ArchiveMenu({ archive, onAddFiles }: { archive: ArchiveDetails; onAddFiles: OnFiles }): ReactNode {
+  const session = useSession();
+  const action = useArchiveAction(archive.id);
+  const [dialog, setDialog] = useState<DialogName | null>(null);
+  const { canManage } = archive;
+  const busy = isBusy(archive);
+  const originals = canManage ? archive.uploads.filter((upload) => upload.complete && upload.bytes !== null) : [];
+  const items: [shown: boolean, label: string, run: () => void][] = [
+    [true, "Rename or set case number…", () => setDialog("rename")],
+    [!busy, "Add files…", () => setDialog("add")],
+    [archive.canRetry, "Retry indexing", () => action.mutate("retry")],
+    [canManage && busy, "Cancel", () => action.mutate("cancel")],
+    [canManage && session?.signIn === "oidc", "Restrict access…", () => setDialog("access")],
+    [canManage && archive.expiresAt !== null, "Keep longer", () => action.mutate({ renew: true })],
+  ];
+  const props = { archive, onClose: () => setDialog(null) };
+  return (
+    <>
+      <Popover variant="ghost" icon="more" aria-label={`Actions for ${archive.name}`}>
+        {(close) => {
+          const choose = (run: () => void) => (): void => {
+            close();
+            run();
+          };
+          return (
+            <>
+              {items.map(
+                ([shown, label, run]) =>
+                  shown && (
+                    <MenuItem key={label} onClick={choose(run)}>
+                      {label}
+                    </MenuItem>
+                  ),
+              )}
+              {originals.map(({ id, name }) => (
+                <a
+                  key={id}
+                  download
+                  href={apiPaths.original(archive.id, id)}
+                  onClick={close}
+                  className={MENU_ITEM_CLASS}
+                >
+                  Download {originals.length > 1 ? shortenMiddle(name, 32) : "original"}
+                  <span className="text-muted">unmasked</span>
+                </a>
+              ))}
+              {canManage && (
+                <MenuItem className="text-critical" onClick={choose(() => setDialog("delete"))}>
+                  Delete…
+                </MenuItem>
+              )}
+            </>
+          );
+        }}
+      </Popover>
+      {dialog === "rename" && <RenameDialog {...props} />}
+      {dialog === "add" && <AddFilesDialog {...props} onFiles={onAddFiles} />}
+      {dialog === "access" && <AccessDialog {...props} />}
+      {dialog === "delete" && <DeleteDialog {...props} />}
+      {action.error && (
+        <Dialog title="That did not work" onClose={action.reset}>
+          <ErrorNotice error={action.error} />
+        </Dialog>
+      )}
+    </>
+  );
+}
