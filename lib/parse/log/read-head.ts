@@ -1,0 +1,68 @@
+import { isDigit, SPACE } from "./bytes";
+import { readDatedLine, readLeadingLevel } from "./formats/dated";
+import { readRouterAccess } from "./formats/haproxy";
+import { readHostAndTag, readJournalWithUnit, readShortJournal } from "./formats/journal";
+import { readJsonLine } from "./formats/json";
+import { readKlog } from "./formats/klog";
+import { readLogfmt } from "./formats/logfmt";
+import { readDockerEnvelope, readRuntimePrefix } from "./formats/runtime";
+import { Clock, LineHead } from "./line-head";
+import { Stamp } from "./stamps";
+
+/** Whether a file is a journal. Only `short-iso` needs to know: it starts like a kubelet's prefix. */
+export type JournalHint = "yes" | "no" | "maybe";
+
+/** Reads a line's envelope, then its payload's header. Formats nest and mix within a file, so each line stands alone. */
+export class HeadReader {
+  readonly head = new LineHead();
+  // One each, as each remembers its last day.
+  private readonly envelopeStamp = new Stamp();
+  private readonly payloadStamp = new Stamp();
+
+  constructor(public journal: JournalHint) {}
+
+  /** `bytes[end]` must be a newline or lie past the buffer. */
+  read(bytes: Buffer, start: number, end: number): LineHead {
+    const head = this.head;
+    head.reset(start);
+    if (end - start >= 15) this.readEnvelope(bytes, start, end);
+    head.message = head.body;
+    head.words = head.body;
+    if (head.body < end) this.readPayload(bytes, head.body, end);
+    return head;
+  }
+
+  private readEnvelope(bytes: Buffer, start: number, end: number): void {
+    const { head, envelopeStamp: stamp } = this;
+    if (!isDigit(bytes[start])) {
+      if (bytes[start] === 0x7b) readDockerEnvelope(bytes, start, end, head, stamp);
+      else if (!readShortJournal(bytes, start, end, head, stamp)) readJournalWithUnit(bytes, start, end, head, stamp);
+      return;
+    }
+    if (bytes[start + 10] !== 0x54) return;
+    const at = stamp.dated(bytes, start);
+    if (at < 0 || stamp.clock !== Clock.utc || (at < end && bytes[at] !== SPACE)) return;
+    head.offerTime(stamp.clock, stamp.seconds, stamp.micros);
+    if (this.journal !== "no" && readHostAndTag(bytes, at + 1, end, head, this.journal === "maybe")) return;
+    readRuntimePrefix(bytes, at + 1, end, head);
+  }
+
+  private readPayload(bytes: Buffer, start: number, end: number): boolean {
+    const { head, payloadStamp: stamp } = this;
+    const first = bytes[start];
+    if (isDigit(first)) return readDatedLine(bytes, start, end, head, stamp);
+    switch (first) {
+      case 0x7b:
+        return readJsonLine(bytes, start, end, head, stamp);
+      case 0x74:
+      case 0x6c:
+        return readLogfmt(bytes, start, end, head, stamp);
+      case 0x68:
+        return readRouterAccess(bytes, start, end, head, stamp);
+      case 0x5b:
+        return readDatedLine(bytes, start, end, head, stamp) || readLeadingLevel(bytes, start, end, head);
+      default:
+        return readKlog(bytes, start, end, head, stamp) || readLeadingLevel(bytes, start, end, head);
+    }
+  }
+}
