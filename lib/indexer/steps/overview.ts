@@ -1,0 +1,3 @@
+import type { IndexStep } from "../step";
+
+export const overviewStep: IndexStep = { logFragments: [], run: async () => {} };

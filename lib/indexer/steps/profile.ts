@@ -1,0 +1,3 @@
+import type { IndexStep } from "../step";
+
+export const profileStep: IndexStep = { logFragments: [], run: async () => {} };

@@ -1,0 +1,48 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { packTar } from "../../archive/testing/pack";
+import type { Ingested } from "../../ingest/assemble";
+import type { UploadPart } from "../../model/upload";
+import { Database } from "../../store/database";
+import { type BuildOptions, indexInto } from "../build-index";
+
+export type TestIndex = Ingested & { dispose(): Promise<void> };
+type Options = Omit<BuildOptions, "parts" | "outDir">;
+
+/** Builds the whole index, every step included, in a temporary folder. */
+export async function indexParts(parts: UploadPart[], options: Options = {}): Promise<TestIndex> {
+  const outDir = await mkdtemp(join(tmpdir(), "gatherline-test-"));
+  const database = await Database.open();
+  const dispose = async () => {
+    database.close();
+    await rm(outDir, { recursive: true, force: true });
+  };
+  try {
+    return {
+      ...(await indexInto(database, join(outDir, "scratch"), { threads: 0, ...options, parts, outDir })),
+      dispose,
+    };
+  } catch (error) {
+    await dispose();
+    throw error;
+  }
+}
+
+export function bytesPart(name: string, bytes: Buffer, chunkSize = 1 << 20): UploadPart {
+  return {
+    name,
+    async *open() {
+      for (let at = 0; at < bytes.length; at += chunkSize) yield bytes.subarray(at, at + chunkSize);
+    },
+  };
+}
+
+export async function indexFiles(files: Record<string, string | Buffer>, options?: Options): Promise<TestIndex> {
+  return indexParts([bytesPart("upload.tar", await packTar(files))], options);
+}
+
+export async function indexSample(name: string, options?: Options): Promise<TestIndex> {
+  const file = (await import("./samples")).samplePath(name);
+  return indexParts([{ name: basename(file), file }], options);
+}

@@ -1,0 +1,142 @@
+import { compareText } from "../model/ids";
+import { type ClusterChoice, INDEX_FORMAT, type Manifest, type ZoneCorrection } from "../model/manifest";
+import type { Resource } from "../model/resources";
+import type { Snapshot } from "../model/snapshot";
+import { formatTimeOrNull } from "../model/time";
+import { ArchiveIndex } from "../store/archive-index";
+import type { Database } from "../store/database";
+import { IndexedLogs } from "../store/indexed-logs";
+import type { BatchTable } from "./batch-writer";
+import { identifyCluster } from "./cluster-identity";
+import { describeRoots, historicRoots } from "./clusters";
+import { findCollectionTime, newest } from "./collection-time";
+import { findDuplicateLines } from "./duplicate-lines";
+import { identifySources, NodeNames } from "./identify-sources";
+import { mergeEvents, mergeResources, sortResources } from "./merge-objects";
+import type { Parsed } from "./parsed";
+import { matchesFile, type PartWriter } from "./part-writer";
+import { settleSources } from "./settle-sources";
+import { writeFilesTable, writeResourcesTable } from "./write-tables";
+import { fileClocks } from "./zones";
+
+export interface Assembly {
+  database: Database;
+  outDir: string;
+  scratchDir: string;
+  partWriter: PartWriter;
+  cluster: ClusterChoice;
+  clusters: ClusterChoice[];
+  zones: readonly ZoneCorrection[];
+  logFragments: readonly string[];
+}
+
+export interface Ingested {
+  index: ArchiveIndex;
+  snapshot: Snapshot;
+}
+
+/** All that needs the whole upload: entries come in any order, so nothing before this may depend on another file. */
+export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Ingested> {
+  const { database, outDir, scratchDir, partWriter, cluster, clusters } = assembly;
+  const { roots, rootOf } = describeRoots(parsed);
+  const historic = historicRoots(roots);
+  const isHistoric = (path: string): boolean => historic.size > 0 && historic.has(rootOf(path));
+  for (const list of [parsed.resources, parsed.events, parsed.dataFiles])
+    for (const item of list) item.historic = isHistoric(item.origin.path);
+
+  const files = parsed.files.sort((a, b) => compareText(a.path, b.path));
+  const dataFiles = parsed.dataFiles.sort((a, b) => compareText(a.origin.path, b.origin.path));
+  const resources = mergeResources(parsed.resources.filter((resource) => !resource.historic));
+  const history = sortResources(parsed.resources.filter((resource) => resource.historic));
+  const events = mergeEvents(parsed.events);
+  const ofKind = byType(resources);
+  const nodes = new NodeNames([...resources, ...history]);
+  const found = identifySources(files, [...resources, ...history], dataFiles, nodes);
+  const sources = found.map(({ source }) => source);
+  for (const source of sources) source.historic = isHistoric(source.path);
+  const time = findCollectionTime(files, resources, events, dataFiles);
+  const parts = (table: BatchTable): number[] =>
+    parsed.batches.filter((batch) => batch.table === table).map((batch) => batch.part);
+
+  const manifest: Manifest = {
+    format: INDEX_FORMAT,
+    cluster: identifyCluster(resources, dataFiles, cluster.id),
+    collectionStartedAt: formatTimeOrNull(time.start),
+    collectedAt: null,
+    collectedAtBasis: null,
+    counts: {
+      nodes: ofKind("", "Node").length,
+      pods: ofKind("", "Pod").length,
+      operators: ofKind("config.openshift.io", "ClusterOperator").length,
+      events: events.reduce((count, event) => count + Number(!event.historic), 0),
+      logLines: 0,
+    },
+    layouts: roots.map((root) => ({
+      kind: root.layout,
+      root: root.root,
+      files: root.files,
+      historic: historic.has(root),
+    })),
+    files: files.length,
+    unpackedBytes: files.reduce((sum, file) => sum + file.bytes, 0),
+    problems: parsed.problems.sort((a, b) => compareText(a.path, b.path) || compareText(a.reason, b.reason)),
+    incomplete: parsed.problems.some((problem) => problem.outcome === "cut-short"),
+    assumptions: [],
+    secrets: parsed.secrets.sort((a, b) => compareText(a.path, b.path) || compareText(a.kind, b.kind)),
+    clusterKey: cluster.key,
+    clusters,
+    logParts: parts("logs").length,
+    documentParts: parts("documents").length,
+    duplicateLines: 0,
+  };
+  const index = new ArchiveIndex(database, outDir, manifest, sources);
+  manifest.assumptions = await settleSources(
+    index,
+    found,
+    fileClocks(files, dataFiles, time.anchor, assembly.zones),
+    partWriter,
+  );
+  manifest.duplicateLines = await findDuplicateLines(index);
+  await writeFilesTable(database, outDir, files);
+  await writeResourcesTable(database, outDir, resources, events);
+
+  const logs = sources.filter((source) => source.kind !== "text");
+  const journalEnds = found.map(
+    ({ file, source }) => file.log?.journalEnd && file.log.journalEnd - (source.zone?.offsetMinutes ?? 0) * 60e6,
+  );
+  const collectedAt =
+    time.recordedEnd ?? newest([time.newestObject, ...journalEnds, ...logs.map((source) => source.last)]);
+  manifest.counts.logLines = logs.reduce((sum, source) => sum + source.lines, 0);
+  manifest.collectedAt = formatTimeOrNull(collectedAt);
+  manifest.collectedAtBasis = time.recordedEnd !== null ? "recorded" : collectedAt === null ? null : "inferred";
+
+  const matches = {
+    files: parts("matches").map((part) => matchesFile(scratchDir, part)),
+    fragments: assembly.logFragments,
+  };
+  const snapshot: Snapshot = {
+    manifest,
+    collectedAt,
+    resources,
+    ofKind,
+    history,
+    events,
+    dataFiles,
+    nodeNames: nodes.all(),
+    resolveNode: (host) => nodes.resolve(host),
+    sources: sources.filter((source) => source.lines > 0 || source.first !== null),
+    logs: new IndexedLogs(index, matches),
+  };
+  return { index, snapshot };
+}
+
+function byType(resources: readonly Resource[]): Snapshot["ofKind"] {
+  const types = new Map<string, Resource[]>();
+  for (const resource of resources) {
+    const key = `${resource.group}/${resource.kind}`;
+    const members = types.get(key);
+    if (members) members.push(resource);
+    else types.set(key, [resource]);
+  }
+  return (group, kind) => types.get(`${group}/${kind}`) ?? [];
+}

@@ -1,0 +1,107 @@
+import { mkdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { InputError } from "../model/errors";
+import type { Limits } from "../model/limits";
+import type { ClusterChoice, IndexProgress, ZoneCorrection } from "../model/manifest";
+import type { UploadPart } from "../model/upload";
+import type { Database } from "../store/database";
+import { assemble, type Ingested } from "./assemble";
+import { newPartCounters } from "./batch-writer";
+import { describeRoots, groupClusters } from "./clusters";
+import type { Parsed } from "./parsed";
+import { PartWriter } from "./part-writer";
+import { readUpload } from "./read-upload";
+
+export interface IngestOptions {
+  parts: UploadPart[];
+  database: Database;
+  outDir: string;
+  scratchDir: string;
+  limits: Limits;
+  /** The key of the cluster to index; by default the largest. */
+  cluster: string | undefined;
+  zones: readonly ZoneCorrection[];
+  threads: number;
+  batchBytes: number;
+  logFragments: readonly string[];
+  signal: AbortSignal | undefined;
+  progress: IndexProgress;
+  report(): void;
+}
+
+/** Reads an upload into `outDir`'s tables, and gives one cluster's snapshot. */
+export function ingest(options: IngestOptions): Promise<Ingested> {
+  return pass(options, null);
+}
+
+/** Which clusters an upload holds is known only at its end. If it is several, a second pass reads just one. */
+async function pass(options: IngestOptions, known: ClusterChoice[] | null): Promise<Ingested> {
+  const { database, outDir, scratchDir, logFragments, batchBytes, progress } = options;
+  for (const dir of [join(outDir, "logs"), join(outDir, "documents"), scratchDir]) {
+    await rm(dir, { recursive: true, force: true });
+    await mkdir(dir, { recursive: true });
+  }
+  const chosen = known && choose(known, options.cluster);
+  const skippedRoots = new Set(known?.flatMap((cluster) => (cluster === chosen ? [] : cluster.roots)));
+  const partWriter = new PartWriter(database, options, Math.max(2, options.threads));
+  let clusters: ClusterChoice[];
+  try {
+    Object.assign(progress, { phase: "reading", readBytes: 0, unpackedBytes: 0, files: 0 });
+    const setup = { scratchDir, logFragments, batchBytes, counters: newPartCounters() };
+    const parsed = await readUpload({ ...options, setup, skippedRoots }, partWriter);
+    refuseIfEmpty(parsed);
+    clusters = known ?? groupClusters(describeRoots(parsed).roots);
+    const cluster = choose(clusters, options.cluster);
+    if (known || clusters.length === 1) {
+      progress.phase = "storing";
+      options.report();
+      return await assemble(parsed, { ...options, partWriter, cluster, clusters });
+    }
+  } finally {
+    await partWriter.stop();
+  }
+  return pass(options, clusters);
+}
+
+function choose(clusters: readonly ClusterChoice[], key: string | undefined): ClusterChoice {
+  const cluster =
+    key === undefined
+      ? clusters[0]
+      : clusters.find((candidate) => candidate.key === key || candidate.roots.includes(key));
+  if (cluster) return cluster;
+  const keys = clusters.map((candidate) => candidate.key).join(", ");
+  throw new InputError("unknown_cluster", `The upload holds no cluster "${key}". Pick one of: ${keys}.`);
+}
+
+function refuseIfEmpty({ files, resources, events, dataFiles, problems }: Parsed): void {
+  const isLog = ({ log, placement }: Parsed["files"][number]): boolean =>
+    log !== null &&
+    (log.kind !== "text" || log.table || (placement.role === "log" && placement.layout !== "loose")) &&
+    log.sources.some((source) => source.lines > 0);
+  if (
+    resources.length > 0 ||
+    events.length > 0 ||
+    files.some(isLog) ||
+    dataFiles.some((data) => data.kind === "bootstrap-service")
+  )
+    return;
+  const [problem] = problems;
+  const damage = problem ? ` ${problem.path}: ${problem.reason}` : "";
+  const send =
+    "Send a must-gather, an installer log bundle or an Insights archive, or logs and `oc get -o yaml` output.";
+  if (files.some((file) => file.placement.layout !== "loose" || file.placement.data === "timestamp")) {
+    const message = `This gather collected nothing: it holds no objects and no logs.${damage} Run \`oc adm must-gather\` again, and check its output for errors.`;
+    throw new InputError("nothing_collected", message);
+  }
+  const [only] = files;
+  if (only && files.length === 1) {
+    throw new InputError(
+      "not_an_archive",
+      `"${only.path}" is not an archive, a log or a Kubernetes object.${damage} ${send}`,
+    );
+  }
+  throw new InputError(
+    "nothing_collected",
+    `None of the upload's ${files.length} files holds Kubernetes objects or logs.${damage} ${send}`,
+  );
+}

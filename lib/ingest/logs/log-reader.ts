@@ -1,0 +1,139 @@
+import type { Placement } from "../../model/upload";
+import { cleanText } from "../../parse/log/clean-text";
+import { NOT_PLAIN } from "../../parse/log/keyword-scanner";
+import { Clock, Level, type LineHead } from "../../parse/log/line-head";
+import { HeadReader } from "../../parse/log/read-head";
+import { templateHash } from "../../parse/log/template";
+import { LineMasker } from "../../parse/secrets";
+import { LineFlag } from "../../store/tables";
+import type { BatchWriter } from "../batch-writer";
+import { LineSplitter } from "./line-splitter";
+import { type LogOutput, Mark } from "./log-output";
+import { PartialLines } from "./partial-lines";
+import { FIELDS_BYTES, type RowFields, writeFields } from "./row-format";
+import { type LogFacts, Shares } from "./shares";
+
+export interface LogResult extends LogFacts {
+  lines: number;
+  cutLines: number;
+}
+
+/**
+ * Turns one log file into rows. An ordinary line goes from the input to the batch as bytes, in one pass;
+ * only a line with odd characters or a possible secret becomes a string on the way.
+ */
+export class LogReader {
+  private readonly splitter = new LineSplitter((bytes, start, end) => this.readLines(bytes, start, end));
+  private readonly partials = new PartialLines(({ line, text }) => this.addText(text, line));
+  private readonly heads: HeadReader;
+  private readonly shares: Shares;
+  private readonly masker: LineMasker;
+  private batch: BatchWriter;
+  private lines = 0;
+
+  constructor(
+    path: string,
+    placement: Placement,
+    private readonly output: LogOutput,
+    onSecret: (kind: string, line: number) => void,
+  ) {
+    const kind = placement.source?.kind;
+    this.heads = new HeadReader(kind === "journal" ? "yes" : kind === "container" ? "no" : "maybe");
+    this.shares = new Shares(path, placement);
+    this.masker = new LineMasker((secretKind) => onSecret(secretKind, this.lines));
+    this.batch = output.settled;
+  }
+
+  write(chunk: Buffer): void {
+    this.splitter.write(chunk);
+  }
+
+  /** For a journal in another format: one line as `short-iso` has it, with the level that its priority gives. */
+  writeJournalLine(text: string, line: number, level: number): void {
+    this.heads.journal = "yes";
+    this.lines = line;
+    this.addText(text, line, level);
+  }
+
+  end(): LogResult {
+    this.splitter.end();
+    this.partials.end();
+    return { ...this.shares.finish(), lines: this.lines, cutLines: this.splitter.cutLines };
+  }
+
+  private readLines(bytes: Buffer, first: number, limit: number): void {
+    const { scanner } = this.output;
+    for (let start = first; start < limit; ) {
+      const batch = this.batch;
+      batch.reserve(limit - start + FIELDS_BYTES);
+      const end = scanner.copyLine(bytes, start, batch.bytes, batch.length);
+      const found = scanner.found;
+      const head = this.heads.read(bytes, start, end);
+      const line = ++this.lines;
+      if (head.envelope === "cri" && this.partials.concerns(head)) this.addChunk(bytes, start, end, head);
+      else if (found & NOT_PLAIN) this.addText(bytes.toString("utf8", start, end), line);
+      else if (!(found & Mark.secret || this.masker.open) || !this.addIfMasked(bytes.toString("latin1", start, end))) {
+        this.addRow(bytes, start, end, head, line, found, false);
+      }
+      start = end + 1;
+    }
+  }
+
+  private addIfMasked(text: string): boolean {
+    const masked = this.masker.mask(text);
+    if (masked !== text) this.addSafeText(masked, this.lines, Level.unstated, false);
+    return masked !== text;
+  }
+
+  private addChunk(bytes: Buffer, start: number, end: number, head: LineHead): void {
+    const prefix = bytes.toString("latin1", start, head.body);
+    const joinedTo = this.partials.add(bytes, start, end, head, this.lines);
+    if (joinedTo !== null) this.addSafeText(`${prefix}[joined to line ${joinedTo}]`, this.lines, Level.unstated, true);
+  }
+
+  private addText(text: string, line: number, level: number = Level.unstated): void {
+    this.addSafeText(this.masker.mask(cleanText(text)), line, level, false);
+  }
+
+  private addSafeText(text: string, line: number, level: number, fileOnly: boolean): void {
+    const bytes = Buffer.from(`${text}\n`);
+    this.batch.reserve(bytes.length + FIELDS_BYTES);
+    const end = this.output.scanner.copyLine(bytes, 0, this.batch.bytes, this.batch.length);
+    const head = this.heads.read(bytes, 0, end);
+    if (head.level === Level.unstated) head.level = level;
+    this.addRow(bytes, 0, end, head, line, this.output.scanner.found, fileOnly);
+  }
+
+  /** The line's text is already in the batch. */
+  private addRow(
+    bytes: Buffer,
+    start: number,
+    end: number,
+    head: LineHead,
+    line: number,
+    found: number,
+    fileOnly: boolean,
+  ): void {
+    const marker = this.shares.enter(bytes, start, end, head) || fileOnly;
+    const share = this.shares.current;
+    if (!marker) share.follow(bytes, end, head, (found & Mark.level) !== 0);
+    const row: RowFields = marker ? { ...share.row, level: Level.info, flags: LineFlag.fileOnly } : share.row;
+    row.line = line;
+    row.template = templateHash(bytes, head.words, end);
+    row.head = found & NOT_PLAIN ? [...bytes.toString("utf8", start, head.message)].length : head.message - start;
+    if (row.clock > Clock.utc && this.batch !== this.output.unsettled) {
+      this.batch = this.output.unsettled;
+      this.batch.reserve(end - start + FIELDS_BYTES);
+      bytes.copy(this.batch.bytes, this.batch.length, start, end);
+    }
+    const { batch } = this;
+    const rowStart = batch.length;
+    const rowEnd = writeFields(batch.bytes, rowStart + end - start, row);
+    share.tally(row, batch.commit(rowEnd));
+    if (found & Mark.wanted) {
+      const { matches } = this.output;
+      matches.reserve(rowEnd - rowStart);
+      matches.commit(matches.length + batch.bytes.copy(matches.bytes, matches.length, rowStart, rowEnd));
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import type { SecretSighting } from "../model/manifest";
+import type { ClusterEvent, DataFile, Resource } from "../model/resources";
+import type { IngestProblem, Placement } from "../model/upload";
+import type { Batch, BatchPlace } from "./batch-writer";
+import type { LogFacts } from "./logs/shares";
+
+// What passes between the thread that reads the upload and those that parse it.
+
+export interface ParserSetup extends BatchPlace {
+  logFragments: readonly string[];
+}
+
+/** Consecutive pieces of files, packed into one buffer so that small files do not cost a message each. */
+export interface ParseJob {
+  buffer: ArrayBuffer;
+  /** `path` starts a file; a piece without one continues the last. */
+  pieces: { path: string | null; length: number; last: boolean }[];
+}
+
+export interface ParsedFile {
+  path: string;
+  placement: Placement;
+  content: "log" | "document" | "binary" | "empty";
+  bytes: number;
+  lines: number;
+  parts: number[];
+  log: LogFacts | null;
+  /** How many objects and events it holds. */
+  objects: number;
+}
+
+export interface Parsed {
+  files: ParsedFile[];
+  resources: Resource[];
+  events: ClusterEvent[];
+  dataFiles: DataFile[];
+  problems: IngestProblem[];
+  secrets: SecretSighting[];
+  batches: Batch[];
+}
+
+export function nothingParsed(): Parsed {
+  return { files: [], resources: [], events: [], dataFiles: [], problems: [], secrets: [], batches: [] };
+}

@@ -1,0 +1,59 @@
+import { placeEntry } from "../archive/layouts";
+import { readEntries } from "../archive/read-entries";
+import type { Limits } from "../model/limits";
+import type { IndexProgress } from "../model/manifest";
+import type { UploadPart } from "../model/upload";
+import { nothingParsed, type Parsed, type ParserSetup } from "./parsed";
+import { ParserPool } from "./parser-pool";
+import type { PartWriter } from "./part-writer";
+
+export interface ReadOptions {
+  parts: UploadPart[];
+  limits: Limits;
+  threads: number;
+  setup: ParserSetup;
+  /** The roots that belong to other clusters. */
+  skippedRoots: ReadonlySet<string>;
+  signal: AbortSignal | undefined;
+  /** Counted up in place. */
+  progress: IndexProgress;
+  report(): void;
+}
+
+/** The one pass over the upload: rows go to the part writer as they come, and everything else is returned. */
+export async function readUpload(options: ReadOptions, partWriter: PartWriter): Promise<Parsed> {
+  const { parts, limits, setup, skippedRoots, signal, progress } = options;
+  const all = nothingParsed();
+  const pool = new ParserPool(setup, options.threads, (parsed) => {
+    for (const batch of parsed.batches) partWriter.add(batch);
+    for (const key of Object.keys(all) as (keyof Parsed)[])
+      for (const item of parsed[key]) (all[key] as unknown[]).push(item);
+  });
+  const wanted = (path: string): boolean => skippedRoots.size === 0 || !skippedRoots.has(placeEntry(path).root);
+  const onChunk = (bytes: number): Promise<void> | undefined => {
+    signal?.throwIfAborted();
+    progress.unpackedBytes += bytes;
+    options.report();
+    return partWriter.backlog();
+  };
+  try {
+    const entries = readEntries(parts, {
+      limits,
+      scratchDir: setup.scratchDir,
+      signal,
+      onProblem: (problem) => void (wanted(problem.path) && all.problems.push(problem)),
+      onRead: (bytes) => {
+        progress.readBytes = bytes;
+      },
+    });
+    for await (const { path, content } of entries) {
+      if (!wanted(path)) continue;
+      progress.files++;
+      await pool.addFile(path, content, onChunk);
+    }
+    await pool.finish();
+    return all;
+  } finally {
+    await pool.stop();
+  }
+}
