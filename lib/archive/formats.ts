@@ -65,7 +65,17 @@ const FOREIGN: readonly [magic: string, format: ForeignFormat][] = [
   ["<html", { what: "a web page", archive: false }],
 ];
 
+/** Colour codes, and the NULs that a crash leaves in a log, do not count. */
+export function looksBinary(head: Buffer): boolean {
+  const sample = head.subarray(0, HEAD_BYTES);
+  const controls = sample.filter((byte) => byte > 0 && byte < 0x20 && byte !== 0x1b && (byte < 8 || byte > 13));
+  return controls.length > sample.length / 25;
+}
+
 export function foreignFormatOf(head: Buffer): ForeignFormat | null {
   if (isOfficeDocument(head)) return { what: "an office document", archive: false };
   return FOREIGN.find(([magic]) => startsWith(head, magic))?.[1] ?? null;
 }
+
+/** An empty tar file is nothing but zeros, up to a record of 10 KB. */
+export const EMPTY_TAR_BYTES = 10_240;

@@ -124,7 +124,7 @@ export async function* readEntries(parts: UploadPart[], options: ReadOptions): A
     await reader.spool.clear();
   }
   const { readable, files, refusal } = reader.unpacker;
-  if (readable > 0) return;
+  if (readable) return;
   const name = (parts.length === 1 && parts[0]?.name) || "The upload";
   throw refusal ?? refuseEmpty(name, files > 1 ? "holds only empty files" : "is empty");
 }

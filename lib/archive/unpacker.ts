@@ -5,7 +5,7 @@ import { type ByteStream, type Chunks, Damage } from "./byte-stream";
 import { type Decompressed, decompress } from "./decompress";
 import { readFileChunks, type Spool } from "./disk";
 import { isDesktopLitter, joinPath, UniquePaths } from "./entry-paths";
-import { foreignFormatOf, isTar, isZip } from "./formats";
+import { EMPTY_TAR_BYTES, foreignFormatOf, isTar, isZip, looksBinary } from "./formats";
 import { refuseDamaged, refuseFormat, unreadableReason } from "./refusals";
 import { type TarMember, tarMembers } from "./tar";
 import { encodingOf, toPlainUtf8 } from "./text-encoding";
@@ -37,11 +37,17 @@ function isRegular({ header }: TarMember): boolean {
   return header.type === "file" || header.type === "contiguous-file";
 }
 
+async function isEmptyTar({ bytes, head }: Decompressed): Promise<boolean> {
+  if (head[0] !== 0) return false;
+  const all = await bytes.peek(EMPTY_TAR_BYTES + 1);
+  return all.length <= EMPTY_TAR_BYTES && all.every((byte) => byte === 0);
+}
+
 /** Turns files into entries, going down through archives. */
 export class Unpacker {
-  /** Entries so far, and those among them that hold something that Gatherline might read. */
   files = 0;
-  readable = 0;
+  /** Some entry so far holds text. */
+  readable = false;
   /** Why the upload is of no use, should nothing readable turn up. */
   refusal: InputError | null = null;
   private readonly paths = new UniquePaths();
@@ -55,6 +61,7 @@ export class Unpacker {
   async *unpack(item: Item): AsyncGenerator<Entry> {
     const opened = await decompress(item.content, this.budget);
     try {
+      if (item.alone && (await isEmptyTar(opened))) return;
       const tar = isTar(opened.head);
       if (!tar && !isZip(opened.head)) {
         yield this.entryOf(item, opened);
@@ -99,18 +106,22 @@ export class Unpacker {
   private entryOf(item: Item, { bytes, head, compressed }: Decompressed): Entry {
     const path = this.claim(item.path || "unnamed");
     const foreign = foreignFormatOf(head);
+    const encoding = foreign ? null : encodingOf(head);
     this.files++;
     if (foreign) {
       const refusal = refuseFormat(path, foreign);
       if (item.alone) throw refusal;
       this.refusal ??= refusal;
       if (foreign.archive) this.skip(path, unreadableReason(foreign.what));
-    } else if (head.length > 0) this.readable++;
+    } else if (!this.readable && head.length > 0) {
+      this.readable = encoding !== null || !looksBinary(head) || head.includes("__CURSOR=");
+      if (!this.readable)
+        this.refusal ??= refuseFormat(path, { what: "binary data of an unknown kind", archive: false });
+    }
     // A size known beforehand makes the refusal prompt.
     const size = compressed ? null : item.size;
     this.budget.addUnpacked(size ?? 0);
     const content = this.guarded(path, bytes, size === null);
-    const encoding = foreign ? null : encodingOf(head);
     return { path, content: encoding ? toPlainUtf8(content, encoding) : content };
   }
 
