@@ -1,3 +1,21 @@
+import { NameMasker } from "../../analysis/compare/names";
+import { buildProfile } from "../../analysis/compare/profile/build-profile";
+import { namesOf } from "../../analysis/compare/profile/cluster";
+import { LOG_COMPONENTS_FILE, logComponents } from "../../analysis/compare/profile/log-components";
+import { PROFILE_FILE } from "../../analysis/compare/profile/profile";
+import { POD_WORKLOADS_FILE, Workloads } from "../../analysis/compare/profile/workloads";
+import { NETWORK_START_FRAGMENTS } from "../../analysis/facts";
 import type { IndexStep } from "../step";
 
-export const profileStep: IndexStep = { logFragments: [], run: async () => {} };
+/** Stores what a comparison with any other archive needs, so that opening one reads two small files. */
+export const profileStep: IndexStep = {
+  logFragments: NETWORK_START_FRAGMENTS,
+  async run({ snapshot, writeJson }) {
+    const names = namesOf(snapshot);
+    const masker = new NameMasker(names);
+    const workloads = new Workloads(snapshot, masker);
+    await writeJson(PROFILE_FILE, await buildProfile(snapshot, names, workloads));
+    await writeJson(LOG_COMPONENTS_FILE, logComponents(snapshot, names, masker, workloads));
+    await writeJson(POD_WORKLOADS_FILE, workloads.podKeys());
+  },
+};

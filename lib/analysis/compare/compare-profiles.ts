@@ -1,0 +1,49 @@
+import { type Both, type Comparison, mapBoth } from "../../model/compare";
+import type { DetailedFinding } from "../../model/findings";
+import type { ArchiveIndex } from "../../store/archive-index";
+import { awaitBoth } from "./collections";
+import { coverageRows, durationRows, settingRows } from "./differences/cluster";
+import { eventRows } from "./differences/events";
+import { findingRows } from "./differences/findings";
+import { nodeRows } from "./differences/nodes";
+import { alertRows, clusterVersionRows, operatorRows, poolRows } from "./differences/operators";
+import { rankRows } from "./differences/rank";
+import { type Pairing, toDifference } from "./differences/row";
+import { workloadRows } from "./differences/workloads";
+import { PROFILE_FILE, type Profile } from "./profile/profile";
+import { relationOf } from "./relation";
+
+const COMPARERS = [
+  clusterVersionRows,
+  operatorRows,
+  poolRows,
+  alertRows,
+  nodeRows,
+  workloadRows,
+  settingRows,
+  durationRows,
+  eventRows,
+  coverageRows,
+];
+
+export function compareProfiles(profiles: Both<Profile>, findings: Both<readonly DetailedFinding[]>): Comparison {
+  const pairing: Pairing = { profiles, relation: relationOf(profiles) };
+  const rows = [...findingRows(pairing, findings), ...COMPARERS.flatMap((compare) => compare(pairing))];
+  return {
+    differences: rankRows(rows, findings).map(toDifference),
+    relation: pairing.relation,
+    archives: mapBoth(profiles, ({ archive }) => archive),
+  };
+}
+
+export async function compareIndexes(indexes: Both<ArchiveIndex>): Promise<Comparison> {
+  const [profiles, findings] = await Promise.all([
+    readProfiles(indexes),
+    awaitBoth(indexes, (index) => index.json<DetailedFinding[]>("findings")),
+  ]);
+  return compareProfiles(profiles, findings);
+}
+
+export function readProfiles(indexes: Both<ArchiveIndex>): Promise<Both<Profile>> {
+  return awaitBoth(indexes, (index) => index.json<Profile>(PROFILE_FILE));
+}

@@ -1,0 +1,104 @@
+import { mapBoth, otherSide, SIDES, sideName } from "../../../model/compare";
+import { countOf } from "../../../model/format";
+import { formatDuration } from "../../../model/time";
+import { pairItems, sumOf } from "../collections";
+import type { Profile } from "../profile/profile";
+import { listed } from "../wording";
+import { greaterSide, onSides, type Pairing, type Row, UNSEEN } from "./row";
+
+export function settingRows({ profiles, relation }: Pairing): Row[] {
+  const settings = mapBoth(profiles, (profile) => profile.settings);
+  return pairItems(settings, ({ subject }) => subject).flatMap(([subject, { a, b }]): Row[] => {
+    if (!a || !b || a.value === b.value) return [];
+    const sides = { a, b };
+    const summary = relation.later
+      ? `${subject} changed from ${sides[otherSide(relation.later)].value} to ${sides[relation.later].value}.`
+      : `${subject}: ${a.value} in A, ${b.value} in B.`;
+    return [{ area: a.area, subject, summary, sides, score: a.score }];
+  });
+}
+
+export function durationRows({ profiles }: Pairing): Row[] {
+  const timings = mapBoth(profiles, (profile) => profile.timings);
+  return pairItems(timings, ({ subject }) => subject).flatMap(([subject, { a, b }]): Row[] => {
+    const worse = a && b && greaterSide({ a: a.longest, b: b.longest });
+    if (!a || !b || !worse) return [];
+    const [slow, fast] = worse === "a" ? [a, b] : [b, a];
+    if (slow.longest - fast.longest < slow.tolerance || slow.longest < slow.ratio * fast.longest) return [];
+    const place = slow.where.value ? ` (${slow.where.value})` : "";
+    const typical =
+      slow.samples > 1 ? ` The median of ${sideName(worse)}'s ${slow.samples} is ${formatDuration(slow.median)}.` : "";
+    const against = `${fast.samples > 1 ? "at most " : ""}${formatDuration(fast.longest)} in ${sideName(otherSide(worse))}`;
+    return [
+      {
+        area: "durations",
+        subject,
+        summary: `${subject} was slow in ${sideName(worse)}: ${formatDuration(slow.longest)}${place} against ${against}.${typical}`,
+        sides: mapBoth({ a, b }, ({ where, longest }) => ({ ...where, value: formatDuration(longest) })),
+        score: slow.score,
+        severity: "warning",
+        worse,
+      },
+    ];
+  });
+}
+
+const HOLDINGS: readonly [subject: string, noun: string, count: (profile: Profile) => number][] = [
+  ["ClusterVersion", "object", ({ clusterVersion }) => Number(clusterVersion !== null)],
+  ["Operators", "operator", ({ operators }) => operators.length],
+  ["Nodes", "node", ({ nodes }) => nodes.length],
+  ["Machine config pools", "pool", ({ pools }) => pools.length],
+  ["Pods", "pod", podCount],
+  ["Events", "namespace", ({ collected }) => collected.eventNamespaces.length],
+  ["Alerts", "list", ({ collected }) => Number(collected.alerts)],
+  ["Whole container logs", "log", ({ collected }) => collected.containerLogs],
+  ["Whole host journals", "file", ({ collected }) => collected.journals.length],
+];
+
+function podCount({ workloads }: Profile): number {
+  return sumOf(workloads, ({ pods }) => pods);
+}
+
+/** What could not be compared, so that a short list is not taken for likeness. */
+export function coverageRows({ profiles }: Pairing): Row[] {
+  return SIDES.flatMap((side) => {
+    const [own, other] = [profiles[side], profiles[otherSide(side)]];
+    const there = sideName(otherSide(side));
+    const row = (subject: string, held: string, summary: string): Row => ({
+      area: "coverage",
+      subject,
+      summary,
+      sides: onSides(side, { value: held }, UNSEEN),
+      score: 10,
+    });
+    const rows = HOLDINGS.filter(([, , count]) => count(own) > 0 && count(other) === 0).map(([subject, noun, count]) =>
+      row(subject, countOf(count(own), noun), `${subject}: not collected in ${there}, so not compared.`),
+    );
+
+    const whole = new Set(other.collected.podNamespaces);
+    const namespaces = own.collected.podNamespaces.filter((namespace) => !whole.has(namespace));
+    if (namespaces.length > 0 && podCount(other) > 0) {
+      const summary = other.collected.wholeLists
+        ? `${there} holds no pods of ${listed(namespaces)}, so these were not compared.`
+        : `${there} holds only chosen pods; the others were not collected, and not compared.`;
+      const subject = `Namespaces collected in ${sideName(side)} only`;
+      rows.push({
+        ...row(subject, countOf(namespaces.length, "namespace"), summary),
+        key: `namespaces-like-${namespaces[0]}`,
+      });
+    }
+    if (own.collected.allNodes && !other.collected.allNodes && other.nodes.length > 0) {
+      const summary = `${there} may hold only some of its nodes, so their numbers were not compared.`;
+      rows.push(row("The list of all nodes", countOf(own.nodes.length, "node"), summary));
+    }
+
+    const known = new Set(other.settings.map(({ subject }) => subject));
+    const settings = own.settings.map(({ subject }) => subject).filter((subject) => !known.has(subject));
+    if (settings.length > 0) {
+      const summary = `Not collected or not stated in ${there}: ${listed(settings, 6)}.`;
+      const subject = `Settings known in ${sideName(side)} only`;
+      rows.push({ ...row(subject, countOf(settings.length, "setting"), summary), key: `settings-like-${settings[0]}` });
+    }
+    return rows;
+  });
+}

@@ -1,0 +1,22 @@
+const LONGEST_MESSAGE = 240;
+
+/** "a, b, c and 4 more". */
+export function listed(names: readonly string[], most = 3): string {
+  const rest = names.length - most;
+  return rest > 0 ? `${names.slice(0, most).join(", ")} and ${rest} more` : names.join(", ");
+}
+
+/** One line of a length that suits a row; the evidence has the rest. */
+export function brief(message: string): string {
+  const line = message
+    .slice(0, 4 * LONGEST_MESSAGE)
+    .replace(/\s+/g, " ")
+    .trim();
+  if (line.length <= LONGEST_MESSAGE) return line;
+  return `${line.slice(0, LONGEST_MESSAGE - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** A sentence, followed by the cluster's own words if it has any. */
+export function withMessage(sentence: string, message: string | null | undefined): string {
+  return message ? `${sentence}: ${message}` : `${sentence}.`;
+}
