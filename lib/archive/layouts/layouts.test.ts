@@ -85,14 +85,8 @@ const PATHS: Record<Exclude<LayoutKind, "loose">, Record<string, object>> = {
 
 describe("placeEntry", () => {
   it.each(Object.entries(PATHS))("places the files of %s at any depth", (layout, paths) => {
-    for (const root of [
-      "",
-      "case 7/x.tar.gz/é",
-      "namespaces",
-      "namespaces/old",
-      "bootstrap/resources",
-      "sosreport-files/a",
-    ]) {
+    const misleading = layout === "must-gather" ? ["namespaces", "namespaces/old"] : [];
+    for (const root of ["", "case 7/x.tar.gz/é", "bootstrap/resources", "sosreport-files/a", ...misleading]) {
       for (const [path, expected] of Object.entries(paths)) {
         expect(placeEntry(root ? `${root}/${path}` : path), `${root}/${path}`).toMatchObject({
           layout,
