@@ -1,6 +1,6 @@
 import { listAt, valueAt } from "../model/json";
 import type { ClusterEvent, DataFile, Resource } from "../model/resources";
-import { MINUTE, type Micros, parseTime } from "../model/time";
+import { DAY, MINUTE, type Micros, parseTime } from "../model/time";
 import type { ParsedFile } from "./parsed";
 
 export interface CollectionTime {
@@ -15,6 +15,7 @@ export interface CollectionTime {
 
 const GO_TIME = /^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)? [+-]\d{4})/gm;
 const DATED_FOLDER = /(?:log-bundle-|insights-|sosreport-[^/]{0,200}-)(20\d\d)-?(\d\d)-?(\d\d)/;
+const HALF_A_YEAR = 182 * DAY;
 const CONDITION_TIMES = ["lastTransitionTime", "lastHeartbeatTime", "lastUpdateTime"];
 
 export function newest(times: Iterable<Micros | null | undefined>): Micros | null {
@@ -33,21 +34,29 @@ export function findCollectionTime(
     .filter((data) => data.kind === "timestamp" && !data.historic)
     .flatMap((data) => [...data.origin.text.matchAll(GO_TIME)].flatMap((match) => parseTime(match[1]) ?? []))
     .sort((a, b) => a - b);
-  const recordedEnd = stamps.at(-1) ?? null;
-  const newestObject = newest(objectTimes(resources, events));
-  const anchor =
-    recordedEnd ?? newest([newestObject, ...logTimes(files)]) ?? newest(files.map((file) => folderDate(file.path)));
+  const newestObject = newest([...resources.map(newestTimeOf), ...events.map((event) => event.last)]);
+  const lastStamp = stamps.at(-1) ?? null;
+  // A collector that was interrupted wrote its start alone.
+  const interrupted = stamps.length === 1 && (newestObject ?? 0) > (lastStamp ?? 0) + MINUTE;
+  const recordedEnd = interrupted ? null : lastStamp;
+  const anchor = recordedEnd ?? inferAnchor(files, newestObject, events.length > 0);
   return { start: stamps[0] ?? null, recordedEnd, anchor, newestObject };
 }
 
-function* objectTimes(resources: readonly Resource[], events: readonly ClusterEvent[]): Generator<Micros | null> {
-  for (const event of events) yield event.last;
-  for (const { created, body } of resources) {
-    yield created;
-    for (const condition of listAt(body, "status", "conditions")) {
-      for (const field of CONDITION_TIMES) yield parseTime(valueAt(condition, field));
-    }
-  }
+export function newestTimeOf({ created, body }: Resource): Micros | null {
+  const conditions = listAt(body, "status", "conditions");
+  return newest([
+    created,
+    ...conditions.flatMap((condition) => CONDITION_TIMES.map((field) => parseTime(valueAt(condition, field)))),
+  ]);
+}
+
+function inferAnchor(files: readonly ParsedFile[], newestObject: Micros | null, hasEvents: boolean): Micros | null {
+  // Events expire within hours, so a log's date long after them is a wrong clock or a certificate's expiry.
+  const latest = hasEvents && newestObject !== null ? newestObject + HALF_A_YEAR : Number.POSITIVE_INFINITY;
+  const found = newest([newestObject, ...[...logTimes(files)].filter((time) => (time ?? 0) <= latest)]);
+  const named = newest(files.map((file) => folderDate(file.path)));
+  return found === null || (named ?? 0) < found + HALF_A_YEAR ? newest([found, named]) : found;
 }
 
 function* logTimes(files: readonly ParsedFile[]): Generator<Micros | null> {

@@ -3,53 +3,8 @@ import { listAt, objectAt, textAt, valueAt } from "../model/json";
 import type { LogSource, SourceIdentity } from "../model/logs";
 import type { DataFile, Resource } from "../model/resources";
 import type { RawSource } from "./logs/share";
+import { isLocalhost, type NodeNames } from "./node-names";
 import type { ParsedFile } from "./parsed";
-
-/** The cluster's nodes, and the other names that they go by. */
-export class NodeNames {
-  private readonly names = new Set<string>();
-  /** Null where two nodes share the alias. */
-  private readonly aliases = new Map<string, string | null>();
-
-  constructor(resources: readonly Resource[]) {
-    for (const resource of resources) {
-      if (resource.kind === "Pod" && resource.node) this.add(resource.node);
-      if (resource.kind !== "Node" || resource.group !== "") continue;
-      this.add(resource.name);
-      for (const address of listAt(resource.body, "status", "addresses"))
-        this.alias(textAt(address, "address"), resource.name);
-    }
-  }
-
-  resolve(host: string): string | null {
-    return this.names.has(host) ? host : (this.aliases.get(host) ?? this.aliases.get(shortName(host)) ?? null);
-  }
-
-  /** The node that a host is; a host that no object names becomes a node. */
-  claim(host: string): string {
-    return this.resolve(host) ?? this.add(host);
-  }
-
-  all(): string[] {
-    return [...this.names].sort();
-  }
-
-  alias(alias: string | null, name: string): void {
-    if (alias !== null)
-      this.aliases.set(alias, this.aliases.has(alias) && this.aliases.get(alias) !== name ? null : name);
-  }
-
-  private add(name: string): string {
-    if (this.names.has(name)) return name;
-    this.names.add(name);
-    this.alias(shortName(name), name);
-    return name;
-  }
-}
-
-function shortName(host: string): string {
-  return /^[\d.]+$|:/.test(host) ? host : (host.split(".")[0] as string);
-}
 
 const UNKNOWN: Omit<SourceIdentity, "kind"> = {
   node: null,
@@ -74,16 +29,16 @@ export function identifySources(
   dataFiles: readonly DataFile[],
   nodes: NodeNames,
 ): FoundSource[] {
-  const podNodes = new Map<string, string>();
+  const pods = new Map<string, Resource>();
+  /** Null where namespaces share the name. */
+  const podsByName = new Map<string, Resource | null>();
   for (const pod of resources) {
     const key = `${pod.namespace}/${pod.name}`;
-    if (pod.kind === "Pod" && pod.node && !(pod.historic && podNodes.has(key))) podNodes.set(key, pod.node);
+    if (pod.kind !== "Pod" || (pod.historic && pods.has(key))) continue;
+    podsByName.set(pod.name, podsByName.has(pod.name) && podsByName.get(pod.name) !== pods.get(key) ? null : pod);
+    pods.set(key, pod);
   }
-  for (const data of dataFiles) {
-    const hostname = data.kind === "hostname" ? data.origin.text.trim() : "";
-    const node = hostname ? nodes.resolve(hostname) : null;
-    if (data.node && node && nodes.resolve(data.node) === null) nodes.alias(data.node, node);
-  }
+  nodes.learnHostnames(dataFiles);
   const inspected = new Map(
     dataFiles.filter((data) => data.kind === "container-inspect").map((data) => [data.origin.path, data]),
   );
@@ -96,7 +51,8 @@ export function identifySources(
         ...UNKNOWN,
         ...file.placement.source,
         kind: placedKind === undefined || (placedKind === "log" && readKind !== "text") ? readKind : placedKind,
-        ...podOfContainer(inspected.get(file.path.replace(/\.log$/, ".inspect"))),
+        ...podOfContainer(inspected.get(file.path.replace(/\.log(?:\.gz)?$/, ".inspect"))),
+        ...(file.placement.layout === "loose" && readKind === "log" ? podOfFileName(file.path, podsByName) : {}),
         ...raw.identity,
         id,
         path: file.path,
@@ -115,13 +71,45 @@ export function identifySources(
     }),
   );
   found.sort((a, b) => compareText(a.source.path, b.source.path) || a.source.firstLine - b.source.firstLine);
+  placeLocalhost(found, nodes);
   // Longest first, so that a short host name finds the full one.
   const hosts = new Set(found.flatMap(({ source }) => source.node ?? []));
   for (const host of [...hosts].sort((a, b) => b.length - a.length || compareText(a, b))) nodes.claim(host);
   for (const { source } of found) {
-    source.node = source.node ? nodes.claim(source.node) : (podNodes.get(`${source.namespace}/${source.pod}`) ?? null);
+    if (source.node) source.node = nodes.claim(source.node);
+    else if (source.pod)
+      source.node = pods.get(`${source.namespace}/${source.pod}`)?.node ?? nodes.endingOf(source.pod);
   }
   return found;
+}
+
+/** A host calls itself localhost until it has its name. In a journal of several hosts, those lines could be any one's. */
+function placeLocalhost(found: readonly FoundSource[], nodes: NodeNames): void {
+  for (const { source, raw, file } of found) {
+    const host = raw.identity.node;
+    if (!host || !isLocalhost(host) || nodes.resolve(host) !== null) continue;
+    const named = (file.log?.sources ?? []).flatMap(({ identity: { node } }) =>
+      node && !isLocalhost(node) ? node : [],
+    );
+    if (named.length > 0) source.node = named.length === 1 ? (named[0] ?? null) : null;
+  }
+}
+
+/** People save `oc logs` under the pod's name. */
+function podOfFileName(path: string, podsByName: ReadonlyMap<string, Resource | null>): Partial<SourceIdentity> {
+  const name = path.slice(path.lastIndexOf("/") + 1).replace(/(?:\.(?:logs?|txt|gz)){1,3}$/, "");
+  const stem = name.replace(/[-_.]previous$/, "");
+  const pod = podsByName.get(stem);
+  if (!pod) return {};
+  const containers = listAt(pod.body, "spec", "containers");
+  const container = containers.length === 1 ? textAt(containers, 0, "name") : null;
+  return {
+    kind: "container",
+    namespace: pod.namespace,
+    pod: pod.name,
+    container,
+    run: stem === name ? "current" : "previous",
+  };
 }
 
 function podOfContainer(inspect: DataFile | undefined): Partial<SourceIdentity> {

@@ -7,10 +7,11 @@ import type { UploadPart } from "../model/upload";
 import type { Database } from "../store/database";
 import { assemble, type Ingested } from "./assemble";
 import { newPartCounters } from "./batch-writer";
-import { describeRoots, groupClusters } from "./clusters";
+import { groupClusters } from "./clusters";
 import type { Parsed } from "./parsed";
 import { PartWriter } from "./part-writer";
 import { readUpload } from "./read-upload";
+import { describeRoots } from "./roots";
 
 export interface IngestOptions {
   parts: UploadPart[];

@@ -12,7 +12,7 @@ export interface ReadOptions {
   limits: Limits;
   threads: number;
   setup: ParserSetup;
-  /** The roots that belong to other clusters. */
+  /** The roots, and single loose files, that belong to other clusters. */
   skippedRoots: ReadonlySet<string>;
   signal: AbortSignal | undefined;
   /** Counted up in place. */
@@ -29,7 +29,8 @@ export async function readUpload(options: ReadOptions, partWriter: PartWriter): 
     for (const key of Object.keys(all) as (keyof Parsed)[])
       for (const item of parsed[key]) (all[key] as unknown[]).push(item);
   });
-  const wanted = (path: string): boolean => skippedRoots.size === 0 || !skippedRoots.has(placeEntry(path).root);
+  const wanted = (path: string): boolean =>
+    skippedRoots.size === 0 || !(skippedRoots.has(path) || skippedRoots.has(placeEntry(path).root));
   const onChunk = (bytes: number): Promise<void> | undefined => {
     signal?.throwIfAborted();
     progress.unpackedBytes += bytes;

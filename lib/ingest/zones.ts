@@ -1,7 +1,7 @@
 import type { LogSource } from "../model/logs";
 import type { ZoneCorrection } from "../model/manifest";
 import type { DataFile } from "../model/resources";
-import { type Micros, parseTime } from "../model/time";
+import { DAY, MINUTE, type Micros, parseTime } from "../model/time";
 import { zoneOffsetMinutes } from "../parse/log/zone-names";
 import type { ParsedFile } from "./parsed";
 
@@ -12,8 +12,10 @@ export interface FileClock {
   anchor: Micros | null;
 }
 
-const MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec";
-const DATE_OUTPUT = /\b([A-Z][a-z]{2}) +(\d\d?) \d\d:\d\d:\d\d (?:[AP]M )?(\S{1,6}) (\d{4})\b/;
+const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+/** A loose file may have been fetched well after whatever states the upload's date. */
+const LOOSE_FILE_SLACK = 30 * DAY;
+const ZONE_STEP_MINUTES = 15;
 
 export function fileClocks(
   files: readonly ParsedFile[],
@@ -21,9 +23,8 @@ export function fileClocks(
   anchor: Micros | null,
   corrections: readonly ZoneCorrection[],
 ): (file: ParsedFile) => FileClock {
-  const hostDates = dataFiles
-    .filter((data) => data.kind === "host-date")
-    .map((data) => ({ path: data.origin.path, ...readDate(data.origin.text) }));
+  const hostDates = hostClocks(files, dataFiles);
+  const stampedFolders = files.filter((file) => file.placement.data === "timestamp").map((file) => file.placement.root);
   const hostOf = (file: ParsedFile): string => `${file.placement.root}\n${file.placement.source?.node ?? ""}`;
   // One journal's header tells the zone of that host's other journals.
   const journalZones = new Map<string, number>();
@@ -33,18 +34,19 @@ export function fileClocks(
   }
   return (file) => {
     const { path, placement, log } = file;
-    const hostDate =
-      placement.layout === "sosreport" ? hostDates.find((date) => isWithin(date.path, placement.root)) : undefined;
+    const hostDate = placement.layout === "sosreport" ? hostDates.get(placement.root) : undefined;
     const correction = corrections
       .filter((candidate) => isWithin(path, candidate.path))
       .sort((a, b) => b.path.length - a.path.length)[0];
     const sameHost = log?.kind === "journal" ? journalZones.get(hostOf(file)) : undefined;
-    const stated = placement.utc ? 0 : (log?.journalOffsetMinutes ?? hostDate?.offsetMinutes ?? sameHost ?? null);
+    const stated = placement.utc ? 0 : (hostDate?.offsetMinutes ?? log?.journalOffsetMinutes ?? sameHost ?? null);
     const zone: FileClock["zone"] =
       correction && !placement.utc
         ? { offsetMinutes: correction.offsetMinutes, basis: "user" }
         : { offsetMinutes: stated ?? 0, basis: stated === null ? "assumed" : "archive" };
-    return { zone, anchor: log?.journalEnd ?? hostDate?.day ?? anchor };
+    const isApart = placement.layout === "loose" && !stampedFolders.some((folder) => isWithin(path, folder));
+    const uploadAnchor = anchor !== null && isApart ? anchor + LOOSE_FILE_SLACK : anchor;
+    return { zone, anchor: log?.journalEnd ?? hostDate?.local ?? uploadAnchor };
   };
 }
 
@@ -52,13 +54,39 @@ function isWithin(path: string, folder: string): boolean {
   return folder === "" || path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }
 
-/** The output of `date`: `Mon Sep 17 11:27:10 EDT 2018`. */
-function readDate(text: string): { day: Micros | null; offsetMinutes: number | null } {
-  const match = DATE_OUTPUT.exec(text);
-  if (!match) return { day: null, offsetMinutes: null };
-  const month = String(MONTHS.indexOf(match[1] ?? "") / 3 + 1).padStart(2, "0");
-  return {
-    day: parseTime(`${match[4]}-${month}-${match[2]?.padStart(2, "0")}T23:59:59Z`),
-    offsetMinutes: zoneOffsetMinutes(match[3] ?? ""),
-  };
+interface HostClock {
+  /** The wall clock's reading, held as UTC. */
+  local: Micros;
+  offsetMinutes: number | null;
+}
+
+/** By root. sos runs `date` with and without `--utc`, and the difference settles names such as CST and IST. */
+function hostClocks(files: readonly ParsedFile[], dataFiles: readonly DataFile[]): Map<string, HostClock> {
+  const dates = new Map(
+    dataFiles.filter((data) => data.kind === "host-date").map(({ origin }) => [origin.path, readDate(origin.text)]),
+  );
+  const clocks = new Map<string, HostClock>();
+  for (const { path, placement } of files) {
+    const date = path.endsWith("/date") ? dates.get(path) : null;
+    if (!date) continue;
+    const utc = dates.get(`${path}_--utc`);
+    const measured = utc && Math.round((date.local - utc.local) / MINUTE / ZONE_STEP_MINUTES) * ZONE_STEP_MINUTES;
+    clocks.set(placement.root, { local: date.local, offsetMinutes: measured ?? date.offsetMinutes });
+  }
+  return clocks;
+}
+
+/** The output of `date`: `Mon Sep 17 15:27:10 EDT 2018`, or in some locales `Mon 17 Sep 2018 03:27:10 PM EDT`. */
+function readDate(text: string): HostClock | null {
+  const words = text.slice(0, 200).trim().split(/\s+/);
+  const word = (pattern: RegExp): string => words.find((candidate) => pattern.test(candidate)) ?? "";
+  const twoDigits = (value: number | string): string => String(value).padStart(2, "0");
+  const month = words.map((candidate) => MONTHS.indexOf(candidate)).find((index) => index >= 0) ?? -1;
+  const [clock, half] = [word(/^\d\d:\d\d:\d\d$/), word(/^[AP]M$/)];
+  const stated = Number(clock.slice(0, 2));
+  const hour = half ? (stated % 12) + (half === "PM" ? 12 : 0) : stated;
+  const local = parseTime(
+    `${word(/^\d{4}$/)}-${twoDigits(month + 1)}-${twoDigits(word(/^\d\d?$/))}T${twoDigits(hour)}${clock.slice(2)}Z`,
+  );
+  return local === null ? null : { local, offsetMinutes: zoneOffsetMinutes(word(/^(?:[A-Z]{3,5}|[+-]\d{2,4})$/)) };
 }

@@ -25,7 +25,6 @@ const PATHS: Record<Exclude<LayoutKind, "loose">, Record<string, object>> = {
     "namespaces/ns/pods/p/p.yaml": objects("", "pods", { namespace: "ns" }),
     "namespaces/ns/core/events.yaml": objects("", "events", { namespace: "ns" }),
     "namespaces/config/core/pods.yaml": objects("", "pods", { namespace: "config" }),
-    "namespaces/namespaces/core/pods.yaml": objects("", "pods", { namespace: "namespaces" }),
     "cluster-scoped-resources/core/nodes/ip-x-ipv4-0000000001-x.yaml": objects("", "nodes"),
     "cluster-scoped-resources/core/namespaces/default.yaml": objects("", "namespaces"),
     "cluster-scoped-resources/config.openshift.io/nodes.yaml": objects("config.openshift.io", "nodes"),

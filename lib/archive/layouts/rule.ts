@@ -39,7 +39,7 @@ export function rule(folders: string, file: RegExp, details: Details | ((names: 
 }
 
 export function log(source: NonNullable<Placement["source"]>): Details {
-  return { role: "log", source };
+  return { role: "log", source: Object.fromEntries(Object.entries(source).filter(([, value]) => value !== undefined)) };
 }
 
 export function data(kind: NonNullable<Placement["data"]>, node?: string): Details {

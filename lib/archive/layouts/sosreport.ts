@@ -11,7 +11,7 @@ const contents: Layout = {
     rule("sos_commands/origin", /master-logs_(?<component>[a-z]+)_/, ({ component }) =>
       log({ kind: "static-pod", container: component }),
     ),
-    rule("sos_commands/date|general", /^date$/, data("host-date")),
+    rule("sos_commands/date|general", /^date(?:_--utc)?$/, data("host-date")),
     rule("sos_commands/host|general", /^hostname(?:_-f)?$/, data("hostname")),
     rule("sos_commands/crio/containers/logs", ANY_FILE, log({ kind: "container" })),
     rule("sos_strings/**", /\.tailed$/, log({})),
