@@ -2,6 +2,8 @@ import type { Placement } from "../model/upload";
 
 export type Content = "binary" | "yaml" | "json" | "plain" | "log";
 
+export const SNIFF_LENGTH = 8192;
+
 const BINARY_MAGIC = /^(?:%PDF-|.PNG\r\n|GIF8[79]a|.ELF|SQLite format 3|LPKSHHRH)/s;
 const OPENS_JSON = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{["\]]|$))/;
 const OBJECT_IN_JSON = /"(?:apiVersion|items|metadata)"\s*:/;
@@ -31,13 +33,13 @@ export function sniffContent(head: Buffer, path: string, placement: Placement): 
 
 /** Whether text, as `sniffContent` let through, is JSON rather than YAML. */
 export function opensAsJson(text: string): boolean {
-  return OPENS_JSON.test(withoutPreamble(text.slice(0, 8192)));
+  return OPENS_JSON.test(withoutPreamble(text.slice(0, SNIFF_LENGTH)));
 }
 
 function withoutPreamble(text: string): string {
   let start = 0;
   for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", start)) {
-    if (!PREAMBLE_LINE.test(text.slice(start, Math.min(end, start + 300)))) break;
+    if (!isPreamble(text.slice(start, end))) break;
     start = end + 1;
   }
   return text.slice(start);
@@ -68,4 +70,8 @@ function isJsonLog(text: string): boolean {
   if (first.includes('"auditID"')) return true;
   if (!first.startsWith('{"') || !first.endsWith("}") || /"(?:metadata|items)":/.test(first)) return false;
   return /^\s*\S/.test(text.slice(first.length)) || /"(?:msg|log|MESSAGE)":/.test(first);
+}
+
+export function isPreamble(line: string): boolean {
+  return PREAMBLE_LINE.test(line.slice(0, 300));
 }

@@ -67,6 +67,11 @@ export class TextMasker {
 
   constructor(private readonly onSecret: (kind: string, line: number) => void) {}
 
+  /** Says that the text so far was complete in itself, so that nothing in it goes on in what follows. */
+  close(): void {
+    this.finder.unfinished = null;
+  }
+
   /** `mayBeSecret` says that an object here with no kind of its own is to be taken for a Secret. */
   mask(text: string, firstLine: number, mayBeSecret = false): string {
     const values = mayBeSecret || SECRET_KIND.test(text) ? yamlSecretValues(text, mayBeSecret) : [];
