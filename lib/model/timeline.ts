@@ -1,4 +1,5 @@
 import type { ObjectRef, Severity, TimelineItem } from "./contract";
+import type { LogSource } from "./logs";
 import type { Micros } from "./time";
 
 // Items go out with RFC 3339 times, as everywhere in the API. What only serves drawing (ranges, marks,
@@ -9,8 +10,11 @@ export interface TimeRange {
   to: Micros;
 }
 
-/** How a state looks, in rising order of concern: where two overlap, the later one is drawn on top. */
-export const TONES = ["neutral", "good", "busy", "warning", "critical"] as const;
+/**
+ * How a state looks, in rising order of concern: where two overlap, the later one is drawn on top.
+ * "quiet" is a condition that says nothing is wrong, such as Degraded=False.
+ */
+export const TONES = ["quiet", "neutral", "good", "busy", "warning", "critical"] as const;
 export type Tone = (typeof TONES)[number];
 
 export function severityOf(tone: Tone): Severity {
@@ -60,7 +64,7 @@ export interface TimelineFilter {
   node?: readonly string[];
   namespace?: readonly string[];
   severity?: readonly string[];
-  /** Ids of lanes, tracks or groups. */
+  /** Ids of lanes. */
   lane?: readonly string[];
   /** A literal, ignoring case, in the summary or the object's name. */
   q?: string;
@@ -79,8 +83,22 @@ export function laneId(object: ObjectRef): string {
   return `${escapeId(object.kind)}/${escapeId(object.namespace ?? "")}/${escapeId(object.name)}`;
 }
 
+/** The object in whose lane a log belongs. */
+export function objectOfSource({ pod, namespace, container, node, path }: LogSource): ObjectRef {
+  if (pod !== null) return { kind: "Pod", namespace, name: pod };
+  if (container !== null) return { kind: "Container", namespace, name: node ? `${container} on ${node}` : container };
+  return node === null
+    ? { kind: "LogFile", namespace: null, name: path }
+    : { kind: "Node", namespace: null, name: node };
+}
+
 export function trackId(lane: string, track: string): string {
   return `${lane}~${escapeId(track)}`;
+}
+
+/** The id of the row that stands for a group's unlisted lanes. Opening it lists them. */
+export function moreId(group: string): string {
+  return `${group}~more`;
 }
 
 /** One row of the lane tree. */
@@ -99,6 +117,22 @@ export interface LaneRow {
   expanded: boolean | null;
   /** The id of the row above it in the tree. */
   parent: string | null;
+}
+
+export function laneRow(object: ObjectRef): LaneRow {
+  const detail = object.namespace === null ? object.kind : `${object.kind} in ${object.namespace}`;
+  const id = laneId(object);
+  return {
+    id,
+    type: "lane",
+    depth: 0,
+    label: object.name,
+    detail,
+    object,
+    failing: null,
+    expanded: null,
+    parent: null,
+  };
 }
 
 export interface LaneTree {
@@ -131,7 +165,7 @@ export interface LaneMarks {
   covered: TimeRange[];
 }
 
-export interface TimelineWindow {
+export interface TimelineWindow extends TimeRange {
   lanes: LaneMarks[];
 }
 
@@ -151,10 +185,8 @@ export interface TimelineSummary {
   collectedAt: Micros | null;
   items: number;
   lanes: number;
-  /** The values that the filters can take. */
+  /** The values that the `kind` filter can take. */
   kinds: string[];
-  nodes: string[];
-  namespaces: string[];
 }
 
 /** What else happened around an item, nearest and worst first. Nearness claims no cause. */
@@ -163,6 +195,9 @@ export interface RelatedItems {
   to: string;
   node: { name: string; total: number; items: DetailedItem[] } | null;
   owner: { object: ObjectRef; total: number; items: DetailedItem[] };
+  /** The items before and after it in its own lane. */
+  previous: DetailedItem | null;
+  next: DetailedItem | null;
 }
 
 /** Sorted, with ranges that touch or overlap made one. */

@@ -1,0 +1,97 @@
+import type { Evidence, ObjectRef } from "../../model/contract";
+import type { Resource } from "../../model/resources";
+import { type Micros, SECOND } from "../../model/time";
+import type { Tone } from "../../model/timeline";
+import { conditionEvidence, conditionsOf } from "../facts";
+import { type Draft, groupBy, sentence } from "./draft";
+
+/** A condition taking a status. */
+export interface Change {
+  type: string;
+  status: string;
+  time: Micros;
+  reason: string | null;
+  message: string;
+  /** As the final state has it. */
+  current: boolean;
+  evidence: Evidence;
+}
+
+/** The tones of a condition's True and False. */
+export type ConditionTones = Readonly<Record<string, readonly [whenTrue: Tone, whenFalse: Tone]>>;
+
+/** An event is written a moment apart from the condition that it reports. */
+const REPORT_LAG = 5 * SECOND;
+
+export function changesOf(resource: Resource): Change[] {
+  return conditionsOf(resource).flatMap((condition) =>
+    condition.since === null
+      ? []
+      : {
+          ...condition,
+          time: condition.since,
+          current: !resource.historic,
+          evidence: conditionEvidence(resource, condition),
+        },
+  );
+}
+
+/** Each status lasts until the next known change. Types that `tones` does not name are left out. */
+export function* conditionIntervals(
+  object: ObjectRef,
+  changes: readonly Change[],
+  tones: ConditionTones,
+): Generator<Draft> {
+  const node = object.kind === "Node" ? object.name : null;
+  for (const [type, all] of groupBy(changes, (change) => change.type)) {
+    const pair = Object.hasOwn(tones, type) ? tones[type] : undefined;
+    if (!pair) continue;
+    const series = distinct(all);
+    for (const [position, change] of series.entries()) {
+      const next = series[position + 1];
+      const summary = sentence(`${object.name} ${type}=${change.status}`, change.reason, change.message);
+      yield {
+        object,
+        node,
+        track: type,
+        label: labelOf(type, change.status),
+        tone: toneOf(change.status, pair),
+        start: change.time,
+        // Without the object itself, nothing says that the last known status still held at collection.
+        end: next?.time ?? (change.current ? null : change.time),
+        summary: summary + caveat(change, next),
+        evidence: [change.evidence],
+        key: change.status,
+      };
+    }
+  }
+}
+
+function distinct(changes: readonly Change[]): Change[] {
+  const current = changes.find((change) => change.current);
+  const kept: Change[] = [];
+  for (const change of changes.toSorted((a, b) => a.time - b.time)) {
+    if (change.current || (current && change.time > current.time)) continue;
+    if (kept.at(-1)?.status !== change.status) kept.push(change);
+  }
+  if (!current) return kept;
+  const last = kept.at(-1);
+  if (last?.status === current.status && current.time - last.time <= REPORT_LAG) kept.pop();
+  return [...kept, current];
+}
+
+function caveat(change: Change, next: Change | undefined): string {
+  if (!next) return change.current ? "" : " (How long this lasted is not recorded.)";
+  return next.status === change.status ? " (It changed and changed back in this stretch; when is not recorded.)" : "";
+}
+
+function labelOf(type: string, status: string): string {
+  if (status === "True") return type;
+  return status === "False" ? `Not ${type}` : `${type} unknown`;
+}
+
+/** A node that stops reporting is Ready=Unknown, which is as bad as False; an unknown fault is no fault. */
+function toneOf(status: string, [whenTrue, whenFalse]: readonly [Tone, Tone]): Tone {
+  if (status === "True") return whenTrue;
+  return status === "False" || whenTrue === "good" ? whenFalse : "neutral";
+}

@@ -1,0 +1,83 @@
+import { type Resource, refOf } from "../../model/resources";
+import type { Tone } from "../../model/timeline";
+import { evidenceAt } from "../../parse/locate";
+import { type Container, type ContainerRun, conditionOf, containersOf } from "../facts";
+import { type Builder, type Draft, sentence } from "./draft";
+
+type Details = Pick<Draft, "label" | "tone" | "start" | "end" | "summary" | "evidence" | "key">;
+
+const ORDINARY_WAITS = new Set(["ContainerCreating", "PodInitializing"]);
+
+export function containerTrack(name: string): string {
+  return `Container ${name}`;
+}
+
+/** Each run of a container that its pod remembers, and the wait that it was in at collection. */
+export const containerRuns: Builder = {
+  *build(context): Generator<Draft> {
+    for (const pod of context.copiesOf("", "Pod")) {
+      for (const container of containersOf(pod)) {
+        const { previous, current } = container;
+        for (const details of [
+          runOf(pod, container, current),
+          runOf(pod, container, previous),
+          waitOf(pod, container),
+        ]) {
+          if (!details) continue;
+          // An older snapshot shows that a run began, not how long it went on.
+          const end = details.end ?? (pod.historic ? details.start : null);
+          yield { ...details, end, object: refOf(pod), node: pod.node, track: containerTrack(container.name) };
+        }
+      }
+    }
+  },
+};
+
+function runOf(pod: Resource, container: Container, run: ContainerRun | null): Details | null {
+  // A container that could not be started has an end and no start.
+  const start = run?.start ?? run?.end ?? null;
+  if (!run || start === null) return null;
+  const subject = `${container.init ? "Init container" : "Container"} ${container.name}`;
+  if (run.running) {
+    const restarts =
+      container.restarts > 0 ? ` after ${container.restarts} restart${container.restarts > 1 ? "s" : ""}` : "";
+    const evidence = [evidenceAt(pod.origin, [...run.field, "startedAt"])];
+    return { label: "Running", tone: "good", start, end: null, summary: `${subject} is running${restarts}`, evidence };
+  }
+  const failed = run.exitCode !== 0 || run.reason === "OOMKilled";
+  const exit = run.exitCode ?? "unknown";
+  const evidence = [evidenceAt(pod.origin, [...run.field, "exitCode"])];
+  const lastWords = run.message.trimEnd().split("\n").at(-1)?.trim().slice(0, 40);
+  if (failed && lastWords) evidence.push(evidenceAt(pod.origin, [...run.field, "message"], lastWords));
+  return {
+    label: failed ? `${run.reason ?? "Error"} (exit ${exit})` : "Completed",
+    tone: failed ? failureTone(container, run) : "neutral",
+    start,
+    end: Math.max(start, run.end ?? start),
+    summary: sentence(`${subject} exited with code ${exit}`, run.reason, failed ? run.message : ""),
+    evidence,
+  };
+}
+
+/** A failure from which the container recovered matters less, unless memory ran out. */
+function failureTone({ current, ready }: Container, run: ContainerRun): Tone {
+  const recovered = run !== current && (ready || current?.exitCode === 0);
+  return recovered && run.reason !== "OOMKilled" ? "warning" : "critical";
+}
+
+/** A wait has no time of its own: it follows the last run, or else dates from when the pod stopped being ready. */
+function waitOf(pod: Resource, { name, waiting, previous }: Container): Details | null {
+  if (!waiting) return null;
+  const start = previous?.end ?? conditionOf(pod, "ContainersReady")?.since ?? pod.created;
+  if (start === null) return null;
+  const label = waiting.reason ?? "Waiting";
+  return {
+    label,
+    tone: label === "CrashLoopBackOff" ? "critical" : ORDINARY_WAITS.has(label) ? "busy" : "warning",
+    start,
+    end: null,
+    summary: sentence(`Container ${name} is waiting`, waiting.reason, waiting.message),
+    evidence: [evidenceAt(pod.origin, [...waiting.field, "reason"])],
+    key: "waiting",
+  };
+}

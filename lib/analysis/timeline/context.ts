@@ -1,0 +1,67 @@
+import type { Evidence, ObjectRef } from "../../model/contract";
+import type { ClusterEvent, Resource } from "../../model/resources";
+import type { Snapshot } from "../../model/snapshot";
+import type { Micros } from "../../model/time";
+import { evidenceAt } from "../../parse/locate";
+import { groupBy, nodeRef } from "./draft";
+
+/** One known time at which an event happened. */
+export interface Occurrence {
+  event: ClusterEvent;
+  time: Micros;
+  evidence: Evidence;
+}
+
+/** The snapshot, with the look-ups that several builders need. */
+export class TimelineContext {
+  private readonly pods = new Map<string, Resource>();
+  private readonly eventsByReason: Map<string, ClusterEvent[]>;
+  private readonly historyByType: Map<string, Resource[]>;
+
+  constructor(readonly snapshot: Snapshot) {
+    this.eventsByReason = groupBy(snapshot.events, (event) => event.reason);
+    this.historyByType = groupBy(snapshot.history, ({ group, kind }) => `${group}/${kind}`);
+    for (const pod of this.copiesOf("", "Pod").toReversed()) this.pods.set(`${pod.namespace}/${pod.name}`, pod);
+  }
+
+  /** The final state's objects of a type, then their copies in older snapshots. */
+  copiesOf(group: string, kind: string): Resource[] {
+    return [...this.snapshot.ofKind(group, kind), ...(this.historyByType.get(`${group}/${kind}`) ?? [])];
+  }
+
+  pod(namespace: string | null, name: string): Resource | null {
+    return this.pods.get(`${namespace}/${name}`) ?? null;
+  }
+
+  /** Events with these reasons, in time order. Of a repeated event only the first and last times survive. */
+  occurrences(reasons: readonly string[]): Occurrence[] {
+    return reasons
+      .flatMap((reason) => this.eventsByReason.get(reason) ?? [])
+      .flatMap((event) => {
+        // A combined event's first time belongs to another message.
+        const times = event.message.startsWith("(combined") ? [event.last] : [event.first, event.last];
+        const evidence = evidenceAt(event.origin);
+        return [...new Set(times)].flatMap((time) => (time === null ? [] : { event, time, evidence }));
+      })
+      .sort((a, b) => a.time - b.time);
+  }
+
+  /** Insights archives drop an event's object, which leaves its namespace. */
+  objectOf({ object, namespace }: ClusterEvent): ObjectRef {
+    if (!object) return { kind: "Namespace", namespace, name: namespace ?? "unknown" };
+    // Reporters give cluster-scoped objects their own namespace, which would split the lane.
+    if (object.kind === "Node") return nodeRef(this.snapshot.resolveNode(object.name) ?? object.name);
+    return CLUSTER_SCOPED.has(object.kind) && object.namespace !== null ? { ...object, namespace: null } : object;
+  }
+
+  nodeOf(event: ClusterEvent): string | null {
+    const object = this.objectOf(event);
+    if (object.kind === "Node") return object.name;
+    const host = event.node === null ? null : this.snapshot.resolveNode(event.node);
+    if (host !== null) return host;
+    const podNode = object.kind === "Pod" ? this.pod(object.namespace, object.name)?.node : null;
+    return podNode ?? (event.reporter === "kubelet" ? event.node : null);
+  }
+}
+
+const CLUSTER_SCOPED = new Set(["ClusterOperator", "ClusterVersion", "MachineConfigPool"]);

@@ -1,0 +1,28 @@
+import { EVENTS_TRACK } from "../../model/timeline";
+import { evidenceAt } from "../../parse/locate";
+import type { Builder, Draft } from "./draft";
+
+/** Every Kubernetes event that has a time, from its first occurrence to its last. */
+export const events: Builder = {
+  *build(context): Generator<Draft> {
+    for (const event of context.snapshot.events) {
+      const start = event.first ?? event.last;
+      if (start === null) continue;
+      const label = event.reason ?? "Event";
+      yield {
+        object: context.objectOf(event),
+        node: context.nodeOf(event),
+        track: EVENTS_TRACK,
+        basis: "events",
+        label,
+        tone: event.type === null || event.type === "Normal" ? "neutral" : "warning",
+        start,
+        end: Math.max(start, event.last ?? start),
+        summary: event.message ? `${label}: ${event.message}` : label,
+        evidence: [evidenceAt(event.origin)],
+        count: event.count,
+        key: event.uid ?? `${event.name ?? ""}/${label}/${event.message}`,
+      };
+    }
+  },
+};

@@ -1,0 +1,52 @@
+import { alerts } from "./alerts";
+import { apiShutdowns } from "./api-shutdowns";
+import { cluster } from "./cluster";
+import { connectivity } from "./connectivity";
+import { containerRuns } from "./container-runs";
+import type { TimelineContext } from "./context";
+import type { Builder, Draft } from "./draft";
+import { etcdElections } from "./etcd-elections";
+import { events } from "./events";
+import { kubeletReports } from "./kubelet-reports";
+import { logDensity } from "./log-density";
+import { logSpans } from "./log-spans";
+import { network } from "./network";
+import { nodeConditions } from "./node-conditions";
+import { nodeUpdates } from "./node-updates";
+import { operators } from "./operators";
+import { podPhases } from "./pod-phases";
+import { pools } from "./pools";
+import { reboots } from "./reboots";
+import { revisions } from "./revisions";
+
+/** Their order is the order of a lane's tracks. */
+const BUILDERS: readonly Builder[] = [
+  cluster,
+  alerts,
+  operators,
+  revisions,
+  pools,
+  nodeConditions,
+  nodeUpdates,
+  reboots,
+  network,
+  apiShutdowns,
+  etcdElections,
+  connectivity,
+  podPhases,
+  containerRuns,
+  logSpans,
+  kubeletReports,
+  events,
+  logDensity,
+];
+
+export const TIMELINE_FRAGMENTS: readonly string[] = BUILDERS.flatMap((builder) => builder.logFragments ?? []);
+
+/** Every item of the timeline. Those made from objects and events are produced only as they are read. */
+export async function buildTimeline(context: TimelineContext): Promise<Iterable<Draft>> {
+  const parts = await Promise.all(BUILDERS.map((builder) => builder.build(context)));
+  return (function* (): Generator<Draft> {
+    for (const part of parts) yield* part;
+  })();
+}

@@ -1,0 +1,36 @@
+import { logEvidence } from "../../model/evidence";
+import { formatDuration, SECOND } from "../../model/time";
+import { objectOfSource } from "../../model/timeline";
+import { NETWORK_START_FRAGMENTS, networkStartups } from "../facts";
+import { type Builder, type Draft, nodeRef } from "./draft";
+
+/** The SDN is ready in about 2 s; OVN first waits for its databases. */
+const SLOW = { sdn: 10 * SECOND, ovn: 120 * SECOND };
+
+/** Each start of a node's network plugin, from its first line to ready. */
+export const network: Builder = {
+  logFragments: NETWORK_START_FRAGMENTS,
+  async build({ snapshot }): Promise<Draft[]> {
+    const startups = await networkStartups(snapshot);
+    return startups.map(({ plugin, node, source, start, ready, startLine, readyLine }, position): Draft => {
+      const name = plugin.toUpperCase();
+      const retry = ready === null ? startups.slice(position + 1).find((later) => later.source === source) : undefined;
+      const end = ready ?? retry?.start ?? Math.max(start, source.last ?? start);
+      const outcome =
+        ready === null ? "and its log never says ready" : `and was ready in ${formatDuration(ready - start)}`;
+      return {
+        object: node === null ? objectOfSource(source) : nodeRef(node),
+        node,
+        track: "Network plugin",
+        basis: "logs",
+        label: `${name} starting`,
+        tone:
+          (ready === null && !source.excerpt) || (ready !== null && ready - start > SLOW[plugin]) ? "warning" : "busy",
+        start,
+        end: ready === null && source.excerpt ? start : end,
+        summary: `The ${name} network plugin started${node ? ` on ${node}` : ""} ${outcome}`,
+        evidence: readyLine ? [logEvidence(startLine), logEvidence(readyLine)] : [logEvidence(startLine)],
+      };
+    });
+  },
+};
