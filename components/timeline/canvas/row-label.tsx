@@ -1,0 +1,100 @@
+import { memo, type ReactNode } from "react";
+import { Button, cx, Icon, MiddleText } from "@/components/ui";
+import type { LaneRow } from "@/lib/model/timeline";
+import { ROW_HEIGHT } from "./layout";
+
+export interface RowActions {
+  onToggle?(row: LaneRow): void;
+  onPin?(row: LaneRow): void;
+}
+
+interface RowLabelProps extends RowActions {
+  row: LaneRow;
+  y: number;
+  fixed: boolean;
+  isPinned: boolean;
+}
+
+const INDENT = 14;
+
+/** Labels are elements and not drawn, so that they can be focused, read aloud and copied. */
+export const RowLabel = memo(function RowLabel({ row, y, fixed, isPinned, onToggle, onPin }: RowLabelProps): ReactNode {
+  const { type, label, expanded, failing, object } = row;
+  const toggles = expanded !== null && onToggle !== undefined;
+  const note = type === "lane" ? object?.kind : row.detail;
+  const content = (
+    <>
+      {toggles && <Icon name={type === "more" ? "plus" : expanded ? "down" : "right"} className="size-3 text-muted" />}
+      {failing && (
+        <span className={cx("flex", failing === "critical" ? "text-critical" : "text-warning")}>
+          <Icon name={failing} className="size-3" />
+          <span className="sr-only">{failing} at collection:</span>
+        </span>
+      )}
+      <MiddleText text={label} tail={12} />
+      {note && (
+        <span className="ml-auto shrink-0 pl-1 text-[11px] font-normal text-muted">
+          {SHORT_KINDS.get(note) ?? note}
+        </span>
+      )}
+    </>
+  );
+  const layout = "flex h-full min-w-0 flex-1 items-center gap-1 pr-1.5 text-left";
+  const style = { paddingLeft: 8 + row.depth * INDENT + (type === "track" && row.depth > 0 ? 4 : 0) };
+  const title = row.detail ? `${label} (${row.detail})` : label;
+  return (
+    <li
+      style={{ top: y, height: ROW_HEIGHT }}
+      className={cx(
+        "group/row absolute inset-x-0 flex items-center border-b border-line/70 text-xs",
+        type === "group" ? "bg-sunken font-semibold" : "bg-panel",
+        (type === "more" || type === "track") && "text-muted",
+        fixed && "z-10",
+      )}
+    >
+      {toggles ? (
+        <button
+          type="button"
+          aria-expanded={expanded}
+          title={title}
+          style={style}
+          className={cx(layout, "hover:bg-hover")}
+          onClick={() => onToggle(row)}
+        >
+          {content}
+        </button>
+      ) : (
+        <span title={title} style={style} className={layout}>
+          {content}
+        </span>
+      )}
+      {onPin && (type === "lane" || type === "track") && (
+        <span
+          className={cx(
+            "flex shrink-0",
+            !isPinned && "w-0 overflow-hidden group-focus-within/row:w-auto group-hover/row:w-auto",
+          )}
+        >
+          <Button
+            variant="ghost"
+            size="small"
+            icon="pin"
+            aria-label={`Pin ${label}`}
+            aria-pressed={isPinned}
+            onClick={() => onPin(row)}
+          />
+        </span>
+      )}
+    </li>
+  );
+});
+
+const SHORT_KINDS = new Map([
+  ["ClusterOperator", "Operator"],
+  ["MachineConfigPool", "Pool"],
+  ["PodNetworkConnectivityCheck", "Check"],
+  ["PodDisruptionBudget", "PDB"],
+  ["CertificateSigningRequest", "CSR"],
+  ["ClusterServiceVersion", "CSV"],
+  ["PersistentVolumeClaim", "PVC"],
+]);

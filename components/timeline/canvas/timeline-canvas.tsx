@@ -1,0 +1,255 @@
+"use client";
+
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { createPortal } from "react-dom";
+import { cx, useThemeColors, useZone } from "@/components/ui";
+import { formatTime, type Micros, SECOND } from "@/lib/model/time";
+import { type LaneRow, type Mark, padRange, type TimeRange } from "@/lib/model/timeline";
+import { wallClock, zoneLabel } from "@/lib/model/zone";
+import { boxesOf, HISTOGRAM_HEIGHT, placeRows, ROW_HEIGHT, RULER_HEIGHT } from "./layout";
+import { noteAt, paint } from "./paint";
+import { type RowActions, RowLabel } from "./row-label";
+import { COLOR_TOKENS, type LoadedLane, type Overlays, type Scene } from "./scene";
+import { ticksOf } from "./ticks";
+import { markAt, Tooltip } from "./tooltip";
+import { type Point, useGestures } from "./use-gestures";
+import { penFor, useSize } from "./use-surface";
+import { clampRange, lengthOf, scaleOf } from "./viewport";
+
+export const LABEL_WIDTH = 300;
+
+export interface TimelineCanvasProps extends Overlays, RowActions {
+  /** The accessible name. */
+  label?: string;
+  rows: readonly LaneRow[];
+  /** By row id. Rows that are absent are still loading. */
+  lanes: ReadonlyMap<string, LoadedLane>;
+  range: TimeRange;
+  /** Where there is data; the view cannot stray far from it. */
+  bounds: TimeRange;
+  /** Called for every step of a gesture, and once more, `settled`, when it ends. */
+  onRangeChange(range: TimeRange, settled: boolean): void;
+  selectedId?: string | null;
+  onSelect?(mark: Mark | null): void;
+  /** A range dragged out on the ruler, or a moment clicked on it. */
+  onSpan?(span: TimeRange): void;
+  /** F. By default it fits `bounds`. */
+  onFit?(): void;
+  /** "," and "." */
+  onStep?(direction: -1 | 1): void;
+  /** Escape. */
+  onClear?(): void;
+  /** The rows in sight, as positions in `rows`, the last excluded. */
+  onRowsInSight?(first: number, last: number): void;
+  /** How many of the first rows stay in sight, and the ids of those that the user pinned. */
+  pinned?: number;
+  pins?: readonly string[];
+  /** A row to bring into sight. */
+  revealRow?: string | null;
+  /** Shared by two canvases that scroll together. */
+  scrollTop?: number;
+  onScroll?(scrollTop: number): void;
+  /** Makes the ruler count from this time. */
+  origin?: Micros | null;
+  /** Shown left of the histogram, and makes room for one. */
+  corner?: ReactNode;
+  summaryOf?(mark: Mark): ReactNode;
+  pageKeys?: boolean;
+  labelWidth?: number;
+  /** In pixels. By default it fills the rest of a flex column. */
+  height?: number;
+}
+
+/** The height at which this many rows need no scrolling. */
+export function heightFor(rows: number): number {
+  return RULER_HEIGHT + rows * ROW_HEIGHT;
+}
+
+/** Lanes against time. It holds no data and no range of its own: everything comes in, and changes go out. */
+export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
+  const { rows, lanes, range, bounds, origin, corner, pinned = 0, labelWidth = LABEL_WIDTH, onRangeChange } = props;
+  const scroller = useRef<HTMLElement>(null);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [scrollTop, setScrollTop] = useState(0);
+  const { width: fullWidth, height } = useSize(scroller);
+  const [zone, colors] = [useZone(), useThemeColors(COLOR_TOKENS)];
+  const width = Math.max(0, fullWidth - labelWidth);
+  const top = RULER_HEIGHT + (corner ? HISTOGRAM_HEIGHT : 0);
+  const placed = useMemo(
+    () => placeRows(rows, { top, height, scrollTop, pinned }),
+    [rows, top, height, scrollTop, pinned],
+  );
+
+  const { pointer, draftSpan, handlers } = useGestures({ ...props, canvas, scroller, width, top, onClick, onKey });
+  const { histogram, selection, chain, notes, collectedAt, selectedId } = props;
+  const span = draftSpan ?? props.span;
+  const scene = useMemo((): Scene => {
+    const scale = scaleOf(range, width);
+    const drawn = placed.map((place) => {
+      const lane = lanes.get(place.row.id);
+      return { ...place, lane, boxes: boxesOf(place.row, lane?.marks ?? [], scale) };
+    });
+    const middleOf = (id: string): number | null => {
+      const position = rows.findIndex((row) => row.id === id);
+      const y = placed.find((place) => place.position === position)?.y ?? top + position * ROW_HEIGHT - scrollTop;
+      return position < 0 ? null : y + 9.5;
+    };
+    const overlays = { histogram, span, selection, chain, notes, collectedAt, selectedId };
+    return {
+      ...overlays,
+      scale,
+      top,
+      height,
+      ticks: ticksOf(range, width, zone, origin),
+      rows: drawn,
+      middleOf,
+      colors,
+    };
+  }, [
+    range,
+    width,
+    height,
+    top,
+    scrollTop,
+    rows,
+    placed,
+    lanes,
+    zone,
+    origin,
+    colors,
+    histogram,
+    span,
+    selection,
+    chain,
+    notes,
+    collectedAt,
+    selectedId,
+  ]);
+
+  useLayoutEffect(() => {
+    const pen = penFor(canvas.current, { width: scene.scale.width, height: scene.height });
+    if (pen) paint(pen, scene);
+  }, [scene]);
+
+  const { onRowsInSight } = props;
+  const [first, last] = [Math.floor(scrollTop / ROW_HEIGHT), Math.ceil((scrollTop + height) / ROW_HEIGHT)];
+  useEffect(() => onRowsInSight?.(first, last), [onRowsInSight, first, last]);
+
+  useEffect(() => {
+    if (props.scrollTop !== undefined) scroller.current?.scrollTo({ top: props.scrollTop });
+  }, [props.scrollTop]);
+
+  const revealed = rows.findIndex(({ id }) => id === props.revealRow);
+  const reveal = useEffectEvent((position: number): void => {
+    const y = placed.find((place) => place.position === position)?.y;
+    if (y !== undefined && y >= top && y + ROW_HEIGHT <= height) return;
+    scroller.current?.scrollTo({ top: position * ROW_HEIGHT - (height - top) / 2 });
+  });
+  const measured = height > 0;
+  useEffect(() => {
+    if (measured && revealed >= 0) reveal(revealed);
+  }, [measured, revealed]);
+
+  function onClick(point: Point): void {
+    const time = scene.scale.time(point.x);
+    if (point.y >= top) props.onSelect?.(markAt(scene, point));
+    else {
+      const { from, to } = noteAt(scene, point.x, point.y) ?? { from: time, to: time };
+      props.onSpan?.({ from, to });
+    }
+  }
+
+  function onKey(key: string): boolean {
+    if (key === "f") (props.onFit ?? (() => onRangeChange(padRange(bounds, 0.02, SECOND), true)))();
+    else if (key === "," || key === ".") props.onStep?.(key === "," ? -1 : 1);
+    else if (key === "Escape") props.onClear?.();
+    return key === "f" || key === "," || key === ".";
+  }
+
+  const hovered = pointer && markAt(scene, pointer);
+  function zoomToHovered(): void {
+    if (!hovered) return;
+    const closer = padRange({ from: hovered.start, to: hovered.end }, 0.15, Math.min(lengthOf(range) / 50, 5 * SECOND));
+    onRangeChange(clampRange(closer, bounds), true);
+  }
+
+  return (
+    <section
+      ref={scroller}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and takes the keys that pan and zoom
+      tabIndex={0}
+      aria-label={props.label ?? "Timeline"}
+      data-from={formatTime(range.from)}
+      data-to={formatTime(range.to)}
+      style={{ height: props.height }}
+      className={cx(
+        "relative isolate overflow-x-hidden overflow-y-auto bg-panel",
+        props.height === undefined && "min-h-0 flex-1",
+      )}
+      onScroll={({ currentTarget }) => {
+        setScrollTop(currentTarget.scrollTop);
+        props.onScroll?.(currentTarget.scrollTop);
+      }}
+    >
+      <div style={{ height: Math.max(height, top + rows.length * ROW_HEIGHT) }}>
+        <div className="sticky top-0 flex overflow-clip" style={{ height }}>
+          <div className="relative shrink-0 border-r border-line-strong" style={{ width: labelWidth }}>
+            <div className="relative z-20 border-b border-line-strong bg-panel" style={{ height: top }}>
+              <p
+                className="flex items-center justify-end border-b bg-sunken px-2 text-[11px] text-muted"
+                style={{ height: RULER_HEIGHT }}
+              >
+                {typeof origin === "number"
+                  ? `From ${wallClock(origin, zone)} ${zoneLabel(origin, zone)}`
+                  : `${wallClock(range.from, zone).slice(0, 10)}, times in ${zoneLabel(range.from, zone)}`}
+              </p>
+              {corner}
+            </div>
+            <ul aria-label="Lanes">
+              {placed
+                .toSorted((a, b) => a.position - b.position)
+                .map(({ row, position, y, pinned: fixed }) => (
+                  <RowLabel
+                    key={`${position < pinned} ${row.parent} ${row.id} ${row.type === "lane" && row.parent === null ? position : ""}`}
+                    row={row}
+                    y={y}
+                    fixed={fixed}
+                    isPinned={props.pins?.includes(row.id) ?? false}
+                    onToggle={props.onToggle}
+                    onPin={props.onPin}
+                  />
+                ))}
+            </ul>
+          </div>
+          <canvas
+            ref={canvas}
+            role="img"
+            aria-label="The lanes' items, drawn against time"
+            style={{ width, height }}
+            className={cx(
+              "touch-none",
+              hovered
+                ? "cursor-pointer"
+                : pointer && pointer.y < top && props.onSpan
+                  ? "cursor-col-resize"
+                  : "cursor-grab active:cursor-grabbing",
+            )}
+            onDoubleClick={zoomToHovered}
+            {...handlers}
+          />
+        </div>
+      </div>
+      {pointer &&
+        canvas.current &&
+        createPortal(
+          <Tooltip
+            scene={scene}
+            pointer={pointer}
+            frame={canvas.current.getBoundingClientRect()}
+            summaryOf={props.summaryOf}
+          />,
+          document.body,
+        )}
+    </section>
+  );
+}
