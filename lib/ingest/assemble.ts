@@ -2,7 +2,7 @@ import { compareText } from "../model/ids";
 import { type ClusterChoice, INDEX_FORMAT, type Manifest, type ZoneCorrection } from "../model/manifest";
 import type { Resource } from "../model/resources";
 import type { Snapshot } from "../model/snapshot";
-import { formatTimeOrNull } from "../model/time";
+import { formatTimeOrNull, MINUTE } from "../model/time";
 import { ArchiveIndex } from "../store/archive-index";
 import type { Database } from "../store/database";
 import { IndexedLogs } from "../store/indexed-logs";
@@ -92,19 +92,15 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
     duplicateLines: 0,
   };
   const index = new ArchiveIndex(database, outDir, manifest, sources);
-  manifest.assumptions = await settleSources(
-    index,
-    found,
-    fileClocks(files, dataFiles, time.anchor, assembly.zones),
-    partWriter,
-  );
+  const clockOf = fileClocks(files, dataFiles, time.anchor, assembly.zones);
+  manifest.assumptions = await settleSources(index, found, clockOf, partWriter);
   manifest.duplicateLines = await findDuplicateLines(index);
   await writeFilesTable(database, outDir, files);
   await writeResourcesTable(database, outDir, resources, events);
 
   const logs = sources.filter((source) => source.kind !== "text");
-  const journalEnds = found.map(
-    ({ file, source }) => file.log?.journalEnd && file.log.journalEnd - (source.zone?.offsetMinutes ?? 0) * 60e6,
+  const journalEnds = files.map(
+    (file) => file.log?.journalEnd && file.log.journalEnd - clockOf(file).zone.offsetMinutes * MINUTE,
   );
   const collectedAt =
     time.recordedEnd ?? newest([time.newestObject, ...journalEnds, ...logs.map((source) => source.last)]);
