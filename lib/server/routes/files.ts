@@ -1,3 +1,58 @@
-import type { Route } from "../route";
+import { z } from "zod";
+import { fileMatchesSchema, filePageSchema, folderSchema } from "../../model/explore";
+import type { ArchiveIndex } from "../../store/archive-index";
+import { listFolder } from "../../store/files/folders";
+import { findFile, readFile, type StoredFile, searchFile } from "../../store/files/read-file";
+import { sliceOf } from "../../store/slices";
+import { notFound } from "../api-error";
+import { lineNumber, lineOptions, MOST_ROWS, searchText, sliceQuery, textQuery } from "../explore/queries";
+import { queryInteger } from "../query";
+import { defineArchiveRoute, type Route } from "../route";
 
-export const filesRoutes: Route[] = [];
+const filePath = z.string().describe("The entry's full path in the upload");
+
+async function requireFile(index: ArchiveIndex, path: string, signal: AbortSignal): Promise<StoredFile> {
+  const file = await findFile(index, path, signal);
+  if (file) return file;
+  const problem = index.manifest.problems.find((listed) => listed.path === path);
+  if (problem) throw notFound(`"${path}" was not indexed: ${problem.reason}`);
+  throw notFound(`This archive has no file "${path}". Give the full path, as evidence or the list of files has it.`);
+}
+
+export const filesRoutes: Route[] = [
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/file",
+    summary: "Read lines of one file, secrets masked.",
+    query: textQuery.extend({
+      path: filePath,
+      line: lineNumber.default(1).describe("The first line to give, counting from 1"),
+      count: queryInteger(1, MOST_ROWS).default(200),
+      ...lineOptions,
+    }),
+    response: filePageSchema,
+    handle: async ({ index, query, signal }) =>
+      readFile(index, await requireFile(index, query.path, signal), query, signal),
+  }),
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/file/matches",
+    summary: "List the numbers of one file's matching lines.",
+    query: textQuery.extend({ path: filePath, q: searchText, limit: queryInteger(1, 100_000).default(MOST_ROWS) }),
+    response: fileMatchesSchema,
+    handle: async ({ index, query, signal }) =>
+      searchFile(index, await requireFile(index, query.path, signal), query, signal),
+  }),
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/files",
+    summary: "List a folder of the upload, or find files below it by name.",
+    query: z.object({
+      path: z.string().default("").describe("The folder; the top of the upload by default"),
+      q: searchText.optional().describe("Words that a file's path must hold"),
+      ...sliceQuery(500),
+    }),
+    response: folderSchema,
+    handle: ({ index, query, signal }) => listFolder(index, query.path, { ...sliceOf(query), search: query.q }, signal),
+  }),
+];

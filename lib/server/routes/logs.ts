@@ -1,3 +1,121 @@
-import type { Route } from "../route";
+import { z } from "zod";
+import { QueryError } from "../../model/errors";
+import {
+  logEntrySchema,
+  logPageSchema,
+  logSummarySchema,
+  patternPageSchema,
+  sourceListSchema,
+} from "../../model/explore";
+import type { ArchiveIndex } from "../../store/archive-index";
+import { findLine, readEntry } from "../../store/log-search/entry";
+import { searchLogs } from "../../store/log-search/page";
+import { decodeCursor, type Seek, seekLine, seekTime } from "../../store/log-search/seek";
+import { listSources } from "../../store/log-search/sources";
+import { summariseLogs } from "../../store/log-search/summary";
+import { checkPatterns } from "../../store/log-search/text-match";
+import { listPatterns, PATTERN_SORTS } from "../../store/patterns";
+import { sliceOf } from "../../store/slices";
+import { type ApiError, notFound } from "../api-error";
+import {
+  lineNumber,
+  lineOptions,
+  logFilterQuery,
+  MOST_ROWS,
+  searchText,
+  sliceQuery,
+  sourceQuery,
+  textQuery,
+} from "../explore/queries";
+import { queryBoolean, queryInteger, queryTime } from "../query";
+import { defineArchiveRoute, type Route } from "../route";
 
-export const logsRoutes: Route[] = [];
+const startQuery = z.object({
+  start: queryTime
+    .optional()
+    .describe("Starts at this time. Unlike `from`, it leaves earlier lines within reach of `previous`"),
+  startPath: z.string().optional().describe("With `startLine`: starts at that line, or where it would be"),
+  startLine: lineNumber.optional(),
+  tail: queryBoolean.optional().describe("Gives the last page"),
+});
+
+function noSuchLine(path: string, line: number): ApiError {
+  return notFound(`This archive has no log line ${line} in "${path}". Check the path and the line number.`);
+}
+
+async function seekOf(
+  index: ArchiveIndex,
+  { cursor, start, startPath, startLine, tail }: z.infer<typeof startQuery> & { cursor?: string },
+  signal: AbortSignal,
+): Promise<Seek | undefined> {
+  if (cursor) return decodeCursor(cursor);
+  if (tail) return { backward: true, beyond: null };
+  if (startPath === undefined && startLine === undefined) return start === undefined ? undefined : seekTime(start);
+  if (startPath === undefined || startLine === undefined)
+    throw new QueryError("Give startPath and startLine together.");
+  const row = await findLine(index, startPath, startLine, signal);
+  if (!row) throw noSuchLine(startPath, startLine);
+  return seekLine(row);
+}
+
+export const logsRoutes: Route[] = [
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/logs",
+    summary: "Search the log lines of any set of sources, merged by time. Lines without a time come last.",
+    query: logFilterQuery.extend({ ...startQuery.shape, ...lineOptions, ...sliceQuery(200) }),
+    response: logPageSchema,
+    async handle({ index, query, signal }) {
+      const { limit, cursor, maxLength, highlight, start, startPath, startLine, tail, ...filter } = query;
+      const seek = await seekOf(index, { cursor, start, startPath, startLine, tail }, signal);
+      return searchLogs(index, filter, { limit, maxLength, highlight, seek }, signal);
+    },
+  }),
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/logs/summary",
+    summary: "Count the matching log lines over time and by node, namespace, pod, container, unit and level.",
+    query: logFilterQuery.extend({ buckets: queryInteger(1, 1000).default(120) }),
+    response: logSummarySchema,
+    handle: ({ index, query: { buckets, ...filter }, signal }) => summariseLogs(index, filter, buckets, signal),
+  }),
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/logs/entry",
+    summary: "Read one log line with the rest of its multi-line entry.",
+    query: textQuery.extend({ path: z.string(), line: lineNumber, ...lineOptions }),
+    response: logEntrySchema,
+    async handle({ index, query: { path, line, ...options }, signal }) {
+      await checkPatterns(index.database, options);
+      const entry = await readEntry(index, path, line, options, signal);
+      if (!entry) throw noSuchLine(path, line);
+      return entry;
+    },
+  }),
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/logs/sources",
+    summary: "List the log sources: containers, journals, audit logs and other searchable text.",
+    query: sourceQuery.extend({
+      q: searchText.default("").describe("Words that the source's path or names must hold"),
+      limit: queryInteger(1, MOST_ROWS).default(200),
+    }),
+    response: sourceListSchema,
+    handle: ({ index, query: { q, limit, ...filter } }) => listSources(index, filter, q, limit),
+  }),
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/patterns",
+    summary: "Group the matching log lines by message template.",
+    query: logFilterQuery.extend({
+      sort: z
+        .enum(PATTERN_SORTS)
+        .default("count")
+        .describe("By count, most or fewest first; by first appearance, earliest or latest first"),
+      ...sliceQuery(100, 5000),
+    }),
+    response: patternPageSchema,
+    handle: ({ index, query: { sort, limit, cursor, ...filter }, signal }) =>
+      listPatterns(index, filter, { sort, ...sliceOf({ cursor, limit }) }, signal),
+  }),
+];

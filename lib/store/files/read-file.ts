@@ -1,0 +1,150 @@
+import type { FileContent, FileLine, FileMatches, FilePage } from "../../model/explore";
+import type { ArchiveIndex } from "../archive-index";
+import { levelName, timeText } from "../log-search/lines";
+import {
+  checkPatterns,
+  type Excerpt,
+  excerptsOf,
+  type LineOptions,
+  matchesSql,
+  type TextQuery,
+  toPattern,
+} from "../log-search/text-match";
+import { INNER_NEWLINE } from "../table-writer";
+
+export interface StoredFile {
+  id: number;
+  path: string;
+  content: FileContent;
+  bytes: number;
+  lines: number;
+  parts: number[];
+}
+
+type PlainLine = Pick<FileLine, "line" | "text" | "time" | "level">;
+
+const NEWLINE = String.fromCharCode(INNER_NEWLINE);
+const NOTICES: Partial<Record<FileContent, string>> = {
+  binary: "This file is binary, so the index keeps only its name and size. Its bytes are in the original upload.",
+  empty: "This file is empty in the upload.",
+};
+
+export async function findFile(index: ArchiveIndex, path: string, signal?: AbortSignal): Promise<StoredFile | null> {
+  const [row] = await index.database.all<Omit<StoredFile, "parts"> & { parts: string }>(
+    `SELECT id, path, content, bytes, coalesce(lines, 0) AS lines, parts FROM ${index.table("files")} WHERE path = $path`,
+    { path },
+    signal,
+  );
+  return row ? { ...row, parts: JSON.parse(row.parts) as number[] } : null;
+}
+
+/** The lines numbered from `line` to `line + count - 1`. A converted journal export skips some numbers. */
+export async function readFile(
+  index: ArchiveIndex,
+  file: StoredFile,
+  options: { line: number; count: number } & TextQuery & LineOptions,
+  signal?: AbortSignal,
+): Promise<FilePage> {
+  await checkPatterns(index.database, options);
+  const [from, to] = [options.line, Math.min(options.line + options.count - 1, file.lines)];
+  const read = file.content === "log" ? logLines : documentLines;
+  const lines = hasText(file) && from <= to ? await read(index, file, from, to, signal) : [];
+  const texts = lines.map(({ text }) => text);
+  const excerpts = await excerptsOf(index.database, texts, options, signal);
+  const problems = index.manifest.problems.filter(({ path }) => path === file.path).map(({ reason }) => reason);
+  return {
+    path: file.path,
+    totalLines: file.lines,
+    lines: lines.map((line, position) => ({ ...line, ...(excerpts[position] as Excerpt) })),
+    content: file.content,
+    bytes: file.bytes,
+    notice: [NOTICES[file.content], ...problems].filter(Boolean).join(" ") || null,
+  };
+}
+
+/** The numbers of the first `limit` lines that match. */
+export async function searchFile(
+  index: ArchiveIndex,
+  file: StoredFile,
+  query: { q: string; regex?: boolean; limit: number },
+  signal?: AbortSignal,
+): Promise<FileMatches> {
+  await checkPatterns(index.database, query);
+  if (!hasText(file)) return { total: 0, lines: [] };
+  const lines =
+    file.content === "log"
+      ? logRowsOf(index, file)
+      : `(SELECT line + generate_subscripts(pieces, 1) - 1 AS line, unnest(pieces) AS text
+          FROM (SELECT line, string_split(text, chr(${INNER_NEWLINE})) AS pieces FROM ${segmentsOf(index, file)}))`;
+  const [found] = await index.database.all<{ total: number; lines: number[] | null }>(
+    `SELECT count(*) AS total, min(line, ${query.limit}) AS lines
+     FROM (SELECT DISTINCT line FROM ${lines} WHERE line <= ${file.lines} AND ${matchesSql("text", "$pattern")})`,
+    { pattern: toPattern(query.q, query.regex) },
+    signal,
+  );
+  return { total: found?.total ?? 0, lines: found?.lines ?? [] };
+}
+
+export async function readSegment(
+  index: ArchiveIndex,
+  file: StoredFile,
+  segment: number,
+  signal?: AbortSignal,
+): Promise<{ line: number; text: string } | null> {
+  if (file.content !== "document" || !hasText(file)) return null;
+  const [row] = await index.database.all<{ line: number; text: string }>(
+    `SELECT line, text FROM ${segmentsOf(index, file)} WHERE segment = $segment`,
+    { segment },
+    signal,
+  );
+  return row ? { line: row.line, text: row.text.replaceAll(NEWLINE, "\n") } : null;
+}
+
+function hasText(file: StoredFile): boolean {
+  return (file.content === "log" || file.content === "document") && file.parts.length > 0;
+}
+
+function logRowsOf(index: ArchiveIndex, file: StoredFile): string {
+  return index.fileRows(index.sources.filter((source) => source.path === file.path));
+}
+
+function segmentsOf(index: ArchiveIndex, file: StoredFile): string {
+  return `(FROM ${index.parts("documents", file.parts)} WHERE file = ${file.id})`;
+}
+
+async function logLines(
+  index: ArchiveIndex,
+  file: StoredFile,
+  from: number,
+  to: number,
+  signal?: AbortSignal,
+): Promise<PlainLine[]> {
+  const rows = await index.database.all<{ line: number; text: string; time: number; level: number }>(
+    `SELECT line, text, time, level FROM ${logRowsOf(index, file)} WHERE line BETWEEN $from AND $to ORDER BY line`,
+    { from, to },
+    signal,
+  );
+  return rows.map(({ line, text, time, level }) => ({ line, text, time: timeText(time), level: levelName(level) }));
+}
+
+async function documentLines(
+  index: ArchiveIndex,
+  file: StoredFile,
+  from: number,
+  to: number,
+  signal?: AbortSignal,
+): Promise<PlainLine[]> {
+  // Segments may start and end within a line, so all that touch the range are joined before it is split.
+  const segments = await index.database.all<{ line: number; text: string }>(
+    `SELECT line, text FROM ${segmentsOf(index, file)} WHERE endLine >= $from AND line <= $to ORDER BY segment`,
+    { from, to },
+    signal,
+  );
+  const firstLine = segments[0]?.line ?? from;
+  return segments
+    .map(({ text }) => text)
+    .join("")
+    .split(NEWLINE)
+    .map((text, position) => ({ line: firstLine + position, text: text.replace(/[\r\u240d]$/, "") }))
+    .filter(({ line }) => line >= from && line <= to);
+}

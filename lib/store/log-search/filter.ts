@@ -1,0 +1,129 @@
+import { LOG_LEVELS, type LogLevel } from "../../model/contract";
+import type { LogSource, SourceKind } from "../../model/logs";
+import type { Micros } from "../../model/time";
+import { type ArchiveIndex, amongIds } from "../archive-index";
+import type { Parameters } from "../database";
+import { NO_TIME } from "../tables";
+import { auditField } from "./audit";
+import { matchesSql, toPattern } from "./text-match";
+
+/** Values within one list are alternatives; all lists that are given must hold. */
+export interface SourceFilter {
+  node?: readonly string[];
+  namespace?: readonly string[];
+  pod?: readonly string[];
+  container?: readonly string[];
+  unit?: readonly string[];
+  /** Files or folders. */
+  path?: readonly string[];
+  sourceKind?: readonly SourceKind[];
+  source?: readonly number[];
+}
+
+export const AUDIT_FILTERS = ["user", "verb", "resource", "status"] as const;
+export type AuditFilter = (typeof AUDIT_FILTERS)[number];
+
+export interface LogFilter extends SourceFilter, Partial<Record<AuditFilter, readonly string[]>> {
+  q?: string;
+  exclude?: readonly string[];
+  /** `q` and `exclude` are RE2 patterns. */
+  regex?: boolean;
+  from?: Micros;
+  to?: Micros;
+  /** This level and above. */
+  level?: LogLevel;
+  /** Exactly these levels. */
+  levels?: readonly LogLevel[];
+  pattern?: readonly number[];
+  hide?: readonly number[];
+}
+
+/** A filter as SQL over log rows. */
+export interface RowFilter {
+  condition: string;
+  parameters: Parameters;
+  /** The condition reads `text`, which is nearly all of a scan's cost. */
+  readsText: boolean;
+}
+
+const EXACT_FIELDS = ["namespace", "pod", "container", "unit"] as const;
+
+export function pickSources(index: ArchiveIndex, filter: LogFilter): LogSource[] {
+  const auditOnly = AUDIT_FILTERS.some((name) => filter[name]?.length);
+  const withText = Boolean(filter.q || filter.path?.length || filter.source?.length || filter.sourceKind?.length);
+  return matchingSources(index, filter).filter((source) =>
+    auditOnly ? source.kind === "audit" : withText || source.kind !== "text",
+  );
+}
+
+export function matchingSources(index: ArchiveIndex, filter: SourceFilter): readonly LogSource[] {
+  const tests: ((source: LogSource) => boolean)[] = [];
+  const oneOf = <Value>(values: readonly Value[] | undefined, read: (source: LogSource) => Value): void => {
+    const wanted = new Set(values);
+    if (wanted.size > 0) tests.push((source) => wanted.has(read(source)));
+  };
+  for (const field of EXACT_FIELDS) oneOf<string | null>(filter[field], (source) => source[field]);
+  oneOf<string | null>(filter.node && resolveNodes(index, filter.node), (source) => source.node);
+  oneOf(filter.sourceKind, (source) => source.kind);
+  oneOf(filter.source, (source) => source.id);
+  const paths = filter.path?.map((path) => ({ file: path, folder: path.endsWith("/") ? path : `${path}/` }));
+  if (paths?.length)
+    tests.push(({ path }) => paths.some(({ file, folder }) => path === file || path.startsWith(folder)));
+  return tests.length === 0 ? index.sources : index.sources.filter((source) => tests.every((test) => test(source)));
+}
+
+/** Journals print short host names, so a user may well type one for a node that the cluster knows in full. */
+function resolveNodes(index: ArchiveIndex, names: readonly string[]): string[] {
+  if (names.length === 0) return [];
+  const known = [...new Set(index.sources.flatMap((source) => source.node ?? []))];
+  return names.map((name) => {
+    if (known.includes(name)) return name;
+    const [only, ...others] = known.filter((node) => node.split(".")[0] === name);
+    return only !== undefined && others.length === 0 ? only : name;
+  });
+}
+
+/** Positions in LOG_LEVELS. */
+export function allowedLevels(filter: LogFilter): number[] {
+  const lowest = filter.level ? LOG_LEVELS.indexOf(filter.level) : 0;
+  return LOG_LEVELS.flatMap((level, position) =>
+    position >= lowest && (!filter.levels?.length || filter.levels.includes(level)) ? position : [],
+  );
+}
+
+export function hasRange(filter: LogFilter): boolean {
+  return filter.from !== undefined || filter.to !== undefined;
+}
+
+export function withinRange(sources: readonly LogSource[], filter: LogFilter): readonly LogSource[] {
+  if (!hasRange(filter)) return sources;
+  const { from = 0, to = NO_TIME } = filter;
+  return sources.filter(({ first, last }) => first !== null && last !== null && last >= from && first <= to);
+}
+
+export function rowFilter(filter: LogFilter): RowFilter {
+  const cheap: string[] = [];
+  const costly: string[] = [];
+  const parameters: Parameters = {};
+  const bind = (value: string): string => {
+    const name = `value${Object.keys(parameters).length}`;
+    parameters[name] = value;
+    return `$${name}`;
+  };
+  if (hasRange(filter)) {
+    cheap.push(`time BETWEEN ${Math.ceil(filter.from ?? 0)} AND ${Math.floor(filter.to ?? NO_TIME - 1)}`);
+  }
+  const levels = allowedLevels(filter);
+  if (levels.length < LOG_LEVELS.length) cheap.push(amongIds("level", levels));
+  if (filter.pattern?.length) cheap.push(amongIds("template", filter.pattern));
+  if (filter.hide?.length) cheap.push(`NOT ${amongIds("template", filter.hide)}`);
+  if (filter.q) costly.push(matchesSql("text", bind(toPattern(filter.q, filter.regex))));
+  for (const words of filter.exclude ?? []) {
+    if (words) costly.push(`NOT ${matchesSql("text", bind(toPattern(words, filter.regex)))}`);
+  }
+  for (const name of AUDIT_FILTERS) {
+    const values = filter[name];
+    if (values?.length) costly.push(`${auditField(name)} IN (${values.map(bind).join(", ")})`);
+  }
+  return { condition: [...cheap, ...costly].join(" AND ") || "true", parameters, readsText: costly.length > 0 };
+}

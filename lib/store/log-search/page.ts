@@ -1,0 +1,108 @@
+import type { LogPage } from "../../model/explore";
+import type { LogSource } from "../../model/logs";
+import type { ArchiveIndex } from "../archive-index";
+import { NO_TIME } from "../tables";
+import { type LogFilter, pickSources, type RowFilter, rowFilter, withinRange } from "./filter";
+import { describeLines, HEAD_SQL, HEAD_STRUCT, type RowHead, type TextRow, withTexts } from "./lines";
+import { beyondSql, encodeCursor, orderSql, type Seek } from "./seek";
+import { checkPatterns, type LineOptions } from "./text-match";
+import { censusOf, countLines, knownTotal, rememberTotal } from "./totals";
+
+export interface PageOptions extends LineOptions {
+  limit: number;
+  seek?: Seek;
+}
+
+interface Scan {
+  index: ArchiveIndex;
+  sources: readonly LogSource[];
+  where: RowFilter;
+  seek: Seek;
+  /** One more than the page holds, to learn whether another follows. */
+  wanted: number;
+  signal?: AbortSignal;
+}
+
+/** One page of the lines that pass a filter, in the order (time, source, line), with their total. */
+export async function searchLogs(
+  index: ArchiveIndex,
+  filter: LogFilter,
+  options: PageOptions,
+  signal?: AbortSignal,
+): Promise<LogPage> {
+  await checkPatterns(index.database, filter);
+  const { limit, seek = { backward: false, beyond: null } } = options;
+  const sources = withinRange(pickSources(index, filter), filter);
+  const scan: Scan = { index, sources, where: rowFilter(filter), seek, wanted: limit + 1, signal };
+  const { total, rows } = await findRows(scan, filter);
+  rememberTotal(index, filter, total);
+
+  const page = rows.slice(0, limit);
+  const furthest = page.at(-1);
+  const onward = furthest && rows.length > limit ? encodeCursor(seek.backward, furthest) : null;
+  // The way back includes the line that this page started beyond.
+  const turn = seek.beyond && { ...seek.beyond, line: seek.beyond.line + (seek.backward ? -1 : 1) };
+  const back = turn && total > rows.length ? encodeCursor(!seek.backward, turn) : null;
+  if (seek.backward) page.reverse();
+  return {
+    total,
+    lines: await describeLines(index, page, { ...filter, ...options }, signal),
+    next: seek.backward ? back : onward,
+    previous: seek.backward ? onward : back,
+  };
+}
+
+async function findRows(scan: Scan, filter: LogFilter): Promise<{ total: number; rows: TextRow[] }> {
+  const known = knownTotal(scan.index, filter);
+  if (scan.where.readsText) {
+    if (known === undefined) return matchAndCount(scan);
+    return { total: known, rows: await topRows<TextRow>(scan, `${HEAD_SQL}, text`) };
+  }
+  const [total, heads] = await Promise.all([
+    known ?? countLines(scan.index, scan.sources, filter, scan.signal),
+    topRows<RowHead>(scan, HEAD_SQL),
+  ]);
+  return { total, rows: await withTexts(scan.index, heads, scan.signal) };
+}
+
+/** Both from one pass over `text`: the aggregates keep a heap of the page's rows while they count. */
+async function matchAndCount(scan: Scan): Promise<{ total: number; rows: TextRow[] }> {
+  const { index, sources, where, seek, wanted, signal } = scan;
+  const extreme = seek.backward ? "max" : "min";
+  const onPage = seek.beyond ? `FILTER (${beyondSql(seek)})` : "";
+  const rows = await index.database.all<TextRow & { total: number }>(
+    `SELECT total, unnest(heads[position]), texts[position] AS text
+     FROM (
+       SELECT *, unnest(range(1, greatest(len(heads), 1) + 1)) AS position
+       FROM (
+         SELECT count(*) AS total, ${extreme}(${HEAD_STRUCT}, ${wanted}) ${onPage} AS heads,
+           arg_${extreme}(text, (time, source, line), ${wanted}) ${onPage} AS texts
+         FROM ${index.logRows(sources)} WHERE ${where.condition}
+       )
+     )`,
+    where.parameters,
+    signal,
+  );
+  return { total: rows[0]?.total ?? 0, rows: rows.filter((row) => row.text !== null) };
+}
+
+async function topRows<Row>(scan: Scan, columns: string): Promise<Row[]> {
+  const { index, where, seek, wanted, signal } = scan;
+  return index.database.all<Row>(
+    `SELECT ${columns} FROM ${index.logRows(await sourcesAhead(scan))}
+     WHERE ${beyondSql(seek)} AND ${where.condition} ORDER BY ${orderSql(seek)} LIMIT ${wanted}`,
+    where.parameters,
+    signal,
+  );
+}
+
+/** Drops the sources that lie wholly behind the cursor, when that spares more than a longer list of ids costs. */
+async function sourcesAhead({ index, sources, seek: { backward, beyond } }: Scan): Promise<readonly LogSource[]> {
+  if (!beyond) return sources;
+  const census = await censusOf(index);
+  const ahead = sources.filter((source) => {
+    if (backward) return (source.first ?? NO_TIME) <= beyond.time;
+    return census.get(source.id)?.untimed || (source.last ?? NO_TIME) >= beyond.time;
+  });
+  return ahead.length < sources.length / 2 ? ahead : sources;
+}

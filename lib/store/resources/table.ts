@@ -1,0 +1,157 @@
+import { QueryError } from "../../model/errors";
+import type { ResourceKind, ResourcePage, ResourceRow } from "../../model/explore";
+import type { Micros } from "../../model/time";
+import type { ArchiveIndex } from "../archive-index";
+import type { Parameters } from "../database";
+import { nextOffset, type Slice } from "../slices";
+import { allWordsSql } from "../word-filter";
+import { jsonFieldSql, jsonPointer, labelSelectorSql } from "./label-selector";
+import { STORED_SQL, type StoredResource, toResourceRow } from "./rows";
+
+export interface ResourceQuery {
+  /** Without it, objects of every kind. */
+  kind?: string;
+  /** Without it, the core group if that has the kind, else the group with most such objects. */
+  group?: string;
+  namespace?: readonly string[];
+  node?: readonly string[];
+  labels?: string;
+  /** Words that the name, the namespace, the node or the cells must hold. */
+  q?: string;
+  /** These bound events alone: any other object is the state at collection, whenever it was made. */
+  from?: Micros;
+  to?: Micros;
+  /** A field of FIELD_ORDERS, or a heading. */
+  sort?: string;
+  descending?: boolean;
+}
+
+interface Selection {
+  headings: string[];
+  rows: string;
+  order: string;
+  parameters: Parameters;
+}
+
+const FIELD_ORDERS = new Set(["kind", "namespace", "name", "node", "created"]);
+const HEADING_SAMPLE = 5000;
+
+export function listKinds(index: ArchiveIndex): Promise<ResourceKind[]> {
+  return index.memo("resource-kinds", () =>
+    index.database.all<ResourceKind>(
+      `SELECT "group", kind, count(*) AS count, count(namespace) > 0 AS namespaced
+       FROM ${index.table("resources")} GROUP BY ALL ORDER BY kind, "group" <> '', count DESC, "group"`,
+    ),
+  );
+}
+
+export async function listResources(
+  index: ArchiveIndex,
+  query: ResourceQuery,
+  slice: Slice,
+  signal?: AbortSignal,
+): Promise<ResourcePage> {
+  const { headings, rows, order, parameters } = await select(index, query);
+  const [[counted], found] = await Promise.all([
+    index.database.all<{ total: number }>(`SELECT count(*) AS total FROM ${rows}`, parameters, signal),
+    index.database.all<StoredResource>(
+      `SELECT ${STORED_SQL} FROM ${rows} ORDER BY ${order} LIMIT ${slice.limit} OFFSET ${slice.offset}`,
+      parameters,
+      signal,
+    ),
+  ]);
+  const total = counted?.total ?? 0;
+  return { total, headings, resources: found.map(toResourceRow), next: nextOffset(slice, total) };
+}
+
+/** Every row of a table, however many. A bad query is refused before the first batch. */
+export async function streamResources(
+  index: ArchiveIndex,
+  query: ResourceQuery,
+): Promise<{ headings: string[]; batches: AsyncGenerator<ResourceRow[]> }> {
+  const { headings, rows, order, parameters } = await select(index, query);
+  async function* batches(): AsyncGenerator<ResourceRow[]> {
+    const sql = `SELECT ${STORED_SQL} FROM ${rows} ORDER BY ${order}`;
+    for await (const batch of index.database.batches<StoredResource>(sql, parameters)) yield batch.map(toResourceRow);
+  }
+  return { headings, batches: batches() };
+}
+
+export async function resolveType(
+  index: ArchiveIndex,
+  kind: string,
+  group: string | undefined,
+): Promise<ResourceKind | undefined> {
+  const wanted = group === "core" ? "" : group;
+  return (await listKinds(index)).find(
+    (type) => type.kind.toLowerCase() === kind.toLowerCase() && (wanted === undefined || type.group === wanted),
+  );
+}
+
+async function select(index: ArchiveIndex, query: ResourceQuery): Promise<Selection> {
+  const type = query.kind ? await resolveType(index, query.kind, query.group) : undefined;
+  const headings = type ? await headingsOf(index, type) : [];
+  const labels = labelSelectorSql(query.labels ?? "");
+  const words = allWordsSql(searchableSql(headings), query.q ?? "");
+  const parameters: Parameters = { ...labels.parameters, ...words.parameters };
+  const conditions: string[] = [];
+  if (query.kind) {
+    conditions.push(`kind = $kind AND "group" = $group`);
+    Object.assign(parameters, { kind: type?.kind ?? null, group: type?.group ?? null });
+  }
+  for (const field of ["namespace", "node"] as const) {
+    const values = query[field] ?? [];
+    if (values.length === 0 || (field === "namespace" && type?.namespaced === false)) continue;
+    conditions.push(`${field} IN (${values.map((_, position) => `$${field}${position}`).join(", ")})`);
+    for (const [position, value] of values.entries()) parameters[`${field}${position}`] = value;
+  }
+  if (type?.kind === "Event") conditions.push(...eventRange(query));
+  const sort = query.sort ?? (type?.kind === "Event" ? "created" : undefined);
+  const descending = query.descending ?? (query.sort === undefined && sort !== undefined);
+  const keys = sort === undefined ? [] : sortKeys(sort, headings, parameters);
+  return {
+    headings,
+    rows: `${index.table("resources")} WHERE ${[...conditions, labels.condition, words.condition].join(" AND ")}`,
+    order: [...keys.map((key) => `${key} ${descending ? "DESC" : "ASC"} NULLS LAST`), "file_row_number"].join(", "),
+    parameters,
+  };
+}
+
+function eventRange({ from, to }: ResourceQuery): string[] {
+  const lastSeen = `epoch_us(try_cast(${jsonFieldSql('"columns"', "'/Last seen'")} AS TIMESTAMP))`;
+  return [
+    ...(from === undefined ? [] : [`(created >= ${Math.floor(from)} OR ${lastSeen} >= ${Math.floor(from)})`]),
+    ...(to === undefined ? [] : [`created <= ${Math.floor(to)}`]),
+  ];
+}
+
+/** The cells' JSON would also match on its headings, so that "ready" would find every pod. */
+function searchableSql(headings: readonly string[]): string {
+  const cells = headings.length ? `, array_to_string(try(json_extract_string("columns", '$.*')), ' ')` : `, kind`;
+  return `concat_ws(' ', namespace, name, node${cells})`;
+}
+
+function sortKeys(sort: string, headings: readonly string[], parameters: Parameters): string[] {
+  if (FIELD_ORDERS.has(sort)) return [sort];
+  if (!headings.includes(sort)) {
+    throw new QueryError(
+      `This table cannot be sorted by "${sort}". Use one of: ${[...FIELD_ORDERS, ...headings].join(", ")}.`,
+    );
+  }
+  parameters.heading = jsonPointer(sort);
+  const cell = `nullif(${jsonFieldSql('"columns"', "$heading")}, '')`;
+  // "10" after "9", and "10/12" after "2/2".
+  return [`try_cast(split_part(split_part(${cell}, '/', 1), ' ', 1) AS DOUBLE)`, cell];
+}
+
+function headingsOf(index: ArchiveIndex, { group, kind }: ResourceKind): Promise<string[]> {
+  return index.memo(`resource-headings ${group} ${kind}`, async () => {
+    const rows = await index.database.all<{ keys: string[] | null }>(
+      `SELECT DISTINCT try(json_keys("columns")) AS keys
+       FROM (SELECT "columns" FROM ${index.table("resources")} WHERE kind = $kind AND "group" = $group LIMIT ${HEADING_SAMPLE})
+       ORDER BY len(keys) DESC, keys`,
+      { group, kind },
+    );
+    return [...new Set(rows.flatMap(({ keys }) => keys ?? []))];
+  });
+}
