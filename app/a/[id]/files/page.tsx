@@ -1,0 +1,1 @@
+export { FilesView as default } from "@/components/files/files-view";

@@ -1,0 +1,1 @@
+export { LogsView as default } from "@/components/logs/logs-view";

@@ -1,0 +1,1 @@
+export { PatternsView as default } from "@/components/logs/patterns-view";

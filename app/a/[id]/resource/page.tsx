@@ -1,0 +1,1 @@
+export { ResourceView as default } from "@/components/resources/resource-view";

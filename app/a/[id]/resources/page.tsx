@@ -1,0 +1,1 @@
+export { ResourcesView as default } from "@/components/resources/resources-view";

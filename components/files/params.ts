@@ -1,0 +1,11 @@
+import { param } from "@/lib/model/view";
+
+export const FILE_PARAMS = {
+  /** A file or a folder. */
+  path: param.text(),
+  line: param.integer(1),
+  /** In a file, the text to find; in a folder, words of a file's path. */
+  find: param.text(),
+  regex: param.flag(),
+  wrap: param.flag(),
+};

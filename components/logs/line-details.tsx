@@ -1,0 +1,170 @@
+"use client";
+
+import type { ReactNode } from "react";
+import type { Note } from "@/lib/model/api";
+import { quoteLine } from "@/lib/model/evidence";
+import type { DetailedLogLine, LogEntry } from "@/lib/model/explore";
+import { MINUTE, parseTime } from "@/lib/model/time";
+import { AddNoteButton, NoteList, useNotes } from "../notes";
+import {
+  AppLink,
+  Button,
+  ButtonLink,
+  CopyButton,
+  cx,
+  ErrorNotice,
+  Facts,
+  FileLink,
+  MiddleText,
+  SeverityBadge,
+  TimeText,
+  useApi,
+  useArchiveId,
+  useLinks,
+  useView,
+} from "../ui";
+import { MarkedText } from "./marked-text";
+import { type LineRef, LOG_PARAMS, lineKey } from "./params";
+
+export interface LineDetailsProps {
+  line: LineRef;
+  /** Shown beneath the line's own file, where the log filters do not apply. */
+  inFile?: boolean;
+  onClose(): void;
+}
+
+const LONGEST_LINE = 10_000;
+const AROUND = 2 * MINUTE;
+
+export function notedLine({ anchor }: Note): string | null {
+  return anchor.type === "line" ? lineKey(anchor) : null;
+}
+
+/** The selected line in full, with its entry, its notes, and where to go from it. */
+export function LineDetails({ line, inFile, onClose }: LineDetailsProps): ReactNode {
+  const archiveId = useArchiveId();
+  const [{ q, regex }] = useView(LOG_PARAMS);
+  const { notes } = useNotes(archiveId);
+  const query = { ...line, maxLength: LONGEST_LINE, ...(inFile ? {} : { q, regex, highlight: true }) };
+  const { data, error } = useApi<LogEntry>(`/archives/${archiveId}/logs/entry`, query, { keepPrevious: true });
+  return (
+    <section
+      aria-label="Selected line"
+      className="flex h-[38%] min-h-36 shrink-0 flex-col border-t border-line-strong bg-panel"
+    >
+      <div className="flex shrink-0 items-start gap-1.5 border-b bg-sunken px-3 py-1">
+        <div className="flex flex-1 flex-wrap items-center gap-1.5">
+          {data && <Actions line={data.line} inFile={inFile} />}
+        </div>
+        <Button variant="ghost" size="small" icon="close" aria-label="Close the selected line" onClick={onClose} />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and must do so from the keyboard */}
+      <div tabIndex={0} className="flex min-h-0 flex-1 flex-col gap-1.5 overflow-y-auto px-3 py-1.5">
+        <ErrorNotice error={error} />
+        {data && (
+          <>
+            <Origin line={data.line} />
+            <div className="font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">
+              {data.entry.map((part) => (
+                <div
+                  key={part.line}
+                  className={cx(data.entry.length > 1 && part.line === data.line.line && "bg-accent-soft")}
+                >
+                  <MarkedText
+                    excerpt={part}
+                    start={part.continuation && data.entry.length > 1 ? part.messageStart : 0}
+                  />
+                </div>
+              ))}
+            </div>
+            {data.line.audit && <Facts facts={Object.entries(data.line.audit)} />}
+            <NoteList notes={notes.filter((note) => notedLine(note) === lineKey(data.line))} />
+          </>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Origin({ line }: { line: DetailedLogLine }): ReactNode {
+  const links = useLinks();
+  const { time, level, levelInferred, node, namespace, pod, container, unit } = line;
+  return (
+    <div className="flex items-center gap-3 text-xs whitespace-nowrap">
+      {time ? <TimeText time={time} precision="auto" /> : <span className="text-muted">No time</span>}
+      <SeverityBadge severity={level}>{levelInferred ? `${level}, inferred` : level}</SeverityBadge>
+      {node && (
+        <AppLink
+          href={links.resource({ kind: "Node", namespace: null, name: node })}
+          className="flex h-6 min-w-16 items-center text-accent"
+        >
+          <MiddleText text={node} />
+        </AppLink>
+      )}
+      {pod && (
+        <AppLink
+          href={links.resource({ kind: "Pod", namespace, name: pod })}
+          className="flex h-6 min-w-16 items-center text-accent"
+        >
+          <MiddleText text={pod} />
+        </AppLink>
+      )}
+      {container ?? unit}
+      <div className="min-w-72 flex-1 basis-0">
+        <FileLink path={line.path} line={line.line} />
+      </div>
+    </div>
+  );
+}
+
+function Actions({ line, inFile }: { line: DetailedLogLine; inFile?: boolean }): ReactNode {
+  const links = useLinks();
+  const [view, setView] = useView(LOG_PARAMS);
+  const { path, node, text } = line;
+  const time = parseTime(line.time);
+  const key = lineKey(line);
+  const firstMatch = line.matches?.[0];
+  return (
+    <>
+      {!inFile && (
+        <ButtonLink size="small" href={links.page("files", { path, line: line.line, find: view.q, regex: view.regex })}>
+          Context in file
+        </ButtonLink>
+      )}
+      {time !== null && (
+        <>
+          <ButtonLink size="small" href={links.fresh("logs", { node, line: key, wrap: view.wrap })}>
+            {node ? "Everything on this node then" : "Everything then"}
+          </ButtonLink>
+          <ButtonLink size="small" href={links.fresh("timeline", { node, from: time - AROUND, to: time + AROUND })}>
+            Timeline there
+          </ButtonLink>
+        </>
+      )}
+      <ButtonLink size="small" href={links.fresh("logs", { pattern: [line.pattern] })}>
+        Lines like it
+      </ButtonLink>
+      {!inFile && (
+        <Button
+          size="small"
+          onClick={() => setView({ hide: [...view.hide, String(line.pattern)], line: null, at: time })}
+        >
+          Hide lines like it
+        </Button>
+      )}
+      <AddNoteButton
+        size="small"
+        anchor={{
+          type: "line",
+          time: line.time,
+          path,
+          line: line.line,
+          text: quoteLine(text, firstMatch && text.slice(...firstMatch)),
+        }}
+      />
+      <CopyButton size="small" text={`${key}\n${text}`}>
+        Copy
+      </CopyButton>
+    </>
+  );
+}

@@ -1,0 +1,107 @@
+"use client";
+
+import { type ReactNode, useMemo, useState } from "react";
+import type { LogSummary } from "@/lib/model/explore";
+import { countOf, formatCount } from "@/lib/model/format";
+import { formatTime, type Micros } from "@/lib/model/time";
+import { withQuery } from "@/lib/model/view";
+import { AddNoteButton, useNotes } from "../notes";
+import { Button, ButtonLink, cx, Spinner, useApi, useArchiveId, useLinks, useView } from "../ui";
+import { Counts } from "./counts";
+import { Histogram } from "./histogram";
+import { LineDetails, notedLine } from "./line-details";
+import { LogFilters } from "./log-filters";
+import { LogStream } from "./log-stream";
+import { filterQuery, LOG_PARAMS, ownFilters } from "./params";
+
+export function LogsView(): ReactNode {
+  const archiveId = useArchiveId();
+  const [view, setView] = useView(LOG_PARAMS);
+  const links = useLinks();
+  const filter = filterQuery(view);
+  const summary = useApi<LogSummary>(`/archives/${archiveId}/logs/summary`, filter, { keepPrevious: true });
+  const { notes } = useNotes(archiveId);
+  const notedKeys = useMemo(() => new Set(notes.flatMap((note) => notedLine(note) ?? [])), [notes]);
+  const [restarts, setRestarts] = useState(0);
+  const [position, setPosition] = useState<Micros | null>(null);
+  const restart = (): void => setRestarts(restarts + 1);
+
+  function jump(to: "first" | "last" | Micros): void {
+    setView({ line: null, tail: to === "last", at: typeof to === "number" ? to : null });
+    restart();
+  }
+
+  const { data } = summary;
+  const { from, to } = view;
+  return (
+    <div className="flex min-h-0 flex-1 flex-col">
+      <LogFilters />
+      <div className="flex min-h-0 flex-1">
+        <aside
+          aria-label="Counts"
+          aria-busy={summary.isFetching}
+          className={cx(
+            "relative w-60 shrink-0 overflow-y-auto border-r bg-panel",
+            summary.isPlaceholderData && "grayscale",
+          )}
+        >
+          {data && <Counts summary={data} />}
+        </aside>
+        <div className="flex min-w-0 flex-1 flex-col bg-panel">
+          <div className="flex shrink-0 items-center gap-1.5 px-3 pt-1.5">
+            <p role="status" className="flex flex-1 items-center gap-2">
+              {data && <b className="font-semibold">{countOf(data.total, "line")}</b>}
+              {data && data.untimed > 0 && (
+                <span className="text-muted">{formatCount(data.untimed)} without a time, listed last</span>
+              )}
+              {summary.isFetching && <Spinner />}
+            </p>
+            {from !== null && to !== null && (
+              <AddNoteButton size="small" anchor={{ type: "range", from: formatTime(from), to: formatTime(to) }}>
+                Note on this range
+              </AddNoteButton>
+            )}
+            <Button size="small" onClick={() => jump("first")}>
+              First
+            </Button>
+            <Button size="small" onClick={() => jump("last")}>
+              Last
+            </Button>
+            <Button size="small" aria-pressed={view.wrap} onClick={() => setView({ wrap: !view.wrap })}>
+              Wrap
+            </Button>
+            <Button
+              size="small"
+              aria-pressed={view.raw}
+              title="Show each line as its file has it, with all prefixes"
+              onClick={() => setView({ raw: !view.raw })}
+            >
+              Raw
+            </Button>
+            <ButtonLink size="small" href={links.page("patterns", ownFilters(view))}>
+              Group into patterns
+            </ButtonLink>
+          </div>
+          <div className="h-[68px] shrink-0 border-b">
+            {data?.histogram && (
+              <Histogram
+                histogram={data.histogram}
+                position={position}
+                onJump={jump}
+                onRange={(start, end) => setView({ from: start, to: end, at: null, tail: false })}
+              />
+            )}
+          </div>
+          <LogStream
+            key={withQuery("", { ...filter, at: view.at, tail: view.tail, restarts })}
+            notedKeys={notedKeys}
+            onJump={jump}
+            onLost={restart}
+            onPosition={setPosition}
+          />
+          {view.line && <LineDetails line={view.line} onClose={() => setView({ line: null })} />}
+        </div>
+      </div>
+    </div>
+  );
+}

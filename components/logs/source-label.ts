@@ -1,0 +1,19 @@
+import type { SourceSummary } from "@/lib/model/explore";
+
+type Named = Pick<SourceSummary, "node" | "pod" | "container" | "unit" | "path">;
+
+const SERIES = 8;
+
+export function shortNode(node: string): string {
+  return /^[\d.]+$/.test(node) ? node : (node.split(".")[0] ?? node);
+}
+
+export function sourceLabel({ node, pod, container, unit, path }: Named): string {
+  if (pod) return container && !pod.startsWith(container) ? `${container} · ${pod}` : pod;
+  const name = unit ?? container ?? path.slice(path.lastIndexOf("/") + 1);
+  return node ? `${name} · ${shortNode(node)}` : name;
+}
+
+export function seriesColor(position: number): string {
+  return `var(--color-series-${(position % SERIES) + 1})`;
+}

@@ -1,0 +1,25 @@
+export type Concern = "critical" | "warning" | null;
+
+const BAD_WHEN_TRUE = /(?:Degraded|Failing|Failed|Failure|Pressure|Unavailable)$/;
+const BAD_WHEN_NOT_TRUE =
+  /^(?:Available|Ready|ContainersReady|PodScheduled|Initialized|Established|Reachable|ReleaseAccepted)$/;
+const FAILED_STATUS = /Err|BackOff|Fail|OOMKilled|Evicted|NotReady|Unknown|ExitCode|Signal|Lost|Denied/;
+const UNSETTLED_STATUS = /Pending|Terminating|Creating|Init|SchedulingDisabled/;
+
+export function conditionConcern(type: string, status: string | null, reason?: string | null): Concern {
+  if (BAD_WHEN_TRUE.test(type)) return status === "True" ? "critical" : null;
+  return BAD_WHEN_NOT_TRUE.test(type) && status !== "True" && reason !== "PodCompleted" ? "critical" : null;
+}
+
+/** Whether a cell of `oc get` says that something is wrong. */
+export function cellConcern(heading: string, cells: Readonly<Record<string, string>>): Concern {
+  const value = cells[heading] ?? "";
+  if (value === "True" || value === "False" || value === "Unknown") return conditionConcern(heading, value);
+  if (heading === "Status" || heading === "Phase")
+    return FAILED_STATUS.test(value) ? "critical" : UNSETTLED_STATUS.test(value) ? "warning" : null;
+  if (heading === "Type") return value === "Warning" ? "warning" : null;
+  const [ready, wanted] = value.split("/");
+  return heading === "Ready" && wanted !== undefined && ready !== wanted && cells.Status !== "Completed"
+    ? "warning"
+    : null;
+}

@@ -1,0 +1,88 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import type { ResourceKind } from "@/lib/model/explore";
+import { formatCount } from "@/lib/model/format";
+import { AppLink, cx, useLinks } from "../ui";
+
+const COMMON = [
+  "ClusterOperator.config.openshift.io",
+  "ClusterVersion.config.openshift.io",
+  "Node.",
+  "Pod.",
+  "Event.",
+  "Deployment.apps",
+  "DaemonSet.apps",
+  "StatefulSet.apps",
+  "MachineConfigPool.machineconfiguration.openshift.io",
+  "Machine.machine.openshift.io",
+  "Namespace.",
+  "ConfigMap.",
+];
+
+function typeKey({ kind, group }: ResourceKind): string {
+  return `${kind}.${group}`;
+}
+
+export function commonKinds(kinds: readonly ResourceKind[]): ResourceKind[] {
+  return COMMON.flatMap((key) => kinds.filter((type) => typeKey(type) === key));
+}
+
+export function KindList({
+  kinds,
+  current,
+}: {
+  kinds: readonly ResourceKind[];
+  current: ResourceKind | undefined;
+}): ReactNode {
+  const links = useLinks();
+  const [text, setText] = useState("");
+  const found = kinds.filter((type) => typeKey(type).toLowerCase().includes(text.trim().toLowerCase()));
+  const common = commonKinds(found);
+  const sections = [
+    ["Common", common],
+    ["Others", found.filter((type) => !common.includes(type))],
+  ] as const;
+  return (
+    <nav aria-label="Kinds" className="flex w-52 shrink-0 flex-col border-r bg-panel">
+      <input
+        aria-label="Find a kind"
+        placeholder="Find a kind"
+        className="field m-1.5 shrink-0"
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
+      <div className="min-h-0 flex-1 overflow-y-auto px-1.5 pb-1.5">
+        {found.length === 0 && <p className="px-1.5 text-muted">No such kind in this archive</p>}
+        {sections.map(
+          ([title, types]) =>
+            types.length > 0 && (
+              <div key={title}>
+                <h2 className="px-1.5 pt-1.5 text-xs font-semibold text-muted">{title}</h2>
+                {types.map((type) => (
+                  <AppLink
+                    key={typeKey(type)}
+                    href={links.page("resources", { kind: type.kind, group: type.group })}
+                    aria-current={type === current ? "page" : undefined}
+                    title={`${type.kind} (${type.group || "core"})`}
+                    className={cx(
+                      "flex min-h-6 items-center justify-between gap-2 rounded px-1.5",
+                      type === current ? "bg-accent-soft text-accent" : "hover:bg-hover",
+                    )}
+                  >
+                    <span className="truncate">
+                      {type.kind}
+                      {type.group && kinds.some((other) => other !== type && other.kind === type.kind) && (
+                        <span className="block truncate text-xs text-muted">{type.group}</span>
+                      )}
+                    </span>{" "}
+                    <span className="text-xs text-muted">{formatCount(type.count)}</span>
+                  </AppLink>
+                ))}
+              </div>
+            ),
+        )}
+      </div>
+    </nav>
+  );
+}

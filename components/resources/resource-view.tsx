@@ -1,0 +1,191 @@
+"use client";
+
+import type { ReactNode } from "react";
+import type { ResourceDetail } from "@/lib/model/explore";
+import { param } from "@/lib/model/view";
+import {
+  AppLink,
+  ButtonLink,
+  CopyButton,
+  EmptyState,
+  Facts,
+  FileLink,
+  Loaded,
+  MiddleText,
+  Notice,
+  Panel,
+  ScrollPage,
+  Segmented,
+  TimeText,
+  useApi,
+  useArchiveId,
+  useLinks,
+  useView,
+} from "../ui";
+import { Age, Cell, resourceKey, useCollectedAt } from "./columns";
+import { Children, Events, Logs } from "./list-panels";
+import { RelativeLinks } from "./relative-links";
+import { Conditions, Containers } from "./status-panels";
+import { YamlView } from "./yaml-view";
+
+const PARAMS = {
+  group: param.text(),
+  kind: param.text(),
+  ns: param.text(),
+  name: param.text(),
+  tab: param.choice(["summary", "yaml"], "summary"),
+};
+const TABS = [
+  { value: "summary", label: "Summary" },
+  { value: "yaml", label: "YAML" },
+] as const;
+
+export function ResourceView(): ReactNode {
+  const [{ group, kind, ns, name }] = useView(PARAMS);
+  const links = useLinks();
+  const route = `/archives/${useArchiveId()}/resource`;
+  const query = useApi<ResourceDetail>(kind && name ? route : null, { group, kind, namespace: ns, name });
+  if (!kind || !name)
+    return (
+      <EmptyState
+        title="This link names no object"
+        action={<ButtonLink href={links.fresh("resources")}>All resources</ButtonLink>}
+      />
+    );
+  if (query.error?.status !== 404)
+    return <Loaded query={query}>{(detail) => <Detail key={resourceKey(detail.resource)} detail={detail} />}</Loaded>;
+  const own = kind === "Node" ? { node: name } : kind === "Pod" ? { pod: name } : null;
+  return (
+    <EmptyState
+      icon="unknown"
+      title="This object was not collected"
+      action={
+        <>
+          {own && <ButtonLink href={links.fresh("logs", own)}>Its own logs</ButtonLink>}
+          <ButtonLink href={links.fresh("logs", { q: name })}>Log lines that name it</ButtonLink>
+          <ButtonLink href={links.fresh("timeline", { q: name })}>On the timeline</ButtonLink>
+        </>
+      }
+    >
+      {query.error.message}
+    </EmptyState>
+  );
+}
+
+function Detail({ detail }: { detail: ResourceDetail }): ReactNode {
+  const [{ tab }, setView] = useView(PARAMS);
+  const links = useLinks();
+  const { group, kind, namespace, name, path, line } = detail.resource;
+  return (
+    <div className="flex min-h-0 flex-1 flex-col">
+      <div className="flex shrink-0 items-center gap-2 border-b bg-panel px-4 py-1.5 whitespace-nowrap">
+        <AppLink href={links.fresh("resources", { kind, group })}>{kind}</AppLink>
+        {namespace && (
+          <>
+            <span className="text-muted">in</span>
+            <AppLink href={links.fresh("resources", { kind, group, namespace })}>{namespace}</AppLink>
+          </>
+        )}
+        <h2 className="flex min-w-0 pl-1 text-base font-semibold">
+          <MiddleText text={name} />
+        </h2>
+        <CopyButton text={name} label="Copy the name" />
+        <div className="flex min-w-72 flex-1 basis-0 justify-end pl-4">
+          <div className="max-w-96 min-w-0">
+            <FileLink path={path} line={detail.yamlLine ?? line} />
+          </div>
+        </div>
+        <Segmented label="Part" value={tab} options={TABS} onChange={(chosen) => setView({ tab: chosen })} />
+      </div>
+      {detail.notice && (
+        <Notice tone="warning" className="border-b">
+          {detail.notice}
+        </Notice>
+      )}
+      {tab === "yaml" ? <YamlView detail={detail} /> : <Summary detail={detail} />}
+    </div>
+  );
+}
+
+function Summary({ detail }: { detail: ResourceDetail }): ReactNode {
+  const { owners, related, node } = detail;
+  const relatives = [
+    ["Owners", owners],
+    ["Node", node ? [node] : []],
+    ["Related objects", related],
+  ] as const;
+  return (
+    <ScrollPage>
+      <div className="grid items-start gap-3 lg:grid-cols-[minmax(0,1fr)_24rem]">
+        <div className="flex min-w-0 flex-col gap-3">
+          <Containers detail={detail} />
+          <Conditions detail={detail} />
+          <Children detail={detail} />
+          <Events detail={detail} />
+          {detail.resource.kind === "Event" && (
+            <Panel title="Message">
+              <p className="font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">
+                {detail.resource.columns.Message}
+              </p>
+            </Panel>
+          )}
+        </div>
+        <div className="flex min-w-0 flex-col gap-3">
+          <About detail={detail} />
+          <Logs detail={detail} />
+          {relatives.map(
+            ([title, list]) =>
+              list.length > 0 && (
+                <Panel key={title} title={title} flush>
+                  <div className="px-3 py-1">
+                    <RelativeLinks relatives={list} />
+                  </div>
+                </Panel>
+              ),
+          )}
+          <Labels detail={detail} />
+        </div>
+      </div>
+    </ScrollPage>
+  );
+}
+
+function About({ detail: { resource } }: { detail: ResourceDetail }): ReactNode {
+  const collectedAt = useCollectedAt();
+  const headings = Object.keys(resource.columns).filter(
+    (heading) => resource.columns[heading] && heading !== "Message" && heading !== "Node",
+  );
+  return (
+    <Panel title="At collection">
+      <Facts
+        facts={[
+          ...headings.map((heading) => [heading, <Cell key={heading} heading={heading} row={resource} />] as const),
+          ["Created", <TimeText key="created" time={resource.created} />],
+          ["Age", <Age key="age" since={resource.created} collectedAt={collectedAt} />],
+          ["API group", resource.group || "core"],
+        ]}
+      />
+    </Panel>
+  );
+}
+
+function Labels({ detail: { resource } }: { detail: ResourceDetail }): ReactNode {
+  const links = useLinks();
+  const labels = Object.entries(resource.labels).map(([key, value]) => `${key}=${value}`);
+  if (labels.length === 0) return null;
+  return (
+    <Panel title="Labels">
+      <div className="flex flex-wrap gap-1">
+        {labels.map((label) => (
+          <AppLink
+            key={label}
+            href={links.fresh("resources", { kind: resource.kind, group: resource.group, labels: label })}
+            className="rounded bg-sunken px-1.5 py-1 font-mono text-xs wrap-anywhere hover:bg-hover"
+          >
+            {label}
+          </AppLink>
+        ))}
+      </div>
+    </Panel>
+  );
+}

@@ -1,0 +1,136 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { type ReactNode, useMemo } from "react";
+import type { ResourceKind, ResourcePage } from "@/lib/model/explore";
+import { formatCount } from "@/lib/model/format";
+import { param } from "@/lib/model/view";
+import {
+  apiUrl,
+  buttonClass,
+  DataTable,
+  EmptyState,
+  FilterBar,
+  type FilterName,
+  Icon,
+  Loaded,
+  SearchField,
+  Spinner,
+  useApi,
+  useArchiveId,
+  useLinks,
+  usePagedApi,
+  useView,
+} from "../ui";
+import { resourceColumns, resourceKey, useCollectedAt } from "./columns";
+import { commonKinds, KindList } from "./kind-list";
+
+const PARAMS = { group: param.text(), labels: param.text(), sort: param.text(), descending: param.flag() };
+const ON_A_NODE = ["Pod", "Event", "Node"];
+
+export function ResourcesView(): ReactNode {
+  const route = `/archives/${useArchiveId()}/resources`;
+  const [view] = useView(PARAMS);
+  const [wanted] = view.kind;
+  return (
+    <Loaded query={useApi<{ kinds: ResourceKind[] }>(`${route}/kinds`)}>
+      {({ kinds }) => {
+        if (kinds.length === 0)
+          return (
+            <EmptyState title="This archive holds no Kubernetes objects">
+              Its logs and files are under Logs and Files.
+            </EmptyState>
+          );
+        const named = kinds.filter(({ kind }) => kind.toLowerCase() === wanted?.toLowerCase());
+        const type = wanted
+          ? (named.find(({ group }) => group === view.group) ?? named[0])
+          : (commonKinds(kinds)[0] ?? kinds[0]);
+        return (
+          <div className="flex min-h-0 flex-1">
+            <KindList kinds={kinds} current={type} />
+            {type ? (
+              <KindTable key={`${type.group} ${type.kind}`} route={route} type={type} />
+            ) : (
+              <EmptyState title={`No ${wanted} was collected`}>Pick another kind.</EmptyState>
+            )}
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function KindTable({ route, type }: { route: string; type: ResourceKind }): ReactNode {
+  const [view, setView] = useView(PARAMS);
+  const links = useLinks();
+  const router = useRouter();
+  const collectedAt = useCollectedAt();
+  const { kind, group, namespaced } = type;
+  const onNode = group === "" && ON_A_NODE.includes(kind);
+  const { q, labels, from, to, namespace, sort, descending } = view;
+  // Age rises as the time of creation falls.
+  const order = sort ? { sort, descending: String(descending !== (sort === "created")) } : {};
+  const query = {
+    kind,
+    group: group || "core",
+    q,
+    labels,
+    namespace,
+    node: onNode ? view.node : null,
+    ...(kind === "Event" && { from, to }),
+    ...order,
+  };
+  const paged = usePagedApi(route, query, (page: ResourcePage) => page.resources);
+  const { first } = paged;
+  const columns = useMemo(
+    () =>
+      resourceColumns({
+        headings: first?.headings ?? [],
+        sample: first?.resources ?? [],
+        links,
+        collectedAt,
+        show: { kind: false, namespace: namespaced },
+      }),
+    [first, links, collectedAt, namespaced],
+  );
+  const filters = (["text", kind === "Event" && "time", onNode && "node", namespaced && "namespace"] as const).filter(
+    (name) => name !== false,
+  ) satisfies FilterName[];
+  return (
+    <div className="flex min-w-0 flex-1 flex-col">
+      <FilterBar show={filters}>
+        {kind !== "Event" && (
+          <SearchField
+            label="Labels: app=etcd, tier in (a,b)"
+            value={labels}
+            onChange={(text) => setView({ labels: text }, "gesture")}
+            className="w-60"
+          />
+        )}
+        <span role="status" className="flex items-center gap-2 px-1 whitespace-nowrap text-muted">
+          {paged.isFetching && <Spinner />}
+          {first &&
+            (first.total < type.count
+              ? `${formatCount(first.total)} of ${formatCount(type.count)}`
+              : `All ${formatCount(first.total)}`)}
+        </span>
+        <a href={apiUrl(`${route}.csv`, query)} download className={buttonClass()}>
+          <Icon name="download" />
+          CSV
+        </a>
+      </FilterBar>
+      <DataTable
+        label={kind}
+        columns={columns}
+        rows={paged.rows}
+        rowKey={resourceKey}
+        total={first?.total}
+        paging={paged}
+        sort={sort ? { id: sort, desc: descending } : null}
+        onSort={({ id, desc }) => setView({ sort: id, descending: desc })}
+        onSelect={(row) => router.push(links.resource(row))}
+        empty={<EmptyState icon="search" title={`No ${kind} matches these filters`} />}
+      />
+    </div>
+  );
+}
