@@ -1,0 +1,154 @@
+import type { Verdict } from "../../model/api";
+import type { DetailedFinding } from "../../model/findings";
+import { countOf } from "../../model/format";
+import {
+  type Assessment,
+  describeCluster,
+  type FindingSummary,
+  HEALTH_NAMES,
+  type Overview,
+  type Standing,
+} from "../../model/overview";
+import { parseTime } from "../../model/time";
+import { formatInZone, UTC } from "../../model/zone";
+
+const both = new Intl.ListFormat("en-GB", { type: "conjunction" });
+const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
+
+export function withoutDismissed(
+  findings: readonly DetailedFinding[],
+  verdicts: readonly Verdict[],
+): DetailedFinding[] {
+  const dismissed = new Set(
+    verdicts.filter(({ verdict }) => verdict === "dismissed").map(({ findingId }) => findingId),
+  );
+  return findings.filter(({ id }) => !dismissed.has(id));
+}
+
+export function summariseFinding({ id, title, severity, status, confidence }: DetailedFinding): FindingSummary {
+  return { id, title, severity, status, confidence };
+}
+
+/** What the objects themselves report as down, whatever the findings say. */
+function outages({ operators, nodes, pools, upgrade }: Overview): string[] {
+  const down = (rows: readonly Standing[], noun: string, state: string): string[] => {
+    const names = rows.filter(({ health }) => health === "critical").map(({ name }) => name);
+    if (names.length === 0) return [];
+    const subject =
+      names.length > 3 ? countOf(names.length, noun) : `${noun}${names.length > 1 ? "s" : ""} ${both.format(names)}`;
+    return [`${subject} ${names.length > 1 ? "are" : "is"} ${state}`];
+  };
+  return [
+    ...down(operators, "operator", "degraded or unavailable"),
+    ...down(nodes, "node", "not ready"),
+    ...down(pools, "pool", "degraded"),
+    ...(upgrade?.failing ? ["ClusterVersion reports Failing"] : []),
+  ];
+}
+
+/** Why the lack of a finding would not show that the cluster is well. */
+function blindSpot({ upgrade, operators, nodes, incomplete }: Overview): string | null {
+  const absent = [
+    ...(upgrade ? [] : ["ClusterVersion"]),
+    ...(operators.some(({ health }) => health !== "unknown") ? [] : ["operator status"]),
+    ...(nodes.some(({ health }) => health !== "unknown") ? [] : ["node status"]),
+  ];
+  if (absent.length > 0) return `The archive has no ${either.format(absent)}, so it does not show the whole cluster.`;
+  return incomplete ? "The archive is cut short, so a fault may lie in the part that is absent." : null;
+}
+
+function sentence(text: string): string {
+  return /[.!?]$/.test(text) ? text : `${text}.`;
+}
+
+function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+type Judgement = Omit<Assessment, "caseText">;
+
+function fromFinding(health: Judgement["health"], top: DetailedFinding, caveat: string | null): Judgement {
+  const finding = {
+    ...summariseFinding(top),
+    confidenceReason: top.confidenceReason,
+    evidence: top.chain[0]?.evidence[0] ?? null,
+    steps: leadingPath(top),
+  };
+  return { health, headline: top.title, detail: top.explanation, finding, caveat };
+}
+
+/** The labels along the longest way from the root cause to a symptom. */
+function leadingPath({ chain }: DetailedFinding): string[] {
+  const paths: string[][] = [];
+  for (const { causedBy, label } of chain) paths.push([...(causedBy === null ? [] : (paths[causedBy] ?? [])), label]);
+  return paths.reduce((longest, path) => (path.length > longest.length ? path : longest), []);
+}
+
+function judge(overview: Overview, findings: readonly DetailedFinding[]): Judgement {
+  const caveat = blindSpot(overview);
+  const active = findings.filter(({ status }) => status === "active");
+  const critical = active.find(({ severity }) => severity === "critical");
+  if (critical) return fromFinding("broken", critical, caveat);
+
+  const warning = active.find(({ severity }) => severity === "warning");
+  const down = outages(overview);
+  const changing = overview.upgrade !== null && overview.upgrade.state !== "settled" ? overview.upgrade.summary : null;
+  if (down.length > 0) {
+    // Operators come and go during an install or upgrade, so then their state alone does not mean broken.
+    const detail = changing ? `${changing}, during which this may pass. ` : "";
+    return {
+      health: changing ? "warning" : "broken",
+      headline: capitalised(down.join("; ")),
+      detail: `${detail}No critical finding stands that explains it. Start from the objects' own messages.`,
+      finding: null,
+      caveat,
+    };
+  }
+  if (warning) return fromFinding("warning", warning, caveat);
+
+  const resolved = findings.filter(({ status }) => status === "resolved").length;
+  const earlier = resolved > 0 ? ` ${countOf(resolved, "earlier problem")} had cleared by then.` : "";
+  if (caveat) {
+    const detail = `Nothing in it was found to be failing at collection.${earlier} A full must-gather (oc adm must-gather) would tell more.`;
+    return {
+      health: "unknown",
+      headline: "This archive covers too little to tell whether the cluster is healthy",
+      detail,
+      finding: null,
+      caveat,
+    };
+  }
+  const tally = (rows: readonly Standing[], noun: string, state: string): string => {
+    const well = rows.filter(({ health }) => health !== "unknown").length;
+    return `${well} of ${countOf(rows.length, noun)} ${state}`;
+  };
+  const nodes = overview.nodes.filter(({ collected }) => collected);
+  return {
+    health: "healthy",
+    headline: "No active fault was found in this cluster",
+    detail: `At collection, ${tally(overview.operators, "operator", "reported no fault")} and ${tally(nodes, "node", "reported ready")}.${changing ? ` ${changing}.` : ""}${earlier}`,
+    finding: null,
+    caveat,
+  };
+}
+
+/** `findings` are most important first, without those that a user dismissed. */
+export function assess(overview: Overview, findings: readonly DetailedFinding[], zone: string = UTC): Assessment {
+  const judgement = judge(overview, findings);
+  const { health, headline, detail, finding, caveat } = judgement;
+  const collectedAt = parseTime(overview.collectedAt);
+  const collected = overview.collectedAtBasis === "inferred" ? "last record" : "collected";
+  const identity = [
+    describeCluster(overview),
+    overview.cluster.id && `cluster ${overview.cluster.id}`,
+    collectedAt !== null && `${collected} ${formatInZone(collectedAt, zone, "minute")}`,
+  ];
+  const lines = [
+    sentence(identity.filter(Boolean).join(", ")),
+    `${HEALTH_NAMES[health]}: ${sentence(headline)}`,
+    detail,
+    finding && `Confidence: ${finding.confidence}. ${sentence(capitalised(finding.confidenceReason))}`,
+    caveat,
+  ];
+  return { ...judgement, caseText: lines.filter(Boolean).join("\n") };
+}

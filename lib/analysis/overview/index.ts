@@ -1,0 +1,61 @@
+import type { SecretSighting } from "../../model/manifest";
+import type { Facets, Overview, SecretSummary } from "../../model/overview";
+import type { Snapshot } from "../../model/snapshot";
+import { coversOf } from "./covers";
+import { setupOf, upgradeOf } from "./setup";
+import { alertStandings, nodeStandings, operatorStandings, poolStandings } from "./standings";
+import { unhealthyPods } from "./unhealthy-pods";
+
+const MOST_PODS = 500;
+const MOST_SECRET_PLACES = 500;
+
+export function buildOverview(snapshot: Snapshot): Overview {
+  const { cluster, collectedAt, collectedAtBasis, counts, incomplete, secrets } = snapshot.manifest;
+  const nodes = nodeStandings(snapshot);
+  const alerts = alertStandings(snapshot);
+  const pods = unhealthyPods(snapshot);
+  return {
+    cluster,
+    collectedAt,
+    collectedAtBasis,
+    counts,
+    incomplete,
+    setup: setupOf(snapshot),
+    upgrade: upgradeOf(snapshot),
+    operators: operatorStandings(snapshot),
+    nodes,
+    pools: poolStandings(snapshot),
+    unhealthyPods: pods.slice(0, MOST_PODS),
+    unhealthyPodCount: pods.length,
+    alerts,
+    covers: coversOf(snapshot, { nodes, alerts }),
+    secrets: summariseSecrets(secrets),
+  };
+}
+
+function summariseSecrets(sightings: readonly SecretSighting[]): SecretSummary[] {
+  const byKind = new Map<string, SecretSummary>();
+  for (const { kind, ...place } of sightings) {
+    const summary = byKind.get(kind) ?? { kind, count: 0, files: 0, places: [] };
+    byKind.set(kind, summary);
+    summary.count += place.count;
+    summary.files += 1;
+    if (summary.places.length < MOST_SECRET_PLACES) summary.places.push(place);
+  }
+  return [...byKind.values()].sort((a, b) => a.kind.localeCompare(b.kind));
+}
+
+function distinct(values: readonly (string | null)[]): string[] {
+  return [...new Set(values)]
+    .filter((value): value is string => Boolean(value))
+    .sort(new Intl.Collator("en", { numeric: true }).compare);
+}
+
+export function buildFacets({ nodeNames, resources, events, sources, manifest }: Snapshot): Facets {
+  return {
+    nodes: distinct(nodeNames),
+    namespaces: distinct([...resources, ...events, ...sources].map(({ namespace }) => namespace)),
+    kinds: distinct(resources.map(({ kind }) => kind)),
+    collectedAt: manifest.collectedAt,
+  };
+}
