@@ -22,6 +22,12 @@ export function AnchorText({ anchor }: { anchor: NoteAnchor }): ReactNode {
   }
 }
 
+export function NoteField({ text }: { text?: string }): ReactNode {
+  return (
+    <textarea name="text" aria-label="Note" required rows={5} defaultValue={text} className="field h-auto py-1.5" />
+  );
+}
+
 export interface NoteDialogProps {
   anchor: NoteAnchor;
   /** The text so far, when editing. */
@@ -41,7 +47,7 @@ export function NoteDialog({ anchor, text, onSave, onClose }: NoteDialogProps): 
       <p className="flex gap-1 text-muted">
         On <AnchorText anchor={anchor} />
       </p>
-      <textarea name="text" aria-label="Note" required rows={5} defaultValue={text} className="field h-auto py-1.5" />
+      <NoteField text={text} />
       <p className="text-xs text-muted">Everyone who can open this archive sees it, and it goes into reports.</p>
     </FormDialog>
   );

@@ -1,9 +1,9 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { apiPaths, type ShortLink } from "@/lib/model/api";
-import { api, Button, copyText, Dialog, ErrorNotice, Spinner, TextField } from "../ui";
+import { api, apiKey, Button, copyText, Dialog, ErrorNotice, Spinner, TextField, useArchiveId } from "../ui";
 
 async function copyShortLink(title: string | null): Promise<{ url: string; title: string | null; copied: boolean }> {
   const view = location.pathname + location.search;
@@ -15,7 +15,12 @@ async function copyShortLink(title: string | null): Promise<{ url: string; title
 /** One click copies a permanent link to this view; the dialog then offers to title it. */
 export function CopyLink(): ReactNode {
   const [open, setOpen] = useState(false);
-  const link = useMutation({ mutationFn: copyShortLink });
+  const client = useQueryClient();
+  const titled = apiKey(apiPaths.archiveLinks(useArchiveId()));
+  const link = useMutation({
+    mutationFn: copyShortLink,
+    onSuccess: () => void client.invalidateQueries({ queryKey: titled }),
+  });
   return (
     <>
       <Button

@@ -1,0 +1,98 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { type Assessment, describeCluster, HEALTH_NAMES, type OverviewPage } from "@/lib/model/overview";
+import { useVerdicts } from "../notes";
+import {
+  Badge,
+  ButtonLink,
+  CopyButton,
+  cx,
+  EvidenceLine,
+  Icon,
+  type IconName,
+  Notice,
+  TimeText,
+  TONE_CLASS,
+  type Tone,
+  useArchiveId,
+  useLinks,
+} from "../ui";
+
+const LOOKS: Record<Assessment["health"], { tone: Tone; icon: IconName }> = {
+  broken: { tone: "critical", icon: "critical" },
+  warning: { tone: "warning", icon: "warning" },
+  healthy: { tone: "ok", icon: "ok" },
+  unknown: { tone: "neutral", icon: "unknown" },
+};
+
+/** What cluster this is, whether it is broken, and the likeliest cause. */
+export function AssessmentCard({ overview }: { overview: OverviewPage }): ReactNode {
+  const links = useLinks();
+  const { verdicts } = useVerdicts(useArchiveId());
+  const { health, headline, detail, finding, caveat, caseText } = overview.assessment;
+  const { tone, icon } = LOOKS[health];
+  const verdict = finding && verdicts.get(finding.id);
+  return (
+    <section aria-label="Verdict" className="overflow-hidden rounded-lg border bg-panel">
+      <div className={cx("flex flex-wrap items-center gap-x-3 px-4 py-2", TONE_CLASS[tone])}>
+        <p className="flex items-center gap-1.5 text-base font-semibold">
+          <Icon name={icon} className="size-4" />
+          {HEALTH_NAMES[health]}
+        </p>
+        <p className="min-w-0 flex-1 font-medium wrap-anywhere text-ink">{describeCluster(overview)}</p>
+        {overview.collectedAt && (
+          <p className="text-ink">
+            {overview.collectedAtBasis === "inferred" ? "Last record" : "Collected"}{" "}
+            <TimeText time={overview.collectedAt} precision="minute" />
+          </p>
+        )}
+      </div>
+      <div className="flex flex-col gap-2.5 p-4 pt-3">
+        <h2 className="text-lg leading-snug font-semibold wrap-anywhere">{headline}</h2>
+        <p className="wrap-anywhere whitespace-pre-line">{detail}</p>
+        {finding && finding.steps.length > 1 && (
+          <ol aria-label="From cause to symptom" className="flex flex-wrap items-center gap-1.5 text-xs">
+            {finding.steps.map((step, position) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: the steps never move, and two may read alike
+              <li key={position} className="flex items-center gap-1.5">
+                {position > 0 && <Icon name="arrow" className="size-3 text-muted" />}
+                <span
+                  className={cx(
+                    "rounded border px-1.5 py-0.5 wrap-anywhere",
+                    position === 0 && "border-line-strong font-medium",
+                  )}
+                >
+                  {step}
+                </span>
+              </li>
+            ))}
+          </ol>
+        )}
+        {finding?.evidence && <EvidenceLine evidence={finding.evidence} />}
+        {finding && (
+          <p className="wrap-anywhere text-muted">
+            <span className="font-medium text-ink">Confidence: {finding.confidence}.</span> {finding.confidenceReason}
+          </p>
+        )}
+        {caveat && <Notice tone="neutral">{caveat}</Notice>}
+        <div className="flex flex-wrap items-center gap-2">
+          {finding && (
+            <ButtonLink variant="primary" href={links.finding(finding.id)}>
+              See the chain and next steps
+            </ButtonLink>
+          )}
+          <ButtonLink href={links.fresh("timeline", { finding: finding?.id })}>
+            {finding ? "Show on timeline" : "Open the timeline"}
+          </ButtonLink>
+          <CopyButton text={caseText}>Copy for the case</CopyButton>
+          {verdict?.verdict === "confirmed" && (
+            <Badge tone="ok" icon="check">
+              Confirmed by {verdict.author}
+            </Badge>
+          )}
+        </div>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,90 @@
+"use client";
+
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { apiPaths } from "@/lib/model/api";
+import { countOf } from "@/lib/model/format";
+import type { OverviewPage as OverviewData } from "@/lib/model/overview";
+import {
+  AppLink,
+  Badge,
+  Loaded,
+  Panel,
+  ScrollPage,
+  SeverityBadge,
+  useApi,
+  useArchiveId,
+  useLinks,
+  useZone,
+} from "../ui";
+import { AssessmentCard } from "./assessment-card";
+import { ClusterPanel, CoversList, SecretsPanel } from "./side-panels";
+import { AlertsPanel, NodesPanel, OperatorsPanel, PodsPanel, PoolsPanel } from "./standing-panels";
+
+const OTHER_FINDINGS = 4;
+
+export function useOverview(): UseQueryResult<OverviewData> {
+  const tz = useZone();
+  // Dismissing a finding changes the assessment.
+  return useApi<OverviewData>(
+    `${apiPaths.archive(useArchiveId())}/overview`,
+    { tz },
+    { staleTime: 0, keepPrevious: true },
+  );
+}
+
+export function OverviewPage(): ReactNode {
+  const links = useLinks();
+  return (
+    <Loaded query={useOverview()}>
+      {(overview) => (
+        <ScrollPage>
+          <div className="grid items-start gap-3 lg:grid-cols-[minmax(0,1fr)_23.5rem]">
+            <div className="flex min-w-0 flex-col gap-3">
+              <AssessmentCard overview={overview} />
+              <OtherFindings overview={overview} />
+              <OperatorsPanel overview={overview} />
+              <NodesPanel overview={overview} />
+              <PodsPanel overview={overview} />
+              <PoolsPanel overview={overview} />
+              <AlertsPanel overview={overview} />
+            </div>
+            <div className="flex min-w-0 flex-col gap-3">
+              <ClusterPanel overview={overview} />
+              <Panel title="What this archive covers" aside={<AppLink href={links.page("coverage")}>Details</AppLink>}>
+                <CoversList covers={overview.covers} />
+              </Panel>
+              <SecretsPanel secrets={overview.secrets} />
+            </div>
+          </div>
+        </ScrollPage>
+      )}
+    </Loaded>
+  );
+}
+
+function OtherFindings({ overview: { findings, assessment } }: { overview: OverviewData }): ReactNode {
+  const links = useLinks();
+  const others = findings.filter(({ id }) => id !== assessment.finding?.id);
+  if (others.length === 0) return null;
+  return (
+    <Panel
+      flush
+      title={assessment.finding ? "Other findings" : "Findings"}
+      aside={<AppLink href={links.page("findings")}>{countOf(findings.length, "finding")} in all</AppLink>}
+    >
+      <ul className="divide-y divide-line/70">
+        {others.slice(0, OTHER_FINDINGS).map(({ id, title, severity, status }) => (
+          <li key={id} className="grid grid-cols-[5.5rem_minmax(0,1fr)] items-start px-3 py-1.5">
+            <span className="flex">
+              {status === "resolved" ? <Badge icon="check">resolved</Badge> : <SeverityBadge severity={severity} />}
+            </span>
+            <AppLink href={links.finding(id)} className="wrap-anywhere hover:text-accent hover:underline">
+              {title}
+            </AppLink>
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
