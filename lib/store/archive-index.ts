@@ -80,7 +80,7 @@ export class ArchiveIndex {
   /** Leaves markers and duplicates out of any SQL that gives log rows. */
   withoutRepeats(rows: string): string {
     const unique =
-      this.manifest.duplicateLines > 0 ? ` ANTI JOIN ${this.table("duplicates")} USING (source, line)` : "";
+      this.manifest.duplicateLines > 0 ? ` ANTI JOIN ${this.table("duplicates")} AS repeats USING (source, line)` : "";
     return `(FROM ${rows}${unique} WHERE flags < ${LineFlag.fileOnly})`;
   }
 }

@@ -36,7 +36,7 @@ export class IndexedLogs implements LogAccess {
     if (fragments.length === 0 || this.matched.files.length === 0) return;
     const { index } = this;
     const unique =
-      index.manifest.duplicateLines > 0 ? `ANTI JOIN ${index.table("duplicates")} USING (source, line)` : "";
+      index.manifest.duplicateLines > 0 ? `ANTI JOIN ${index.table("duplicates")} AS repeats USING (source, line)` : "";
     const rows = `(FROM ${readParquet(this.matched.files)} ${unique} WHERE regexp_matches(text, $pattern, 'i'))`;
     const batches = index.database.batches<Row & { lastTime: number; lastLine: number; count: number }>(
       `WITH runs AS (
