@@ -51,7 +51,7 @@ export function Cell({ heading, row }: { heading: string; row: ResourceRow }): R
       </Badge>
     );
   if (parseTime(value) !== null) return <TimeText time={value} />;
-  if (heading === "Node" || heading === "Object") return <MiddleText text={value} tail={14} />;
+  if (heading === "NODE" || heading === "Object") return <MiddleText text={value} tail={14} />;
   return <span title={value.slice(0, LONGEST_TITLE)}>{value.slice(0, LONGEST_TITLE)}</span>;
 }
 
@@ -72,14 +72,14 @@ export function resourceColumns({
   ): Column<ResourceRow> => {
     const characters = sample.reduce(
       (longest, row) => Math.max(longest, (read(row)?.length ?? 0) + (cellConcern(id, row.columns) ? 4 : 0)),
-      header.length + 1,
+      1.15 * header.length + 1,
     );
     const pixels = Math.round(characters * CHARACTER_PIXELS) + 22;
     const width =
       pixels > most
         ? `minmax(${most}px, ${Math.min(pixels, 3 * most)}fr)`
         : `minmax(${pixels}px, ${Math.round(pixels / 3)}fr)`;
-    return { id, header, width, cell, ...(local ? { sortValue: read } : { sortable: true }) };
+    return { id, header: header.toUpperCase(), width, cell, ...(local ? { sortValue: read } : { sortable: true }) };
   };
   const link = (row: ResourceRow, text: string): ReactNode => (
     <AppLink href={links.resource(row)} className="flex h-6 items-center text-accent hover:underline">
@@ -119,7 +119,7 @@ export function resourceColumns({
       column(
         heading,
         heading,
-        heading === "Message" ? 260 : 170,
+        heading.toUpperCase() === "MESSAGE" ? 260 : 170,
         (row) => row.columns[heading] ?? null,
         (row) => cell(heading, row),
       ),

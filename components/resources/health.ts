@@ -1,8 +1,8 @@
 export type Concern = "critical" | "warning" | null;
 
-const BAD_WHEN_TRUE = /(?:Degraded|Failing|Failed|Failure|Pressure|Unavailable)$/;
+const BAD_WHEN_TRUE = /(?:Degraded|Failing|Failed|Failure|Pressure|Unavailable)$/i;
 const BAD_WHEN_NOT_TRUE =
-  /^(?:Available|Ready|ContainersReady|PodScheduled|Initialized|Established|Reachable|ReleaseAccepted)$/;
+  /^(?:Available|Ready|ContainersReady|PodScheduled|Initialized|Established|Reachable|ReleaseAccepted)$/i;
 const FAILED_STATUS = /Err|BackOff|Fail|OOMKilled|Evicted|NotReady|Unknown|ExitCode|Signal|Lost|Denied/;
 const UNSETTLED_STATUS = /Pending|Terminating|Creating|Init|SchedulingDisabled/;
 
@@ -15,11 +15,11 @@ export function conditionConcern(type: string, status: string | null, reason?: s
 export function cellConcern(heading: string, cells: Readonly<Record<string, string>>): Concern {
   const value = cells[heading] ?? "";
   if (value === "True" || value === "False" || value === "Unknown") return conditionConcern(heading, value);
-  if (heading === "Status" || heading === "Phase")
+  if ((heading === "STATUS" || heading === "PHASE") && !value.includes(" "))
     return FAILED_STATUS.test(value) ? "critical" : UNSETTLED_STATUS.test(value) ? "warning" : null;
   if (heading === "Type") return value === "Warning" ? "warning" : null;
   const [ready, wanted] = value.split("/");
-  return heading === "Ready" && wanted !== undefined && ready !== wanted && cells.Status !== "Completed"
+  return heading === "READY" && wanted !== undefined && ready !== wanted && cells.STATUS !== "Completed"
     ? "warning"
     : null;
 }

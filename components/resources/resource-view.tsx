@@ -23,6 +23,7 @@ import {
   useView,
 } from "../ui";
 import { Age, Cell, resourceKey, useCollectedAt } from "./columns";
+import { LanePanel } from "./lane-panel";
 import { Children, Events, Logs } from "./list-panels";
 import { RelativeLinks } from "./relative-links";
 import { Conditions, Containers } from "./status-panels";
@@ -116,6 +117,7 @@ function Summary({ detail }: { detail: ResourceDetail }): ReactNode {
   ] as const;
   return (
     <ScrollPage>
+      <LanePanel object={detail.resource} />
       <div className="grid items-start gap-3 lg:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="flex min-w-0 flex-col gap-3">
           <Containers detail={detail} />
@@ -153,15 +155,15 @@ function Summary({ detail }: { detail: ResourceDetail }): ReactNode {
 function About({ detail: { resource } }: { detail: ResourceDetail }): ReactNode {
   const collectedAt = useCollectedAt();
   const headings = Object.keys(resource.columns).filter(
-    (heading) => resource.columns[heading] && heading !== "Message" && heading !== "Node",
+    (heading) => resource.columns[heading] && !["MESSAGE", "NODE"].includes(heading.toUpperCase()),
   );
   return (
     <Panel title="At collection">
       <Facts
         facts={[
-          ...headings.map((heading) => [heading, <Cell key={heading} heading={heading} row={resource} />] as const),
-          ["Created", <TimeText key="created" time={resource.created} />],
-          ["Age", <Age key="age" since={resource.created} collectedAt={collectedAt} />],
+          ...headings.map((heading) => [heading.toLowerCase(), <Cell key={heading} heading={heading} row={resource} />] as const),
+          ["created", <TimeText key="created" time={resource.created} />],
+          ["age", <Age key="age" since={resource.created} collectedAt={collectedAt} />],
           ["API group", resource.group || "core"],
         ]}
       />
