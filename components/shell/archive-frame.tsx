@@ -5,6 +5,7 @@ import { useSelectedLayoutSegment } from "next/navigation";
 import type { ReactNode } from "react";
 import { type ArchiveDetails, apiPaths } from "@/lib/model/api";
 import { type ArchivePage, compareHref } from "@/lib/model/view";
+import { CommandPalette } from "../palette/command-palette";
 import {
   type ApiError,
   AppLink,
@@ -105,6 +106,7 @@ function Actions({ id }: { id: string }): ReactNode {
   const tz = useZone();
   return (
     <>
+      <CommandPalette archiveId={id} />
       <ZonePicker />
       <ButtonLink href={compareHref(id, undefined, { tz })}>Compare</ButtonLink>
       <CopyLink />

@@ -17,7 +17,7 @@ export interface PlainColumn<Row> {
 
 export interface PlainTableProps<Row> {
   label: string;
-  columns: readonly PlainColumn<Row>[];
+  columns: readonly PlainColumn<NoInfer<Row>>[];
   rows: readonly Row[];
   rowKey?(row: Row): string;
   /** How many rows are shown until the reader asks for more. */

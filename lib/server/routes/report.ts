@@ -1,3 +1,20 @@
-import type { Route } from "../route";
+import { z } from "zod";
+import { archiveReport } from "../report/archive-report";
+import { REPORT_TYPES, reportQuery, reportResponse } from "../report/document";
+import { defineArchiveRoute, type Route } from "../route";
 
-export const reportRoutes: Route[] = [];
+export const reportRoutes: Route[] = [
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/report",
+    summary: "A report of the investigation, as Markdown or as one self-contained HTML file",
+    query: z.object(reportQuery),
+    produces: REPORT_TYPES,
+    async handle({ archive, index, query, ...opened }) {
+      const [notes, verdicts] = await Promise.all([opened.notes(), opened.verdicts()]);
+      const report = await archiveReport({ archive, index, notes, verdicts, zone: query.tz });
+      const stem = archive.name.replace(/\.(tar(\.\w{2,3})?|tgz|zip)$/i, "");
+      return reportResponse(report, query.format, `${stem}-report`);
+    },
+  }),
+];

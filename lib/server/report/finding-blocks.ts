@@ -1,0 +1,79 @@
+import type { Verdict } from "../../model/api";
+import type { Evidence } from "../../model/contract";
+import type { ChainLink, DetailedFinding } from "../../model/findings";
+import { formatDuration, parseTime } from "../../model/time";
+import { formatInZone } from "../../model/zone";
+import type { Block } from "./document";
+
+const MOST_LINKS = 12;
+const EVIDENCE_PER_LINK = 2;
+const MOST_CONTEXT = 3;
+
+export function describeVerdict(verdict: Verdict | undefined): string {
+  return verdict ? `${verdict.verdict} by ${verdict.author}` : "not reviewed";
+}
+
+function quoted(evidence: readonly Evidence[]): Block[] {
+  return evidence.map((line) => ({ type: "evidence", evidence: line }));
+}
+
+function linkBlocks(link: ChainLink, position: number, zone: string): Block[] {
+  const [start, end] = [parseTime(link.start), parseTime(link.end)];
+  const length = link.ongoing
+    ? "still so at collection"
+    : start !== null && end !== null && end > start && `for ${formatDuration(end - start)}`;
+  const circumstances = [
+    start !== null && formatInZone(start, zone, "auto"),
+    length,
+    link.node && `on ${link.node}`,
+  ].filter(Boolean);
+  const lines = [
+    circumstances.length > 0 && `(${circumstances.join(", ")})`,
+    link.summary,
+    link.causedBy !== null && `Linked to step ${link.causedBy + 1}${link.why ? `: ${link.why}` : ""}`,
+  ];
+  return [
+    { type: "paragraph", lead: `Step ${position + 1}: ${link.label}`, text: lines.filter(Boolean).join("\n") },
+    ...quoted(link.evidence.slice(0, EVIDENCE_PER_LINK)),
+  ];
+}
+
+/** One finding in full: its chain with evidence, and what to do next. */
+export function findingBlocks(finding: DetailedFinding, verdict: Verdict | undefined, zone: string): Block[] {
+  const { chain, context, commands, evidenceEnds } = finding;
+  const blocks: Block[] = [
+    { type: "heading", level: 3, text: finding.title },
+    {
+      type: "facts",
+      facts: [
+        ["Severity", `${finding.severity}, ${finding.status}`],
+        ["Confidence", `${finding.confidence}. ${finding.confidenceReason}`],
+        ["Verdict", describeVerdict(verdict)],
+      ],
+    },
+    { type: "paragraph", text: finding.explanation },
+    ...chain.slice(0, MOST_LINKS).flatMap((link, position) => linkBlocks(link, position, zone)),
+  ];
+  if (chain.length > MOST_LINKS) {
+    blocks.push({ type: "heading", level: 4, text: "Further effects" });
+    blocks.push({
+      type: "list",
+      items: chain.slice(MOST_LINKS).map(({ label, node }) => (node ? `${label}, on ${node}` : label)),
+    });
+  }
+  if (evidenceEnds) blocks.push({ type: "paragraph", lead: "Where the evidence ends:", text: evidenceEnds });
+  if (context.length > 0) {
+    blocks.push(
+      { type: "heading", level: 4, text: "Nearby, and not claimed as cause or effect" },
+      ...quoted(context.slice(0, MOST_CONTEXT)),
+    );
+  }
+  // Commands are set apart as code, so that they can be copied unescaped.
+  const advice = finding.nextSteps.filter((step) => !commands.some(({ command }) => step.includes(command)));
+  if (finding.nextSteps.length > 0) blocks.push({ type: "heading", level: 4, text: "Next steps" });
+  if (advice.length > 0) blocks.push({ type: "list", items: advice });
+  return [
+    ...blocks,
+    ...commands.map(({ purpose, command }): Block => ({ type: "code", caption: purpose, text: command })),
+  ];
+}
