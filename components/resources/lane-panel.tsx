@@ -3,7 +3,15 @@
 import { type ReactNode, useMemo, useState } from "react";
 import type { ObjectRef } from "@/lib/model/contract";
 import { MINUTE, parseTime } from "@/lib/model/time";
-import { type DetailedItem, type LaneTree, laneId, padRange, type TimelinePage, type TimelineSummary, type TimeRange } from "@/lib/model/timeline";
+import {
+  type DetailedItem,
+  type LaneTree,
+  laneId,
+  padRange,
+  type TimelinePage,
+  type TimelineSummary,
+  type TimeRange,
+} from "@/lib/model/timeline";
 import { param } from "@/lib/model/view";
 import { ArchiveCanvas } from "../timeline/archive-canvas";
 import { heightFor } from "../timeline/canvas/timeline-canvas";
@@ -23,19 +31,34 @@ export function LanePanel({ object }: { object: ObjectRef }): ReactNode {
   const summary = useApi<TimelineSummary>(timelinePath(archiveId, "/summary"));
   const earliest = useApi<TimelinePage>(timelinePath(archiveId), { lane, limit: 1 });
   const tree = useApi<LaneTree>(timelinePath(archiveId, "/lanes"), { lane, open: lane, reveal: lane });
-  const selected = useApi<DetailedItem>(view.item && timelinePath(archiveId, `/items/${encodeURIComponent(view.item)}`)).data;
+  const selected = useApi<DetailedItem>(
+    view.item && timelinePath(archiveId, `/items/${encodeURIComponent(view.item)}`),
+  ).data;
   const rows = useMemo(
-    () => tree.data?.rows.filter(({ parent }) => parent === lane).map((row) => ({ ...row, depth: 0, object: null })) ?? [],
+    () =>
+      tree.data?.rows.filter(({ parent }) => parent === lane).map((row) => ({ ...row, depth: 0, object: null })) ?? [],
     [tree.data, lane],
   );
   const bounds = summary.data?.bounds;
   const start = parseTime(earliest.data?.items[0]?.start);
-  if (!bounds || start === null || rows.length === 0) return <ErrorNotice error={summary.error ?? earliest.error ?? tree.error} />;
+  if (!bounds || start === null || rows.length === 0)
+    return <ErrorNotice error={summary.error ?? earliest.error ?? tree.error} />;
 
   const life = padRange({ from: start, to: bounds.to }, 0.02, MINUTE);
-  const range = dragged ?? (view.from !== null && view.to !== null && view.from < view.to ? { from: view.from, to: view.to } : life);
+  const range =
+    dragged ??
+    (view.from !== null && view.to !== null && view.from < view.to ? { from: view.from, to: view.to } : life);
   return (
-    <Panel title="Timeline" flush className="overflow-hidden" aside={<AppLink href={links.fresh("timeline", { ...range, pin: lane, item: view.item })}>Among the other lanes</AppLink>}>
+    <Panel
+      title="Timeline"
+      flush
+      className="overflow-hidden"
+      aside={
+        <AppLink href={links.fresh("timeline", { ...range, pin: lane, item: view.item })}>
+          Among the other lanes
+        </AppLink>
+      }
+    >
       <ArchiveCanvas
         archiveId={archiveId}
         label={`Timeline of ${object.name}`}

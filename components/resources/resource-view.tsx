@@ -161,7 +161,9 @@ function About({ detail: { resource } }: { detail: ResourceDetail }): ReactNode 
     <Panel title="At collection">
       <Facts
         facts={[
-          ...headings.map((heading) => [heading.toLowerCase(), <Cell key={heading} heading={heading} row={resource} />] as const),
+          ...headings.map(
+            (heading) => [heading.toLowerCase(), <Cell key={heading} heading={heading} row={resource} />] as const,
+          ),
           ["created", <TimeText key="created" time={resource.created} />],
           ["age", <Age key="age" since={resource.created} collectedAt={collectedAt} />],
           ["API group", resource.group || "core"],

@@ -22,9 +22,21 @@ test("folding managedFields hides its list and nothing else", () => {
 });
 
 test("text within a value is no key", () => {
-  expect(lines.flatMap(({ text, key }) => (key ? text.slice(...key) : []))).toEqual(["metadata", "managedFields", "manager", "time", "name", "status", "message", "args"]);
+  expect(lines.flatMap(({ text, key }) => (key ? text.slice(...key) : []))).toEqual([
+    "metadata",
+    "managedFields",
+    "manager",
+    "time",
+    "name",
+    "status",
+    "message",
+    "args",
+  ]);
 });
 
 test("what is searched for is a literal", () => {
-  expect(literalRanges("(A+)+ aa (a+)+", "(a+)+")).toEqual([[0, 5], [9, 14]]);
+  expect(literalRanges("(A+)+ aa (a+)+", "(a+)+")).toEqual([
+    [0, 5],
+    [9, 14],
+  ]);
 });

@@ -11,10 +11,20 @@ import { describeResource } from "./resource-detail";
 
 const cluster = new Scenario();
 const owner = cluster.deployment("shop", "cart");
-const crashing = cluster.pod("shop", "cart-1", { node: "master-0", owner }).labels({ "example.com/app": "cart", tier: "web" });
-crashing.container("cart").crashLooping(60, { from: 70, to: 80, message: "starting\nlookup db: no such host\n" }, 10).log.info(70, "starting");
+const crashing = cluster
+  .pod("shop", "cart-1", { node: "master-0", owner })
+  .labels({ "example.com/app": "cart", tier: "web" });
+crashing
+  .container("cart")
+  .crashLooping(60, { from: 70, to: 80, message: "starting\nlookup db: no such host\n" }, 10)
+  .log.info(70, "starting");
 crashing.warning(90, "BackOff", "=cmd|' /C calc'!A0");
-cluster.pod("shop", "cart-10", { node: "master-1", owner }).labels({ tier: "batch" }).warning(500, "Late", "another pod's").container("cart").restarted({ from: 1, to: 2 }, 9);
+cluster
+  .pod("shop", "cart-10", { node: "master-1", owner })
+  .labels({ tier: "batch" })
+  .warning(500, "Late", "another pod's")
+  .container("cart")
+  .restarted({ from: 1, to: 2 }, 9);
 cluster.pod("bank", "ledger", { node: "master-1" });
 cluster.operator("shop").degraded(100, "PodsCrashing", "pod cart-1 on master-0 is crashing.");
 cluster.object("config.openshift.io/v1", "Node", null, "cluster");
@@ -28,8 +38,12 @@ describe.each(["mustGather", "installerBundle"] as const)("in a %s", (layout) =>
   });
   afterAll(() => built.dispose());
 
-  const names = async (query: ResourceQuery) => (await listResources(built.index, { kind: "Pod", ...query }, { offset: 0, limit: 50 })).resources.map(({ name }) => name);
-  const detail = async (address: ResourceAddress) => describeResource(built.index, (await findResource(built.index, address))!);
+  const names = async (query: ResourceQuery) =>
+    (await listResources(built.index, { kind: "Pod", ...query }, { offset: 0, limit: 50 })).resources.map(
+      ({ name }) => name,
+    );
+  const detail = async (address: ResourceAddress) =>
+    describeResource(built.index, (await findResource(built.index, address))!);
 
   test("tables tell groups apart, page, and include custom kinds", async () => {
     expect(await names({ kind: "node", namespace: ["shop"] })).toEqual(["master-0", "master-1"]);
@@ -37,7 +51,11 @@ describe.each(["mustGather", "installerBundle"] as const)("in a %s", (layout) =>
     expect(await names({ kind: "Widget" })).toEqual(["blue"]);
     expect(await names({ kind: "Absent" })).toEqual([]);
     const page = await listResources(built.index, { kind: "Pod" }, { offset: 1, limit: 1 });
-    expect(page).toMatchObject({ total: 3, next: "2", resources: [{ name: "cart-1", columns: { STATUS: "CrashLoopBackOff" } }] });
+    expect(page).toMatchObject({
+      total: 3,
+      next: "2",
+      resources: [{ name: "cart-1", columns: { STATUS: "CrashLoopBackOff" } }],
+    });
     expect(page.headings.slice(0, 3)).toEqual(["READY", "STATUS", "RESTARTS"]);
   });
 
@@ -54,7 +72,9 @@ describe.each(["mustGather", "installerBundle"] as const)("in a %s", (layout) =>
     expect(await names({ q: "crashloop SHOP" })).toEqual(["cart-1"]);
     expect(await names({ q: "restarts" })).toEqual([]);
     expect(await names({ sort: "RESTARTS", descending: true })).toEqual(["cart-1", "cart-10", "ledger"]);
-    expect(await names({ kind: "Event", from: cluster.clock.micros(400) })).toEqual([expect.stringContaining("cart-10")]);
+    expect(await names({ kind: "Event", from: cluster.clock.micros(400) })).toEqual([
+      expect.stringContaining("cart-10"),
+    ]);
   });
 
   test("a bad selector or sort is refused", async () => {
@@ -67,17 +87,31 @@ describe.each(["mustGather", "installerBundle"] as const)("in a %s", (layout) =>
     const { state, lastState } = pod.containers[0]!;
     expect([state!.reason, lastState!.message]).toEqual(["CrashLoopBackOff", "starting\nlookup db: no such host\n"]);
     expect(files[pod.resource.path]!.split("\n")[lastState!.messageLine! - 1]).toContain("starting");
-    expect(pod.owners.map(({ kind, collected }) => [kind, collected])).toEqual([["ReplicaSet", true], ["Deployment", true]]);
-    expect([pod.node!.name, pod.events.resources.map(({ columns }) => columns.Reason)]).toEqual(["master-0", ["BackOff"]]);
+    expect(pod.owners.map(({ kind, collected }) => [kind, collected])).toEqual([
+      ["ReplicaSet", true],
+      ["Deployment", true],
+    ]);
+    expect([pod.node!.name, pod.events.resources.map(({ columns }) => columns.Reason)]).toEqual([
+      "master-0",
+      ["BackOff"],
+    ]);
     if (layout === "mustGather") expect(pod.logs.sources.map(({ container }) => container)).toEqual(["cart"]);
     expect(load(pod.yaml)).toMatchObject({ kind: "Pod", metadata: { name: "cart-1" } });
   });
 
   test("an operator leads to what its message names, and a workload or node to its pods", async () => {
     const { conditions } = await detail({ kind: "ClusterOperator", name: "shop" });
-    expect(conditions.find(({ type }) => type === "Degraded")!.mentions.map(({ name }) => name)).toEqual(["cart-1", "master-0"]);
-    const children = async (address: ResourceAddress) => (await detail(address)).children.resources.map(({ name }) => name);
-    expect(await children({ kind: "Deployment", namespace: "shop", name: "cart" })).toEqual(["cart-1", "cart-10", "cart-6c9d7b5f4"]);
+    expect(conditions.find(({ type }) => type === "Degraded")!.mentions.map(({ name }) => name)).toEqual([
+      "cart-1",
+      "master-0",
+    ]);
+    const children = async (address: ResourceAddress) =>
+      (await detail(address)).children.resources.map(({ name }) => name);
+    expect(await children({ kind: "Deployment", namespace: "shop", name: "cart" })).toEqual([
+      "cart-1",
+      "cart-10",
+      "cart-6c9d7b5f4",
+    ]);
     expect(await children({ kind: "Node", name: "master-1" })).toEqual(["ledger", "cart-10"]);
   });
 
@@ -91,7 +125,11 @@ describe.each(["mustGather", "installerBundle"] as const)("in a %s", (layout) =>
 
   test("a look-up puts the exact name first", async () => {
     const { resources } = await lookUp(built.index, "CART", 3);
-    expect(resources.map(({ kind, name }) => `${kind} ${name}`)).toEqual(["Deployment cart", "Pod cart-1", "Pod cart-10"]);
+    expect(resources.map(({ kind, name }) => `${kind} ${name}`)).toEqual([
+      "Deployment cart",
+      "Pod cart-1",
+      "Pod cart-10",
+    ]);
   });
 });
 

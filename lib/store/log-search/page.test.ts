@@ -17,7 +17,8 @@ beforeAll(async () => {
 afterAll(() => built.dispose());
 
 const at = (clock: string) => parseTime(`2025-03-04T${clock}Z`)!;
-const search = (filter: LogFilter, options: Partial<PageOptions> = {}) => searchLogs(built.index, filter, { limit: 1000, ...options });
+const search = (filter: LogFilter, options: Partial<PageOptions> = {}) =>
+  searchLogs(built.index, filter, { limit: 1000, ...options });
 const places = (lines: { path: string; line: number }[]) => lines.map(({ path, line }) => `${path}:${line}`);
 
 describe("searching", () => {
@@ -49,7 +50,9 @@ describe("searching", () => {
   });
 
   test("a level includes those above it, and `levels` is exact", async () => {
-    const levels = async (filter: LogFilter) => [...new Set((await search({ ...filter, pod: ["cart-1"] })).lines.map(({ level }) => level))];
+    const levels = async (filter: LogFilter) => [
+      ...new Set((await search({ ...filter, pod: ["cart-1"] })).lines.map(({ level }) => level)),
+    ];
     expect(await levels({ level: "warning" })).toEqual(["warning", "fatal"]);
     expect(await levels({ levels: ["warning"] })).toEqual(["warning"]);
   });
@@ -61,7 +64,9 @@ describe("searching", () => {
 
   test("audit lines are filtered by their fields", async () => {
     const { lines } = await search({ user: ["bob"], status: ["403"] });
-    expect(lines.map(({ audit }) => audit)).toEqual([{ user: "bob", verb: "get", resource: "pods", status: "403", uri: "/api/v1/pods" }]);
+    expect(lines.map(({ audit }) => audit)).toEqual([
+      { user: "bob", verb: "get", resource: "pods", status: "403", uri: "/api/v1/pods" },
+    ]);
   });
 
   test("highlights count as JavaScript does, and a long line is cut around its match", async () => {
@@ -83,17 +88,26 @@ describe("searching", () => {
 });
 
 describe("paging", () => {
-  test.each<LogFilter>([{}, { q: "n" }, { level: "error" }])("gives every line once, either way, for %j", async (filter) => {
-    for (const [way, opening] of [["next", undefined], ["previous", { backward: true, beyond: null }]] as const) {
-      // A filter of its own, so that the first page is counted afresh.
-      const own = { ...filter, hide: [way.length] };
-      const pages = [await search(own, { limit: 7, seek: opening })];
-      for (let cursor = pages[0]![way]; cursor; cursor = pages.at(-1)![way]) pages.push(await search(own, { limit: 7, seek: decodeCursor(cursor) }));
-      const whole = await search(filter);
-      expect(places((way === "next" ? pages : pages.toReversed()).flatMap(({ lines }) => lines))).toEqual(places(whole.lines));
-      expect(new Set(pages.map(({ total }) => total))).toEqual(new Set([whole.total]));
-    }
-  });
+  test.each<LogFilter>([{}, { q: "n" }, { level: "error" }])(
+    "gives every line once, either way, for %j",
+    async (filter) => {
+      for (const [way, opening] of [
+        ["next", undefined],
+        ["previous", { backward: true, beyond: null }],
+      ] as const) {
+        // A filter of its own, so that the first page is counted afresh.
+        const own = { ...filter, hide: [way.length] };
+        const pages = [await search(own, { limit: 7, seek: opening })];
+        for (let cursor = pages[0]![way]; cursor; cursor = pages.at(-1)![way])
+          pages.push(await search(own, { limit: 7, seek: decodeCursor(cursor) }));
+        const whole = await search(filter);
+        expect(places((way === "next" ? pages : pages.toReversed()).flatMap(({ lines }) => lines))).toEqual(
+          places(whole.lines),
+        );
+        expect(new Set(pages.map(({ total }) => total))).toEqual(new Set([whole.total]));
+      }
+    },
+  );
 
   test("starts at a line or a time, with the earlier lines behind `previous`", async () => {
     const { lines } = await search({});
@@ -113,7 +127,11 @@ describe("paging", () => {
 test("a line is read with its whole entry", async () => {
   const [frame] = (await search({ q: "/src/main.go" })).lines;
   const { entry } = (await readEntry(built.index, frame!.path, frame!.line, {}))!;
-  expect(entry.map(({ text, messageStart }) => text.slice(messageStart).trim())).toEqual(["cannot continue", "goroutine 1 [running]:", "/src/main.go:12"]);
+  expect(entry.map(({ text, messageStart }) => text.slice(messageStart).trim())).toEqual([
+    "cannot continue",
+    "goroutine 1 [running]:",
+    "/src/main.go:12",
+  ]);
 });
 
 describe("counts", () => {
@@ -131,17 +149,30 @@ describe("counts", () => {
 
   test("cover audit fields when only audit logs are picked", async () => {
     const { audit } = await summariseLogs(built.index, { sourceKind: ["audit"] }, 10);
-    expect(audit!.user).toMatchObject([{ value: "bob", count: 2 }, { value: "alice", count: 1 }]);
+    expect(audit!.user).toMatchObject([
+      { value: "bob", count: 2 },
+      { value: "alice", count: 1 },
+    ]);
     expect((await summariseLogs(built.index, {}, 10)).audit).toBeNull();
   });
 });
 
 describe("patterns", () => {
-  const patterns = (filter: LogFilter, sort: "count" | "newest" = "count") => listPatterns(built.index, filter, { sort, offset: 0, limit: 2 });
+  const patterns = (filter: LogFilter, sort: "count" | "newest" = "count") =>
+    listPatterns(built.index, filter, { sort, offset: 0, limit: 2 });
 
   test("group lines that differ in their variable words", async () => {
-    const { lines, patterns: [loudest, failed], next } = await patterns({});
-    expect([lines, next, loudest!.count, loudest!.nodes.length]).toEqual([built.index.manifest.counts.logLines, "2", 30, 3]);
+    const {
+      lines,
+      patterns: [loudest, failed],
+      next,
+    } = await patterns({});
+    expect([lines, next, loudest!.count, loudest!.nodes.length]).toEqual([
+      built.index.manifest.counts.logLines,
+      "2",
+      30,
+      3,
+    ]);
     expect(failed).toMatchObject({
       template: "Netplugin failed for pod <*> (a+b)",
       count: 12,

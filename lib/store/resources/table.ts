@@ -40,7 +40,7 @@ export function listKinds(index: ArchiveIndex): Promise<ResourceKind[]> {
   return index.memo("resource-kinds", () =>
     index.database.all<ResourceKind>(
       `SELECT "group", kind, count(*) AS count, count(namespace) > 0 AS namespaced
-       FROM ${index.table("resources")} GROUP BY ALL ORDER BY kind, "group" <> '', count DESC, "group"`,
+       FROM ${index.table("resources")} GROUP BY "group", kind ORDER BY kind, "group" <> '', count DESC, "group"`,
     ),
   );
 }

@@ -28,13 +28,20 @@ export function busyCluster() {
   }
   cluster.node("worker-0.example.com");
   for (let pod = 0; pod < 12; pod++) {
-    cluster.node("master-1.example.com").journal("kubelet").error(30 + pod, `Netplugin failed for pod cart-${pod} (a+b)`);
+    cluster
+      .node("master-1.example.com")
+      .journal("kubelet")
+      .error(30 + pod, `Netplugin failed for pod cart-${pod} (a+b)`);
   }
   const cart = cluster.pod("shop", "cart-1", { node: "master-0.example.com" }).container("cart").log;
   cart.repeat(0, 90, 10, "tick", "info").warning(41, "slow 🐢 reply from Ölberg");
   cart.fatal(95, "cannot continue").raw(95.001, "goroutine 1 [running]:\n\t/src/main.go:12");
   cart.info(96, `${"x ".repeat(LONG_LINE / 2)}needle in the end`);
-  const audit = [auditLine(5, "alice", "delete", "pods", 200), auditLine(6, "bob", "get", "pods", 403), auditLine(7, "bob", "list", "nodes", 200)];
+  const audit = [
+    auditLine(5, "alice", "delete", "pods", 200),
+    auditLine(6, "bob", "get", "pods", 403),
+    auditLine(7, "bob", "list", "nodes", 200),
+  ];
   cluster.file("audit_logs/kube-apiserver/master-0.example.com-audit.log", `${audit.join("\n")}\n`);
   return { ...cluster.mustGather("gather"), "notes.txt": "NAME  READY\ncart-1  netplugin failed\n" };
 }
