@@ -1,4 +1,5 @@
 import type { ClusterIdentity, Difference, Evidence, LogLevel, ObjectRef, Severity } from "./contract";
+import { countOf, formatCount } from "./format";
 
 // What a comparison of two archives answers. Sides are "a" and "b" throughout, as in the URL.
 
@@ -82,7 +83,7 @@ export interface Comparison {
   archives: Both<ComparedArchive>;
 }
 
-export const LANE_SECTIONS = ["Cluster", "Operators", "Nodes", "Pools", "Workloads"] as const;
+export const LANE_SECTIONS = ["Cluster", "Unhealthy", "Operators", "Nodes", "Pools", "Workloads"] as const;
 export type LaneSection = (typeof LANE_SECTIONS)[number];
 
 /** One row of the two timelines: the objects that play the same part on each side. */
@@ -189,4 +190,24 @@ export interface ResourceDiff {
   rows: DiffRow[];
   /** What the reader should know about this view, in sentences. */
   notes: string[];
+}
+
+/** A side's cluster in a few words: "4.12.8 on AWS, OVNKubernetes". */
+export function describeCluster({ version, platform, networkType }: ClusterIdentity): string {
+  const release = [version, platform].filter(Boolean).join(" on ");
+  return [release, networkType].filter(Boolean).join(", ") || "Version and platform not collected";
+}
+
+export const NO_DIFFERENCES =
+  "No differences in findings, health, versions, topology, settings, restarts, events or durations.";
+
+/** "12 lines, 3.5 an hour". */
+export function describeUse({ count, perHour }: TemplateUse): string {
+  if (count === 0) return "none";
+  const rate = perHour === null ? "" : `, ${formatCount(Number(perHour.toPrecision(2)))} an hour`;
+  return countOf(count, "line") + rate;
+}
+
+export function describeFields({ fields, fieldCount }: ResourcePair): string {
+  return fields.join(", ") + (fieldCount > fields.length ? ` and ${fieldCount - fields.length} more` : "");
 }

@@ -61,3 +61,27 @@ export async function awaitBoth<From, To>(
   const [a, b] = await Promise.all([load(both.a, "a"), load(both.b, "b")]);
   return { a, b };
 }
+
+/**
+ * Pairs the members of two groups that play one part. Equal names pair first; with `byOrder`, the others then pair in
+ * the order given. What is left stands alone.
+ */
+export function matchMembers<Item>(
+  groups: Both<readonly Item[]>,
+  nameOf: (item: Item) => string,
+  byOrder: boolean,
+): Both<Item | null>[] {
+  const unmatched = new Map(groups.b.map((item) => [nameOf(item), item]));
+  const pairs = groups.a.map((a): Both<Item | null> => {
+    const b = unmatched.get(nameOf(a)) ?? null;
+    unmatched.delete(nameOf(a));
+    return { a, b };
+  });
+  const waiting = byOrder ? pairs.filter(({ b }) => b === null) : [];
+  for (const [position, b] of [...unmatched.values()].entries()) {
+    const pair = waiting[position];
+    if (pair) pair.b = b;
+    else pairs.push({ a: null, b });
+  }
+  return pairs;
+}

@@ -1,3 +1,106 @@
-import type { Route } from "../route";
+import { z } from "zod";
+import { compareIndexes } from "../../analysis/compare/compare-profiles";
+import { diffResource, listResourcePairs } from "../../analysis/compare/config/compare-resources";
+import { pairLanes } from "../../analysis/compare/lanes";
+import { compareLogs } from "../../analysis/compare/logs";
+import { type Both, mapBoth, RESOURCE_CHANGES, SIDES, type Side, sideName } from "../../model/compare";
+import { LOG_LEVELS } from "../../model/contract";
+import type { ArchiveIndex } from "../../store/archive-index";
+import { ApiError, notFound } from "../api-error";
+import { queryBoolean, queryInteger } from "../query";
+import { comparisonReport } from "../report/comparison-report";
+import { REPORT_TYPES, reportQuery, reportResponse } from "../report/document";
+import { defineRoute, type OpenArchive, type Route, type RouteContext } from "../route";
+import {
+  comparisonSchema,
+  lanePairsSchema,
+  logComparisonSchema,
+  resourceDiffSchema,
+  resourcePairsSchema,
+} from "./compare-schemas";
 
-export const compareRoutes: Route[] = [];
+const archiveId = z.string({ error: "give the id of an archive" });
+const sides = z.object({ a: archiveId.describe("One archive's id"), b: archiveId.describe("The other's") });
+const listing = sides.extend({ q: z.string().max(500).optional(), limit: queryInteger(1, 5000).default(200) });
+
+type Context = RouteContext<unknown, Both<string>>;
+
+/** One after the other, so that the refusal is always about the first side that has a fault, and says which. */
+async function openBoth({ query, openArchive }: Context): Promise<Both<OpenArchive>> {
+  const open = (side: Side): Promise<OpenArchive> =>
+    openArchive(query[side]).catch((error: unknown) => {
+      if (!(error instanceof ApiError)) throw error;
+      throw new ApiError(error.status, error.code, `Side ${sideName(side)}: ${error.message}`, { cause: error });
+    });
+  return { a: await open("a"), b: await open("b") };
+}
+
+async function openIndexes(context: Context): Promise<Both<ArchiveIndex>> {
+  return mapBoth(await openBoth(context), ({ index }) => index);
+}
+
+export const compareRoutes: Route[] = [
+  defineRoute({
+    method: "GET",
+    path: "/compare",
+    summary: "What differs between two archives, most telling first.",
+    query: sides,
+    response: comparisonSchema,
+    handle: async (context) => compareIndexes(await openIndexes(context)),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/compare/lanes",
+    summary: "The timeline lanes of two archives, paired by the part that their objects play.",
+    query: listing,
+    response: lanePairsSchema,
+    handle: async (context) => pairLanes(await openIndexes(context), context.query),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/compare/logs",
+    summary: "Per component, the log templates that one side alone has, or has far more often per hour covered.",
+    query: listing.extend({
+      component: z.string().optional(),
+      side: z.enum(SIDES).optional(),
+      level: z.enum(LOG_LEVELS).optional().describe("This level and above"),
+    }),
+    response: logComparisonSchema,
+    handle: async (context) => compareLogs(await openIndexes(context), context.query, context.signal),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/compare/resources",
+    summary: "The resources of two archives, paired, with how each pair differs once normalised.",
+    query: listing.extend({
+      change: z.array(z.enum(RESOURCE_CHANGES)).optional().describe('All but "same" by default'),
+    }),
+    response: resourcePairsSchema,
+    handle: async (context) => listResourcePairs(await openIndexes(context), context.query),
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/compare/resource",
+    summary: "One pair of resources side by side, normalised or raw.",
+    query: sides.extend({ resource: z.string().describe("A pair's id"), raw: queryBoolean.default(false) }),
+    response: resourceDiffSchema,
+    async handle(context) {
+      const { resource, raw } = context.query;
+      const diff = await diffResource(await openIndexes(context), resource, raw, context.signal);
+      if (!diff) throw notFound("Neither archive holds this resource. Pick one from the list of resources.");
+      return diff;
+    },
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/compare/report",
+    summary: "A comparison as Markdown, or as one self-contained HTML file.",
+    query: sides.extend(reportQuery),
+    produces: REPORT_TYPES,
+    async handle(context) {
+      const opened = await openBoth(context);
+      const report = await comparisonReport(opened, context.query.tz, context.signal);
+      return reportResponse(report, context.query.format, `${opened.a.archive.name}-vs-${opened.b.archive.name}`);
+    },
+  }),
+];

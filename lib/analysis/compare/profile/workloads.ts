@@ -44,16 +44,20 @@ export class Workloads {
     return Object.fromEntries([...this.byPod].map(([pod, { key }]) => [pod, key]));
   }
 
-  /** The kind is left out: a pod's name alone does not tell it. */
   private keyOf({ namespace, name }: ObjectRef): string {
     const given = `${namespace}/${name}`;
     let key = this.keys.get(given);
     if (key === undefined) {
-      key = `${namespace ?? ""}/${this.masker.name(name).replace(/(?:-<\w+>){1,3}$/, "")}`;
+      key = workloadKey(this.masker, { namespace, name });
       this.keys.set(given, key);
     }
     return key;
   }
+}
+
+/** The kind is left out: a pod's name alone does not tell it. */
+export function workloadKey(masker: NameMasker, { namespace, name }: Omit<ObjectRef, "kind">): string {
+  return `${namespace ?? ""}/${masker.name(name).replace(/(?:-<\w+>){1,3}$/, "")}`;
 }
 
 /** The collector's own pods are no part of the cluster. */

@@ -1,0 +1,84 @@
+import { isObject, type Json, type JsonObject, textAt } from "../../../model/json";
+import { byText } from "../collections";
+import type { NameMasker } from "../names";
+
+/** Bookkeeping of the API server, at any depth. */
+const BOOKKEEPING = new Set([
+  "uid",
+  "resourceVersion",
+  "selfLink",
+  "managedFields",
+  "generation",
+  "observedGeneration",
+  "lastGeneration",
+  "templateGeneration",
+  "creationTimestamp",
+  "generateName",
+  "containerID",
+]);
+/** Labels and annotations that controllers stamp, and that repeat or count what the object says anyway. */
+const STAMPS =
+  /last-applied-configuration$|[-./](?:hash|checksum|revision|generation|resource-?[vV]ersion)$|^revision$|\/dep-|rvs-hash|serving-cert-signed-by$|certificate-(?:issuer|not-before|not-after)$|\/leader$|\/sa\.scc\.|\/config\.seen$/;
+const STAMPED = new Set(["labels", "annotations", "matchLabels"]);
+/** Lists whose order means nothing, and the field that names their items. */
+const UNORDERED = new Map([
+  ["conditions", "type"],
+  ["containerStatuses", "name"],
+  ["versions", "name"],
+  ["relatedObjects", "name"],
+  ["generations", "name"],
+]);
+
+const TIME = /\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z| ?[+-]\d\d:?\d\d(?: UTC)?)?/g;
+// "-----BEGIN CERTIFICATE" and "-----BEGIN RSA PUBLIC KEY" in base64.
+const ENCODED_PEM = /LS0tLS1CRUdJTiB(?:DRVJUSUZJQ0FUR|SU0EgUFVCTElDIEtFW|QVUJMSUMgS0VZ)[A-Za-z0-9+/=]*/g;
+// As written, with escaped newlines, or URL-encoded. A body holds no dash, so no match can run past the next marker.
+const PEM =
+  /-----BEGIN(?: |%20)(?:CERTIFICATE|(?:RSA(?: |%20))?PUBLIC(?: |%20)KEY)[^-]{0,12}-----[^-]*-----END[^-]{1,32}-----/g;
+const CERTIFICATE = "<certificate>";
+const CERTIFICATE_RUN = /<certificate>(?:(?:\n|\\n|%0A){0,4}(?:# [^\n]{0,200}\n)?<certificate>){1,1000}/g;
+
+/** An object without what every cluster has differently, with its keys in order. */
+export function normalise(object: JsonObject, masker: NameMasker): JsonObject {
+  const visit = (value: Json | undefined, key: string, observed: boolean): Json => {
+    if (typeof value === "string") return normaliseText(value, masker, observed);
+    if (Array.isArray(value)) {
+      const items = value.map((item) => visit(item, key, observed));
+      const field = UNORDERED.get(key);
+      return field ? items.sort((a, b) => byText(textAt(a, field) ?? "", textAt(b, field) ?? "")) : items;
+    }
+    if (!isObject(value)) return value ?? null;
+    const entries: [string, Json][] = [];
+    const taken = new Map<string, number>();
+    for (const [name, child] of Object.entries(value)) {
+      if (child === null || isNoise(name, key, observed)) continue;
+      const normalised = visit(child, name, observed || name === "status" || name.startsWith("clusterIP"));
+      if (STAMPED.has(name) && isObject(normalised) && Object.keys(normalised).length === 0) continue;
+      // Keys that name two nodes of one role must both survive.
+      const masked = /[\d.]/.test(name) ? masker.text(name, true) : name;
+      const earlier = taken.get(masked) ?? 0;
+      taken.set(masked, earlier + 1);
+      entries.push([earlier ? `${masked} (${earlier + 1})` : masked, normalised]);
+    }
+    return Object.fromEntries(entries.sort(([a], [b]) => byText(a, b)));
+  };
+  // An item of a list may leave out its type, which the pairing has settled anyway.
+  const { apiVersion: _version, kind: _kind, ...content } = object;
+  return visit(content, "", false) as JsonObject;
+}
+
+const BOOKKEEPING_PLACES = new Set(["metadata", "ownerReferences", "claimRef", "targetRef"]);
+
+/** Elsewhere a key such as "uid" is somebody's setting: in a ConfigMap's data, say. */
+function isNoise(name: string, parent: string, observed: boolean): boolean {
+  if (STAMPED.has(parent)) return STAMPS.test(name);
+  return BOOKKEEPING.has(name) && (observed || BOOKKEEPING_PLACES.has(parent));
+}
+
+function normaliseText(text: string, masker: NameMasker, observed: boolean): string {
+  const plain =
+    text.length < 64
+      ? text
+      : text.replace(ENCODED_PEM, CERTIFICATE).replace(PEM, CERTIFICATE).replace(CERTIFICATE_RUN, "<certificates>");
+  return masker.text(plain.replace(TIME, "<time>"), observed);
+}
