@@ -37,6 +37,8 @@ export function partCount(counters: Int32Array, table: BatchTable): number {
 export class BatchWriter {
   bytes = Buffer.allocUnsafeSlow(BUFFER_BYTES);
   length = 0;
+  private view = viewOf(this.bytes);
+  private source = { bytes: this.bytes as Buffer, view: this.view };
   private open: { batch: Batch; descriptor: number } | null = null;
 
   constructor(
@@ -51,7 +53,23 @@ export class BatchWriter {
     this.flush();
     if (this.open && this.open.batch.bytes >= this.place.batchBytes) this.close();
     const size = Math.max(room, BUFFER_BYTES);
-    if (size !== this.bytes.length) this.bytes = Buffer.allocUnsafeSlow(size);
+    if (size === this.bytes.length) return;
+    this.bytes = Buffer.allocUnsafeSlow(size);
+    this.view = viewOf(this.bytes);
+  }
+
+  /**
+   * Copies ASCII to the next row's start, eight bytes a step: for a line, that beats the call behind Buffer.copy.
+   * Other bytes could spell a NaN, which a copy as a double may alter.
+   */
+  placeAscii(source: Buffer, start: number, end: number): void {
+    if (source !== this.source.bytes) this.source = { bytes: source, view: viewOf(source) };
+    const from = this.source.view;
+    const { view, bytes } = this;
+    const shift = this.length - start;
+    let at = start;
+    for (; at + 8 <= end; at += 8) view.setFloat64(at + shift, from.getFloat64(at, true), true);
+    for (; at < end; at++) bytes[at + shift] = source[at] as number;
   }
 
   /** Takes the row that ends at `end`, and gives the part that will hold it. */
@@ -98,4 +116,8 @@ export class BatchWriter {
     this.open.batch.bytes += this.length;
     this.length = 0;
   }
+}
+
+function viewOf(bytes: Buffer): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }

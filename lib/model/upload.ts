@@ -2,11 +2,15 @@ import type { Problem } from "./contract";
 import type { SourceIdentity } from "./logs";
 
 /** One file or folder of an upload. */
-export type UploadPart =
-  /** Complete, on disk. `name` is its path within the upload. */
-  | { name: string; file: string }
-  /** Possibly still arriving. Each call of `open` reads from the first byte. */
-  | { name: string; open(): AsyncIterable<Uint8Array> };
+export type UploadPart = {
+  /** Its path within the upload. */
+  name: string;
+  /** An archive's members keep their bare paths, as when it is the only part: so adding files changes no link. */
+  atTop?: boolean;
+} & (
+  | { /** Complete, on disk. */ file: string }
+  | { /** Possibly still arriving. Each call reads from the first byte. */ open(): AsyncIterable<Uint8Array> }
+);
 
 /** A file in the upload. Its content is decompressed, and UTF-8 without a BOM if it is text. */
 export interface Entry {

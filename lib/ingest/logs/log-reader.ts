@@ -19,7 +19,7 @@ export interface LogResult extends LogFacts {
 }
 
 /**
- * Turns one log file into rows. An ordinary line goes from the input to the batch as bytes, in one pass;
+ * Turns one log file into rows. An ordinary line goes from the input to the batch as bytes;
  * only a line with odd characters or a possible secret becomes a string on the way.
  */
 export class LogReader {
@@ -62,20 +62,23 @@ export class LogReader {
   }
 
   private readLines(bytes: Buffer, first: number, limit: number): void {
-    const { scanner } = this.output;
-    for (let start = first; start < limit; ) {
-      const batch = this.batch;
-      batch.reserve(limit - start + FIELDS_BYTES);
-      const end = scanner.copyLine(bytes, start, batch.bytes, batch.length);
-      const found = scanner.found;
-      const head = this.heads.read(bytes, start, end);
-      const line = ++this.lines;
-      if (head.envelope === "cri" && this.partials.concerns(head)) this.addChunk(bytes, start, end, head);
-      else if (found & NOT_PLAIN) this.addText(bytes.toString("utf8", start, end), line);
-      else if (!(found & Mark.secret || this.masker.open) || !this.addIfMasked(bytes.toString("latin1", start, end))) {
-        this.addRow(bytes, start, end, head, line, found, false);
+    let start = first;
+    for (const { pairs, length } of this.output.scanner.scan(bytes, first, limit)) {
+      for (let at = 0; at < length; at += 2) {
+        const end = pairs[at] as number;
+        this.readLine(bytes, start, end, pairs[at + 1] as number);
+        start = end + 1;
       }
-      start = end + 1;
+    }
+  }
+
+  private readLine(bytes: Buffer, start: number, end: number, marks: number): void {
+    const head = this.heads.read(bytes, start, end);
+    const line = ++this.lines;
+    if (head.envelope === "cri" && this.partials.concerns(head)) this.addChunk(bytes, start, end, head);
+    else if (marks & NOT_PLAIN) this.addText(bytes.toString("utf8", start, end), line);
+    else if (!(marks & Mark.secret || this.masker.open) || !this.addIfMasked(bytes.toString("latin1", start, end))) {
+      this.addRow(bytes, start, end, head, line, marks, false);
     }
   }
 
@@ -97,40 +100,38 @@ export class LogReader {
 
   private addSafeText(text: string, line: number, level: number, fileOnly: boolean): void {
     const bytes = Buffer.from(`${text}\n`);
-    this.batch.reserve(bytes.length + FIELDS_BYTES);
-    const end = this.output.scanner.copyLine(bytes, 0, this.batch.bytes, this.batch.length);
+    const end = bytes.length - 1;
     const head = this.heads.read(bytes, 0, end);
     if (head.level === Level.unstated) head.level = level;
-    this.addRow(bytes, 0, end, head, line, this.output.scanner.found, fileOnly);
+    this.addRow(bytes, 0, end, head, line, this.output.scanner.marksOf(bytes), fileOnly);
   }
 
-  /** The line's text is already in the batch. */
   private addRow(
     bytes: Buffer,
     start: number,
     end: number,
     head: LineHead,
     line: number,
-    found: number,
+    marks: number,
     fileOnly: boolean,
   ): void {
     const marker = this.shares.enter(bytes, start, end, head) || fileOnly;
     const share = this.shares.current;
-    if (!marker) share.follow(bytes, end, head, (found & Mark.level) !== 0);
+    if (!marker) share.follow(bytes, end, head, (marks & Mark.level) !== 0);
     const row: RowFields = marker ? { ...share.row, level: Level.info, flags: LineFlag.fileOnly } : share.row;
     row.line = line;
     row.template = templateHash(bytes, head.words, end);
-    row.head = found & NOT_PLAIN ? [...bytes.toString("utf8", start, head.message)].length : head.message - start;
-    if (row.clock > Clock.utc && this.batch !== this.output.unsettled) {
-      this.batch = this.output.unsettled;
-      this.batch.reserve(end - start + FIELDS_BYTES);
-      bytes.copy(this.batch.bytes, this.batch.length, start, end);
-    }
+    row.head = marks & NOT_PLAIN ? [...bytes.toString("utf8", start, head.message)].length : head.message - start;
+    // Once a file has such a row the rest of it follows, so that its lines stay together.
+    if (row.clock > Clock.utc) this.batch = this.output.unsettled;
     const { batch } = this;
+    batch.reserve(end - start + FIELDS_BYTES);
+    if (marks & NOT_PLAIN) bytes.copy(batch.bytes, batch.length, start, end);
+    else batch.placeAscii(bytes, start, end);
     const rowStart = batch.length;
     const rowEnd = writeFields(batch.bytes, rowStart + end - start, row);
     share.tally(row, batch.commit(rowEnd));
-    if (found & Mark.wanted) {
+    if (marks & Mark.wanted) {
       const { matches } = this.output;
       matches.reserve(rowEnd - rowStart);
       matches.commit(matches.length + batch.bytes.copy(matches.bytes, matches.length, rowStart, rowEnd));

@@ -2,7 +2,7 @@ import { Clock } from "../../parse/log/line-head";
 import { type Columns, FIELD_SEPARATOR } from "../../store/table-writer";
 import { NO_TIME } from "../../store/tables";
 
-/** A log row as staged. The text comes first, as it is copied in the very pass that finds the line's end. */
+/** A log row as staged. */
 export const STAGED_LOG_COLUMNS = {
   text: "VARCHAR",
   source: "BIGINT",
