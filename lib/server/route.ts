@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { ArchiveDetails, Note, User, Verdict } from "../model/api";
 import type { ArchiveIndex } from "../store/archive-index";
+import type { ArchiveRow } from "./catalogue/schema";
 import type { Services } from "./services";
 
 export type Method = "GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE" | "OPTIONS";
@@ -21,6 +22,8 @@ export interface RouteContext<Params = unknown, Query = unknown, Body = unknown>
   user: User;
   /** Aborted when the client goes away: pass it to every query. */
   signal: AbortSignal;
+  /** The catalogue's row for an archive that the user may see, in whatever state it is. */
+  findArchive(id: string): Promise<ArchiveRow>;
   /** Checks access; refuses an archive that is unknown, failed or still indexing, with a clear message. */
   openArchive(id: string): Promise<OpenArchive>;
   services: Services;

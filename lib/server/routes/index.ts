@@ -1,22 +1,43 @@
-import type { Route } from "../route";
+import { describeApi } from "../http/openapi";
+import { defineRoute, type Route } from "../route";
+import { VERSION } from "../version";
+import { archivesRoutes } from "./archives";
 import { compareRoutes } from "./compare";
+import { examplesRoutes } from "./examples";
 import { filesRoutes } from "./files";
 import { findingsRoutes } from "./findings";
+import { linksRoutes } from "./links";
 import { logsRoutes } from "./logs";
+import { notesRoutes } from "./notes";
 import { overviewRoutes } from "./overview";
 import { reportRoutes } from "./report";
 import { resourcesRoutes } from "./resources";
 import { searchRoutes } from "./search";
+import { sessionRoutes } from "./session";
 import { timelineRoutes } from "./timeline";
+import { uploadsRoutes } from "./uploads";
 
 export const ROUTES: readonly Route[] = [
+  ...archivesRoutes,
   ...compareRoutes,
+  ...examplesRoutes,
   ...filesRoutes,
   ...findingsRoutes,
+  ...linksRoutes,
   ...logsRoutes,
+  ...notesRoutes,
   ...overviewRoutes,
   ...reportRoutes,
   ...resourcesRoutes,
   ...searchRoutes,
+  ...sessionRoutes,
   ...timelineRoutes,
+  ...uploadsRoutes,
+  defineRoute({
+    method: "GET",
+    path: "/openapi.json",
+    summary: "This description.",
+    produces: ["application/json"],
+    handle: () => describeApi(ROUTES, VERSION),
+  }),
 ];

@@ -1,0 +1,62 @@
+import type { User } from "../../model/api";
+import { INDEX_FORMAT } from "../../model/manifest";
+import { ApiError } from "../api-error";
+import { viewableArchive } from "../auth/access";
+import { notesOf, verdictsOf } from "../catalogue/annotations";
+import type { ArchiveRow } from "../catalogue/schema";
+import type { OpenArchive } from "../route";
+import type { Services } from "../services";
+import { describeArchive } from "./details";
+
+/** The archives that one request touches. It is a handler's only way to one, and it always checks access. */
+export class RequestArchives {
+  readonly found: ArchiveRow[] = [];
+  readonly opened: ArchiveRow[] = [];
+  private readonly releases: (() => void)[] = [];
+  private ended = false;
+
+  constructor(
+    private readonly services: Services,
+    private readonly user: User,
+  ) {}
+
+  async find(id: string): Promise<ArchiveRow> {
+    const known = this.found.find((row) => row.id === id);
+    const row = known ?? (await viewableArchive(this.services.catalogue, this.user, id));
+    if (!known) this.found.push(row);
+    return row;
+  }
+
+  async open(id: string): Promise<OpenArchive> {
+    const { catalogue, indexes, accessLog } = this.services;
+    const row = await this.find(id);
+    const { index, release } = await indexes.hold(id, servedRevision(row));
+    // A comparison can be refused over one archive while the other is still being fetched.
+    if (this.ended) release();
+    else this.releases.push(release);
+    if (!this.opened.some((other) => other.id === id)) this.opened.push(row);
+    await accessLog.recordVisit(this.user.login, row);
+    return {
+      archive: await describeArchive(catalogue, row, this.user),
+      index,
+      notes: () => notesOf(catalogue, id, this.user),
+      verdicts: () => verdictsOf(catalogue, id),
+    };
+  }
+
+  release(): void {
+    this.ended = true;
+    for (const release of this.releases.splice(0)) release();
+  }
+}
+
+/** While an archive is indexed again its older index answers, so links to it keep working. */
+function servedRevision({ name, state, error, revision, index_format }: ArchiveRow): string {
+  if (revision && index_format === INDEX_FORMAT) return revision;
+  if (state === "failed") throw new ApiError(409, "archive_failed", `"${name}" could not be indexed. ${error}`);
+  if (state === "ready" && (index_format ?? 0) > INDEX_FORMAT) {
+    const message = `"${name}" was indexed by a newer Gatherline. Upgrade this server, or have it indexed again with retry.`;
+    throw new ApiError(409, "archive_too_new", message);
+  }
+  throw new ApiError(409, "archive_indexing", `"${name}" is still indexing. Try again when its state is "ready".`);
+}

@@ -1,0 +1,153 @@
+// The catalogue, not the queue, says what must be indexed and who may: a lost or repeated message costs nothing.
+import { sql } from "kysely";
+import { INDEX_FORMAT, type Manifest } from "../../model/manifest";
+import { randomId } from "../ids";
+import { indexKey } from "../storage/archive-store";
+import { discard } from "../storage/garbage";
+import { type AttachedUpload, AWAITING_JOB, detachUploads, findArchive, type IndexSummary } from "./archives";
+import type { ArchiveRow, Catalogue } from "./schema";
+
+/** Long enough for the requests that are reading a replaced index to end. */
+const REPLACED_INDEX_GRACE_MS = 60_000;
+const JOB_OVER = { lease_id: null, lease_until: 0, progress: null } as const;
+
+/** Archives that need a job and have none: first indexes before re-indexes, then oldest first. */
+export function waitingArchives(catalogue: Catalogue): Promise<Pick<ArchiveRow, "id" | "arriving" | "revision">[]> {
+  return catalogue
+    .selectFrom("archives")
+    .select(["id", "arriving", "revision"])
+    .where("state", "=", "indexing")
+    .where("lease_until", "<", Date.now())
+    .orderBy(sql`revision is not null`)
+    .orderBy("created_at")
+    .execute();
+}
+
+/** For a process that is alone with its catalogue: whoever held these leases is gone. */
+export async function dropAllLeases(catalogue: Catalogue): Promise<void> {
+  await catalogue.updateTable("archives").set(AWAITING_JOB).where("state", "=", "indexing").execute();
+}
+
+/** The state in which a job that failed or was cancelled leaves an archive: an older index stays in service. */
+export function withoutNewIndex(archive: ArchiveRow, error: string): Partial<ArchiveRow> {
+  return { ...JOB_OVER, state: archive.index_format === INDEX_FORMAT ? "ready" : "failed", error };
+}
+
+/** The right to index one archive. Every write is conditional on still holding it. */
+export class Lease {
+  private constructor(
+    private readonly catalogue: Catalogue,
+    private readonly seconds: number,
+    readonly id: string,
+    readonly archive: ArchiveRow,
+  ) {}
+
+  static async claim(catalogue: Catalogue, archiveId: string, seconds: number): Promise<Lease | null> {
+    const id = randomId();
+    await catalogue
+      .updateTable("archives")
+      .set({ lease_id: id, lease_until: Date.now() + seconds * 1000, progress: null, attempts: sql`attempts + 1` })
+      .where("id", "=", archiveId)
+      .where("state", "=", "indexing")
+      .where("lease_until", "<", Date.now())
+      .execute();
+    const archive = await findArchive(catalogue, archiveId);
+    return archive?.lease_id === id ? new Lease(catalogue, seconds, id, archive) : null;
+  }
+
+  /** False once the lease is lost. */
+  renew(progress: object | null): Promise<boolean> {
+    return this.write({
+      lease_until: Date.now() + this.seconds * 1000,
+      progress: progress && JSON.stringify(progress),
+    });
+  }
+
+  /** Hands the job back untried. */
+  async release(columns: Partial<ArchiveRow> = {}): Promise<void> {
+    await this.write({ ...JOB_OVER, attempts: this.archive.attempts - 1, ...columns });
+  }
+
+  /** `refused` uploads can never be indexed, so they are not kept. */
+  async fail(message: string, refused: AttachedUpload[] = []): Promise<void> {
+    await this.catalogue.transaction().execute(async (transaction) => {
+      const columns = withoutNewIndex(this.archive, message);
+      if (!(await this.write(refused.length > 0 ? { ...columns, arriving: 0 } : columns, transaction))) return;
+      await detachUploads(transaction, this.archive.id, refused);
+    });
+  }
+
+  /** Puts the published index into service, and gives the upload's other clusters archives, whose ids it returns. */
+  commit(manifest: Manifest, uploads: AttachedUpload[]): Promise<string[] | null> {
+    const { cluster, counts, collectedAt, problems, incomplete, clusters, clusterKey } = manifest;
+    const summary: IndexSummary = { cluster, counts, collectedAt, problems, incomplete };
+    const known = new Set<string>(JSON.parse(this.archive.known_clusters));
+    const indexed: Partial<ArchiveRow> = {
+      ...JOB_OVER,
+      state: "ready",
+      revision: this.id,
+      index_format: manifest.format,
+      summary: JSON.stringify(summary),
+      cluster_key: clusterKey,
+      known_clusters: JSON.stringify(clusters.map(({ key }) => key)),
+    };
+    return this.catalogue.transaction().execute(async (transaction) => {
+      if (!(await this.write(indexed, transaction))) return null;
+      const { id, revision } = this.archive;
+      if (revision) await discard(transaction, indexKey(id, revision), REPLACED_INDEX_GRACE_MS);
+      const uploadIds = uploads.map((upload) => upload.id);
+      await transaction
+        .updateTable("archive_uploads")
+        .set({ indexed: 1 })
+        .where("archive_id", "=", id)
+        .where("upload_id", "in", uploadIds)
+        .execute();
+      // Read again: its name and its access may have changed while it was indexed.
+      const archive = (await findArchive(transaction, id)) as ArchiveRow;
+      const others = clusters.filter(({ key }) => key !== clusterKey && !known.has(key));
+      const siblings: string[] = [];
+      for (const { key } of others) siblings.push(await insertSibling(transaction, archive, key, uploads));
+      return siblings;
+    });
+  }
+
+  private async write(columns: Partial<ArchiveRow>, catalogue: Catalogue = this.catalogue): Promise<boolean> {
+    const result = await catalogue
+      .updateTable("archives")
+      .set(columns)
+      .where("id", "=", this.archive.id)
+      .where("lease_id", "=", this.id)
+      .executeTakeFirst();
+    return result.numUpdatedRows > 0;
+  }
+}
+
+async function insertSibling(
+  catalogue: Catalogue,
+  archive: ArchiveRow,
+  clusterKey: string,
+  uploads: AttachedUpload[],
+): Promise<string> {
+  const id = randomId();
+  await catalogue
+    .insertInto("archives")
+    .values({
+      ...archive,
+      ...AWAITING_JOB,
+      id,
+      name: `${archive.name} (${clusterKey || "top folder"})`,
+      created_at: Date.now(),
+      cluster_key: clusterKey,
+      example: null,
+      digest: null,
+      revision: null,
+      index_format: null,
+      summary: null,
+    })
+    .execute();
+  await catalogue
+    .insertInto("archive_uploads")
+    .values(uploads.map((upload) => ({ archive_id: id, upload_id: upload.id, added_at: upload.added_at, indexed: 0 })))
+    .execute();
+  return id;
+}

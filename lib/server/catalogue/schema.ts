@@ -1,0 +1,115 @@
+// Only types that SQLite and PostgreSQL treat alike: times are epoch milliseconds, flags are 0 or 1, JSON is text.
+import type { Generated, Kysely } from "kysely";
+import type { AccessAction, Verdict } from "../../model/api";
+import type { Archive } from "../../model/contract";
+
+type Flag = 0 | 1;
+
+export interface ArchiveRow {
+  id: string;
+  name: string;
+  case_number: string | null;
+  created_at: number;
+  expires_at: number | null;
+  owner_id: string;
+  owner_name: string;
+  /** ArchiveAccess. */
+  access: string;
+  example: "broken" | "healthy" | null;
+  /** Shared by the archives that one upload's clusters became. */
+  family: string;
+  /** Which of the upload's clusters this is; null for the largest, until it is first indexed. */
+  cluster_key: string | null;
+  /** Keys of the clusters that were already given archives, which may since have been deleted. */
+  known_clusters: string;
+  /** SHA-256 of the upload, while there is only one. */
+  digest: string | null;
+  /** ZoneCorrection[]. */
+  zones: string;
+  /** The first upload is not complete yet. */
+  arriving: Flag;
+  state: Archive["state"];
+  /** Why the last job failed. In the state "ready", the index from before it is still served. */
+  error: string | null;
+  /** The job that may index it now. Clearing this revokes the job. */
+  lease_id: string | null;
+  lease_until: number;
+  /** Jobs that were started and never heard of again. */
+  attempts: number;
+  /** JobProgress. */
+  progress: string | null;
+  /** The index that is served: the id of the lease under which it was built. */
+  revision: string | null;
+  index_format: number | null;
+  /** IndexSummary. */
+  summary: string | null;
+}
+
+export interface UploadRow {
+  id: string;
+  name: string;
+  owner_id: string;
+  size: number | null;
+  /** Bytes that are safely stored. */
+  received: number;
+  bytes_per_second: number | null;
+  complete: Flag;
+  resumable: Flag;
+  sha256: string | null;
+  /** A file or folder that is read in place, and never written or removed. */
+  local_path: string | null;
+  /** Changes when what is at `local_path` does. */
+  local_stamp: string | null;
+  updated_at: number;
+}
+
+export interface NoteRow {
+  id: string;
+  archive_id: string;
+  text: string;
+  /** NoteAnchor. */
+  anchor: string;
+  view: string | null;
+  author_id: string;
+  author: string;
+  created_at: number;
+  updated_at: number;
+}
+
+export interface LinkRow {
+  code: string;
+  archive_id: string;
+  /** A comparison's second archive. */
+  other_archive_id: string | null;
+  view: string;
+  title: string | null;
+  author: string;
+  created_at: number;
+}
+
+interface Tables {
+  archives: ArchiveRow;
+  uploads: UploadRow;
+  archive_uploads: { archive_id: string; upload_id: string; added_at: number; indexed: Flag };
+  /** Keys in the archive store that are to go. Written before bytes can be orphaned, so a crash leaves none behind. */
+  garbage: { key: string; due_at: number };
+  notes: NoteRow;
+  verdicts: { archive_id: string; finding_id: string; verdict: Verdict["verdict"]; author: string; updated_at: number };
+  links: LinkRow;
+  sessions: { digest: string; identity: string; expires_at: number };
+  access_log: {
+    id: Generated<number>;
+    time: number;
+    login: string;
+    action: AccessAction;
+    archive_id: string;
+    archive_name: string;
+    detail: string | null;
+  };
+}
+
+export type Catalogue = Kysely<Tables>;
+
+export function isoTime(epochMs: number): string {
+  return new Date(epochMs).toISOString();
+}

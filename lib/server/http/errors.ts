@@ -1,0 +1,27 @@
+import type { ApiErrorBody } from "../../model/contract";
+import { InputError, QueryError } from "../../model/errors";
+import { ApiError, badRequest } from "../api-error";
+import { DISK_FULL_MESSAGE, isDiskFull } from "../disk-full";
+import { randomId } from "../ids";
+import type { Log } from "../log";
+
+/** What the client is told of any error. Our own faults are logged, and their messages withheld. */
+export function toApiError(error: unknown, log: Log): ApiError {
+  if (error instanceof ApiError) {
+    if (error.cause) log.warn({ error }, "request refused");
+    return error;
+  }
+  if (error instanceof QueryError) return badRequest(error.message);
+  if (error instanceof InputError) return new ApiError(422, error.code, error.message);
+  const reference = randomId(8);
+  log.error({ error, reference }, "request failed");
+  if (isDiskFull(error)) return new ApiError(507, "disk_full", DISK_FULL_MESSAGE);
+  const message = `The server failed on this request. Try again; if it recurs, report it with the log entry ${reference}.`;
+  return new ApiError(500, "internal_error", message);
+}
+
+export function errorResponse({ status, code, message }: ApiError): Response {
+  const headers: Record<string, string> =
+    status === 401 ? { "WWW-Authenticate": 'Bearer realm="Gatherline"' } : status === 503 ? { "Retry-After": "5" } : {};
+  return Response.json({ error: { code, message } } satisfies ApiErrorBody, { status, headers });
+}

@@ -1,0 +1,55 @@
+// The main program of the child process that indexes one archive, bundled as dist/index-job.js.
+import { rmSync } from "node:fs";
+import { buildIndex } from "../../indexer/build-index";
+import { InputError, messageOf } from "../../model/errors";
+import type { UploadPart } from "../../model/upload";
+import { LineMasker } from "../../parse/secrets";
+import { DISK_FULL_MESSAGE, isDiskFull } from "../disk-full";
+import { readGrowingFile } from "./growing-file";
+import type { FromJob, JobOrder, JobPart, JobResult, ToJob } from "./protocol";
+
+let complete = false;
+let outDir: string | null = null;
+
+function send(message: FromJob): void {
+  process.send?.(message, undefined, {}, () => {});
+}
+
+function toUploadPart({ name, file, growing }: JobPart, position: number): UploadPart {
+  // The first part's entries keep their paths when more parts are added, and so do the links to them.
+  const place = { name, atTop: position === 0 };
+  return growing ? { ...place, open: () => readGrowingFile(file, () => complete) } : { ...place, file };
+}
+
+function failure(error: unknown): JobResult {
+  if (isDiskFull(error)) return { type: "failed", message: DISK_FULL_MESSAGE };
+  if (error instanceof InputError) return { type: "refused", code: error.code, message: error.message };
+  // The message may quote what was being read.
+  const cause = new LineMasker(() => {}).mask(messageOf(error).split("\n", 1)[0] ?? "").slice(0, 300);
+  return { type: "failed", message: `Indexing stopped on an error (${cause}). Retry; if it recurs, report it.` };
+}
+
+async function run({ parts, ...order }: JobOrder): Promise<void> {
+  outDir = order.outDir;
+  const manifest = await buildIndex({
+    ...order,
+    parts: parts.map(toUploadPart),
+    onProgress: (progress) => send({ type: "progress", progress }),
+  });
+  send({ type: "indexed", manifest });
+}
+
+process.on("message", (message: ToJob) => {
+  if (message.type === "complete") complete = true;
+  else run(message.order).catch((error: unknown) => send(failure(error)));
+});
+process.on("uncaughtException", (error) => send(failure(error)));
+// The server was killed. An orderly exit would wait for DuckDB's threads, which go on writing.
+process.on("disconnect", () => {
+  try {
+    if (outDir) rmSync(outDir, { recursive: true, force: true, maxRetries: 3 });
+  } finally {
+    process.kill(process.pid, "SIGKILL");
+  }
+});
+if (!process.connected) process.exit(1);

@@ -1,0 +1,73 @@
+import { type ChildProcess, fork } from "node:child_process";
+import type { IndexProgress } from "../../model/manifest";
+import type { FromJob, JobOrder, JobResult, ToJob } from "./protocol";
+
+/** A child process for one job: a crash takes nothing else down, and its memory goes back to the system. */
+export class JobProcess {
+  /** Settles once the process has said how the job ended, or has died. */
+  readonly result: Promise<JobResult>;
+  progress: IndexProgress | null = null;
+  alive = true;
+  private readonly child: ChildProcess;
+  private readonly exited: Promise<void>;
+  private stopping = false;
+
+  constructor(script: string) {
+    // It parses what customers send and needs none of our credentials.
+    const env = Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => !/^(?:GATHERLINE_|AWS_|PG)/.test(name)),
+    );
+    // What it prints as it crashes may quote the archive, so none of that reaches the log.
+    this.child = fork(script, [], {
+      env: env as NodeJS.ProcessEnv,
+      execArgv: [],
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+    });
+    let settle = (_result: JobResult): void => {};
+    this.result = new Promise((resolve) => {
+      settle = resolve;
+    });
+    this.child.on("message", (message: FromJob) => {
+      if (message.type === "progress") this.progress = message.progress;
+      else settle(message);
+    });
+    this.exited = new Promise((resolve) => {
+      const end = (how: string): void => {
+        this.alive = false;
+        const asked = this.stopping || how === "SIGINT" || how === "SIGTERM";
+        settle(asked ? { type: "interrupted" } : { type: "failed", message: crashMessage(how) });
+        resolve();
+      };
+      this.child.on("exit", (status, signal) => end(signal ?? `exit status ${status}`));
+      this.child.on("error", (error) => end(error.message));
+    });
+  }
+
+  get pid(): number | undefined {
+    return this.child.pid;
+  }
+
+  start(order: JobOrder): void {
+    this.send({ type: "start", order });
+  }
+
+  uploadCompleted(): void {
+    this.send({ type: "complete" });
+  }
+
+  stop(): Promise<void> {
+    this.stopping = true;
+    if (this.alive) this.child.kill("SIGKILL");
+    return this.exited;
+  }
+
+  /** If the message cannot be delivered the process has died, which `result` reports. */
+  private send(message: ToJob): void {
+    this.child.send(message, () => {});
+  }
+}
+
+function crashMessage(how: string): string {
+  const likely = how === "SIGKILL" || how === "SIGABRT" ? ", most likely for lack of memory" : "";
+  return `The indexing process crashed (${how})${likely}. The upload is kept: retry.`;
+}

@@ -1,0 +1,34 @@
+// Messages between a serving process and the child process that indexes one archive for it.
+import type { Limits } from "../../model/limits";
+import type { IndexProgress, Manifest, ZoneCorrection } from "../../model/manifest";
+
+export interface JobPart {
+  name: string;
+  file: string;
+  /** More is being appended, until the "complete" message. */
+  growing: boolean;
+}
+
+export interface JobOrder {
+  parts: JobPart[];
+  outDir: string;
+  limits: Limits;
+  cluster?: string;
+  zones: ZoneCorrection[];
+}
+
+export type ToJob = { type: "start"; order: JobOrder } | { type: "complete" };
+
+export type JobResult =
+  | { type: "indexed"; manifest: Manifest }
+  /** The upload itself is at fault: another try would end alike. */
+  | { type: "refused"; code: string; message: string }
+  | { type: "failed"; message: string }
+  /** Asked to stop, by us or by a signal to the whole process group. */
+  | { type: "interrupted" };
+
+export type FromJob = JobResult | { type: "progress"; progress: IndexProgress };
+
+export interface JobProgress extends IndexProgress {
+  secondsLeft: number | null;
+}

@@ -1,0 +1,98 @@
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import type { Readable } from "node:stream";
+import {
+  DeleteObjectCommand,
+  GetObjectCommand,
+  HeadBucketCommand,
+  PutObjectCommand,
+  paginateListObjectsV2,
+  S3Client,
+} from "@aws-sdk/client-s3";
+import { unavailable } from "../api-error";
+import type { BucketSettings } from "../settings";
+
+export interface StoredObject {
+  key: string;
+  size: number;
+}
+
+/** The few S3 calls that we need, under one prefix. Whatever goes wrong with them is reported as an outage. */
+export class Bucket {
+  private readonly client: S3Client;
+
+  constructor(private readonly settings: BucketSettings) {
+    this.client = new S3Client({
+      region: settings.region,
+      // "auto", which the environment could choose, asks the cloud's metadata service.
+      defaultsMode: "standard",
+      ...(settings.endpoint ? { endpoint: settings.endpoint, forcePathStyle: true } : {}),
+      ...(settings.credentials ? { credentials: settings.credentials } : {}),
+      // Many S3-compatible servers do not know the SDK's newer default checksums.
+      requestChecksumCalculation: "WHEN_REQUIRED",
+      responseChecksumValidation: "WHEN_REQUIRED",
+      requestHandler: { connectionTimeout: 5000, socketTimeout: 60_000 },
+    });
+  }
+
+  async put(key: string, body: Uint8Array): Promise<void> {
+    await reached(this.client.send(new PutObjectCommand({ ...this.address(key), Body: body })));
+  }
+
+  async putFile(key: string, file: string): Promise<void> {
+    const { size } = await stat(file);
+    const body = createReadStream(file);
+    try {
+      await reached(this.client.send(new PutObjectCommand({ ...this.address(key), Body: body, ContentLength: size })));
+    } finally {
+      body.destroy();
+    }
+  }
+
+  async *get(key: string, range?: { from: number; to: number }): AsyncGenerator<Uint8Array> {
+    try {
+      const Range = range && `bytes=${range.from}-${range.to - 1}`;
+      const { Body } = await this.client.send(new GetObjectCommand({ ...this.address(key), Range }));
+      yield* Body as Readable;
+    } catch (error) {
+      throw unavailable("bucket", error);
+    }
+  }
+
+  /** The objects in a folder, with keys relative to it. */
+  async list(folder: string): Promise<StoredObject[]> {
+    const { Bucket, Key: Prefix } = this.address(`${folder}/`);
+    const objects: StoredObject[] = [];
+    try {
+      for await (const page of paginateListObjectsV2({ client: this.client }, { Bucket, Prefix })) {
+        for (const { Key = "", Size = 0 } of page.Contents ?? []) {
+          if (!Key.endsWith("/")) objects.push({ key: Key.slice(Prefix.length), size: Size });
+        }
+      }
+    } catch (error) {
+      throw unavailable("bucket", error);
+    }
+    return objects;
+  }
+
+  async delete(key: string): Promise<void> {
+    await reached(this.client.send(new DeleteObjectCommand(this.address(key))));
+  }
+
+  async check(): Promise<void> {
+    const command = new HeadBucketCommand({ Bucket: this.settings.bucket });
+    await reached(this.client.send(command, { abortSignal: AbortSignal.timeout(5000) }));
+  }
+
+  close(): void {
+    this.client.destroy();
+  }
+
+  private address(key: string): { Bucket: string; Key: string } {
+    return { Bucket: this.settings.bucket, Key: this.settings.prefix + key };
+  }
+}
+
+function reached<Result>(call: Promise<Result>): Promise<Result> {
+  return call.catch((error: unknown) => Promise.reject(unavailable("bucket", error)));
+}

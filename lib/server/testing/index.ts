@@ -1,0 +1,70 @@
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll } from "vitest";
+import { bundle } from "../../../scripts/bundle.js";
+import { root } from "../../../scripts/project.js";
+import { oidcUserId } from "../auth/users";
+import { Gateway } from "../http/gateway";
+import { createLog } from "../log";
+import { openServices } from "../services";
+import { type Environment, readSettings } from "../settings";
+import { ApiClient } from "./client";
+
+export { ApiClient, eventually, tarOf } from "./client";
+
+/** Settings under which users can be told apart. The provider is never asked: `signIn` makes sessions itself. */
+export const WITH_USERS = { GATHERLINE_OIDC_ISSUER: "http://127.0.0.1/issuer", GATHERLINE_OIDC_CLIENT_ID: "test" };
+
+const folders: string[] = [];
+const running = new Set<() => Promise<void>>();
+let bundled: Promise<string> | undefined;
+
+afterAll(async () => {
+  for (const stop of running) await stop();
+  for (const folder of folders) await rm(folder, { recursive: true, force: true });
+});
+
+/** It is removed after the test file. */
+export async function temporaryFolder(parent = tmpdir()) {
+  await mkdir(parent, { recursive: true });
+  folders.push(await mkdtemp(join(parent, "gatherline-test-")));
+  return folders.at(-1)!;
+}
+
+/** Inside the project, where the bundle finds its dependencies. */
+function jobScript() {
+  bundled ??= temporaryFolder(join(root, "dist")).then(async (folder) => {
+    await bundle(folder);
+    return join(folder, "index-job.js");
+  });
+  return bundled;
+}
+
+export type TestApi = Awaited<ReturnType<typeof startApi>>;
+
+/**
+ * The whole API in this process, without Next or a socket; jobs run in real child processes. It stops after the test
+ * file at the latest. Pass an earlier one's `environment` to restart it.
+ */
+export async function startApi(given: Environment = {}) {
+  const environment = { ...given, GATHERLINE_DATA: given.GATHERLINE_DATA ?? (await temporaryFolder()) };
+  const logged: string[] = [];
+  const log = createLog(given.GATHERLINE_LOG_LEVEL ?? "info", { write: (line) => void logged.push(line) });
+  const services = await openServices(readSettings(environment), { log, jobScript: await jobScript(), role: "server" });
+  const gateway = new Gateway(services);
+  const client = new ApiClient("http://127.0.0.1", {}, async (request) => {
+    const user = await gateway.admit(request);
+    return user instanceof Response ? user : gateway.api.dispatch(request, user, request.signal);
+  });
+  const stop = async () => {
+    running.delete(stop);
+    await services.close();
+  };
+  running.add(stop);
+  const signIn = async (login: string, groups: string[] = []) => {
+    const cookie = await services.sessions.begin({ id: oidcUserId(login), login, name: login, groups });
+    return client.withHeaders({ Cookie: cookie.split(";")[0]! });
+  };
+  return Object.assign(client, { services, environment, dataDir: environment.GATHERLINE_DATA, logged, stop, signIn });
+}
