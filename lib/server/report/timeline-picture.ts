@@ -39,6 +39,7 @@ const MOST_LISTED = 20;
 const [WIDTH, LABELS, TOP, ROW] = [990, 310, 38, 20];
 const PLOT = WIDTH - LABELS - 10;
 const FILLS: Record<Tone, string> = {
+  quiet: "var(--line)",
   neutral: "var(--neutral)",
   good: "var(--ok)",
   busy: "var(--busy)",
