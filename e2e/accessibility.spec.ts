@@ -1,0 +1,89 @@
+import { expect, type Page, test } from "@playwright/test";
+import axe from "axe-core";
+import { exampleFiles } from "../lib/analysis/scenario";
+import { archiveHref, archiveLinks, compareHref } from "../lib/model/view";
+import { serverForFile } from "./support";
+
+const server = serverForFile();
+let id: string;
+let pages: string[];
+
+test.beforeAll(async () => {
+  ({ id } = await server.upload(exampleFiles("broken"), "broken.tar"));
+  const healthy = await server.upload(exampleFiles("healthy"), "healthy.tar");
+  const failed = await server.settled((await server.post(Buffer.alloc(4096, "\0\x01\xfe", "latin1"), "junk.bin")).id);
+  const [finding] = (await server.get(`/archives/${id}/findings`)).findings;
+  const [evidence] = finding.chain[0].evidence;
+  const pod = finding.chain.find((link: any) => link.object?.kind === "Pod").object;
+  const anchor = { type: "line", time: finding.chain[0].start, ...evidence };
+  await server.json("POST", `/archives/${id}/notes`, { text: "It starts here", anchor });
+  const links = archiveLinks(id);
+  pages = [
+    "/",
+    ...(["", "findings", "timeline", "logs", "patterns", "resources", "files", "notes", "coverage"] as const).map(
+      (page) => links.page(page),
+    ),
+    links.finding(finding.id),
+    links.page("timeline", { finding: finding.id }),
+    links.page("logs", { q: "error", line: `${evidence.path}:${evidence.line}` }),
+    links.resource(pod),
+    links.file(evidence.path, evidence.line),
+    archiveHref(healthy.id),
+    archiveHref(failed.id),
+    archiveHref("unknown"),
+    compareHref(id),
+    compareHref(id, healthy.id),
+  ];
+});
+
+async function check(page: Page, label: string) {
+  await expect(page.locator("[data-loading]")).toHaveCount(0);
+  // Evaluated from outside the page, since its content security policy allows no injected script.
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(
+    () => (window as any).axe.run({ resultTypes: ["violations"] }) as Promise<axe.AxeResults>,
+  );
+  const serious = violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id: rule, nodes }) =>
+      nodes.slice(0, 3).map(({ html, failureSummary }) => `${rule}: ${html} ${failureSummary}`),
+    );
+  expect.soft(serious, label).toEqual([]);
+  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  expect.soft(overflow, `${label} is wider than the window`).toBeLessThanOrEqual(0);
+}
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test.describe(colorScheme, () => {
+    test.use({ colorScheme });
+
+    test("no page has a serious violation, throws, or breaks its security policy", async ({ page }) => {
+      const errors: string[] = [];
+      page.on("pageerror", (error) => errors.push(`${page.url()}: ${error.message}`));
+      page.on(
+        "console",
+        (message) => message.text().includes("Content Security Policy") && errors.push(message.text()),
+      );
+      for (const path of pages) {
+        await page.goto(server.url + path, { waitUntil: "networkidle" });
+        await check(page, path);
+        await expect.soft(page.getByText(/This (page )?could not be (drawn|loaded)|No such page/), path).toHaveCount(0);
+      }
+      expect(errors).toEqual([]);
+    });
+
+    test("dialogs and menus have none, and give the focus back", async ({ page }) => {
+      await page.goto(`${server.url}/a/${id}/logs`);
+      for (const name of [/^Copy link/, /^Export report/, /^Time zone/, /^Theme/, /^Time range/, /^Namespace$/]) {
+        const button = page.getByRole("button", { name }).first();
+        await button.press("Enter");
+        const opened = page.locator("dialog[open], :popover-open");
+        await expect(opened.locator(":focus")).toBeVisible();
+        await check(page, String(name));
+        await page.keyboard.press("Escape");
+        await expect(opened).toHaveCount(0);
+        await expect(button).toBeFocused();
+      }
+    });
+  });
+}
