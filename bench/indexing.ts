@@ -1,0 +1,71 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { type Figure, median, megabytes, ratioFigure, timed } from "./measure";
+import { folderBytes, withServer } from "./server";
+
+export interface IndexingResult {
+  ms: number;
+  peakBytes: number;
+  figures: Figure[];
+}
+
+/** Leaves the unpacked files in `dir`/unpacked, for the search baseline. */
+export async function unpack(archive: string, dir: string): Promise<number> {
+  const target = join(dir, "unpacked");
+  rmSync(target, { recursive: true, force: true });
+  mkdirSync(target, { recursive: true });
+  // Otherwise one run would pay for writing out the last one's files.
+  spawnSync("sync");
+  const ms = await timed(() => execFileSync("tar", ["xf", archive, "-C", target]));
+  spawnSync("sync");
+  return ms;
+}
+
+/** Takes turns between `tar` and an upload to a fresh server, so that both meet the same machine. */
+export async function benchIndexing(
+  name: string,
+  archive: string,
+  dir: string,
+  runs: number,
+  mostTimesTar: number | null,
+): Promise<IndexingResult> {
+  const tar: number[] = [];
+  const ours: number[] = [];
+  const peaks: number[] = [];
+  let stored = 0;
+  for (let run = 0; run < runs; run++) {
+    tar.push(await unpack(archive, dir));
+    await withServer(dir, async (server) => {
+      ours.push(await timed(() => server.index(archive)));
+      peaks.push(server.peakBytes);
+      stored = folderBytes(server.dataDir);
+    });
+  }
+  const packed = statSync(archive).size;
+  const unpacked = folderBytes(join(dir, "unpacked"));
+  const share = (stored - packed) / unpacked;
+  const peakBytes = Math.max(...peaks);
+  return {
+    ms: median(ours),
+    peakBytes,
+    figures: [
+      ratioFigure(
+        `${name} (${megabytes(packed)}, ${megabytes(unpacked)} unpacked): first byte to findings`,
+        median(ours),
+        { name: "tar", ms: median(tar) },
+        mostTimesTar,
+      ),
+      {
+        name: `${name}: index on disk`,
+        measured: `${megabytes(stored - packed)}, ${(100 * share).toFixed(1)} % of unpacked`,
+        target: { text: "at most 20 %", met: share <= 0.2 },
+      },
+      {
+        name: `${name}: peak memory, all processes`,
+        measured: peakBytes > 0 ? megabytes(peakBytes) : "not measured: it needs Linux",
+        ...(peakBytes > 0 ? { target: { text: "under 1,500 MB", met: peakBytes < 1.5e9 } } : {}),
+      },
+    ],
+  };
+}

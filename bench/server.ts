@@ -1,0 +1,115 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createReadStream, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { type IncomingMessage, request } from "node:http";
+import { basename, join } from "node:path";
+import { json } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Archive } from "../lib/model/contract";
+
+export type Query = Record<string, string | number | readonly string[]>;
+
+/** The built product, served as a user would start it, with a data folder of its own. */
+export class Server {
+  /** The sum of each process's own peak, so never less than the true peak. Zero where there is no /proc. */
+  peakBytes = 0;
+
+  private constructor(
+    readonly url: string,
+    readonly dataDir: string,
+    private readonly child: ChildProcess,
+  ) {}
+
+  static async start(dataDir: string): Promise<Server> {
+    rmSync(dataDir, { recursive: true, force: true });
+    const cli = join(import.meta.dirname, "..", "gatherline.js");
+    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GATHERLINE_")));
+    const child = spawn(process.execPath, [cli, "serve", "--port", "0", "--data", dataDir], {
+      env: env as NodeJS.ProcessEnv,
+    });
+    let output = "";
+    const url = await new Promise<string>((resolve, reject) => {
+      const listen = (text: Buffer): void => {
+        if (output.length < 10_000) output += text;
+        const address = /http:\/\/127\.0\.0\.1:\d+/.exec(output)?.[0];
+        if (address) resolve(address);
+      };
+      child.stdout.on("data", listen);
+      child.stderr.on("data", listen);
+      child.on("exit", () => reject(new Error(`The server did not start:\n${output}`)));
+    });
+    const server = new Server(url, dataDir, child);
+    // A user opens the home page before dropping a file on it.
+    await (await fetch(url)).text();
+    await server.get("/archives");
+    await sleep(1500);
+    return server;
+  }
+
+  async get<Body>(path: string, query: Query = {}): Promise<Body> {
+    const pairs = Object.entries(query).flatMap(([name, value]) => [value].flat().map((item) => [name, String(item)]));
+    const response = await fetch(`${this.url}/api/v1${path}?${new URLSearchParams(pairs)}`);
+    if (!response.ok) throw new Error(`GET ${path}: ${response.status} ${await response.text()}`);
+    return (await response.json()) as Body;
+  }
+
+  /** From the first uploaded byte until the findings have been fetched. */
+  async index(file: string): Promise<Archive> {
+    const watch = setInterval(() => this.watchMemory(), 200);
+    try {
+      const upload = request(`${this.url}/api/v1/archives?name=${encodeURIComponent(basename(file))}`, {
+        method: "POST",
+        headers: { "content-length": statSync(file).size },
+      });
+      const [[response]] = await Promise.all([
+        once(upload, "response"),
+        pipeline(createReadStream(file, { highWaterMark: 1 << 20 }), upload),
+      ]);
+      let archive = (await json(response as IncomingMessage)) as Archive;
+      while (archive.state === "indexing") {
+        await sleep(100);
+        archive = await this.get<Archive>(`/archives/${archive.id}`);
+      }
+      if (archive.state !== "ready") throw new Error(`${file} was not indexed: ${JSON.stringify(archive.error)}`);
+      await this.get(`/archives/${archive.id}/findings`);
+      return archive;
+    } finally {
+      clearInterval(watch);
+    }
+  }
+
+  async stop(): Promise<void> {
+    if (this.child.exitCode === null && this.child.kill()) await once(this.child, "exit");
+    rmSync(this.dataDir, { recursive: true, force: true });
+  }
+
+  private watchMemory(): void {
+    this.peakBytes = Math.max(this.peakBytes, peakOfTree(String(this.child.pid)));
+  }
+}
+
+export async function withServer<Result>(dir: string, use: (server: Server) => Promise<Result>): Promise<Result> {
+  const server = await Server.start(join(dir, "data"));
+  try {
+    return await use(server);
+  } finally {
+    await server.stop();
+  }
+}
+
+function peakOfTree(pid: string): number {
+  try {
+    const own = 1024 * Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0);
+    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
+    return children.reduce((sum, child) => sum + peakOfTree(child), own);
+  } catch {
+    // The process has just ended.
+    return 0;
+  }
+}
+
+export function folderBytes(dir: string): number {
+  const files = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return files.reduce((sum, file) => sum + statSync(join(file.parentPath, file.name)).size, 0);
+}
