@@ -1,0 +1,1 @@
+export { FindingPage as default } from "@/components/findings/finding-page";

@@ -1,0 +1,1 @@
+export { TimelinePage as default } from "@/components/timeline/timeline-page";

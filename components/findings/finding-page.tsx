@@ -1,0 +1,105 @@
+"use client";
+
+import { useParams } from "next/navigation";
+import type { ReactNode } from "react";
+import { AddNoteButton, NoteList, useNotes, VerdictControl } from "@/components/notes";
+import {
+  AppLink,
+  ButtonLink,
+  EmptyState,
+  Icon,
+  Loaded,
+  Panel,
+  ScrollPage,
+  useArchiveId,
+  useLinks,
+} from "@/components/ui";
+import type { DetailedFinding } from "@/lib/model/findings";
+import { ChainDiagram, EvidenceLines } from "./chain-diagram";
+import { ChainTimeline } from "./chain-timeline";
+import { FindingBadges } from "./finding-badges";
+import { NextSteps } from "./next-steps";
+import { Peers } from "./peers";
+import { useFindings } from "./use-findings";
+
+export function FindingPage(): ReactNode {
+  const { findingId } = useParams<{ findingId: string }>();
+  const links = useLinks();
+  return (
+    <Loaded query={useFindings(useArchiveId())}>
+      {({ findings }) => {
+        const finding = findings.find(({ id }) => id === findingId || encodeURIComponent(id) === findingId);
+        if (finding) return <Finding key={finding.id} finding={finding} />;
+        return (
+          <EmptyState
+            icon="unknown"
+            title="This archive has no such finding"
+            action={<ButtonLink href={links.page("findings")}>See its findings</ButtonLink>}
+          >
+            Files added since the link was made may have joined it to another finding.
+          </EmptyState>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Finding({ finding }: { finding: DetailedFinding }): ReactNode {
+  const links = useLinks();
+  const { id, chain, context, evidenceEnds, peers } = finding;
+  const notes = useNotes(useArchiveId()).notes.filter(
+    ({ anchor }) => anchor.type === "finding" && anchor.findingId === id,
+  );
+  return (
+    <ScrollPage>
+      <header className="flex flex-col gap-2">
+        <div className="flex flex-wrap items-center gap-1.5">
+          <AppLink
+            href={links.page("findings")}
+            className="mr-2 flex h-6 items-center gap-1 text-accent hover:underline"
+          >
+            <Icon name="left" />
+            All findings
+          </AppLink>
+          <FindingBadges finding={finding} />
+          <span className="flex-1" />
+          <VerdictControl findingId={id} />
+          <AddNoteButton anchor={{ type: "finding", findingId: id, time: chain[0]?.start ?? null }} />
+          <ButtonLink variant="primary" href={links.fresh("timeline", { finding: id })}>
+            Show on timeline
+          </ButtonLink>
+        </div>
+        <h2 className="text-lg leading-snug font-semibold wrap-anywhere">{finding.title}</h2>
+        <p className="wrap-anywhere whitespace-pre-line">{finding.explanation}</p>
+        <p className="wrap-anywhere text-muted">
+          <span className="font-medium text-ink">Confidence: {finding.confidence}.</span> {finding.confidenceReason}
+        </p>
+      </header>
+      <NoteList notes={notes} />
+      <div className="flex flex-col gap-3 empty:hidden lg:flex-row">
+        <ChainTimeline finding={finding} />
+        {peers && peers.rows.length > 0 && <Peers peers={peers} />}
+      </div>
+      <div className="grid items-start gap-3 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+        <Panel title="From cause to symptom">
+          <ChainDiagram chain={chain} />
+        </Panel>
+        <div className="flex min-w-0 flex-col gap-3">
+          {evidenceEnds && (
+            <Panel title="Where the evidence ends">
+              <p className="wrap-anywhere">{evidenceEnds}</p>
+            </Panel>
+          )}
+          <NextSteps finding={finding} />
+          {context.length > 0 && (
+            <Panel title="Context" aside="Nearby; not claimed as cause or effect">
+              <div className="flex flex-col gap-1.5">
+                <EvidenceLines lines={context} />
+              </div>
+            </Panel>
+          )}
+        </div>
+      </div>
+    </ScrollPage>
+  );
+}

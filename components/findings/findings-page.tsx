@@ -1,0 +1,122 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useVerdicts } from "@/components/notes";
+import {
+  AppLink,
+  Badge,
+  ButtonLink,
+  EmptyState,
+  Icon,
+  Loaded,
+  ScrollPage,
+  TimeText,
+  useArchiveId,
+  useLinks,
+  useView,
+} from "@/components/ui";
+import type { Verdict } from "@/lib/model/api";
+import type { DetailedFinding } from "@/lib/model/findings";
+import { param } from "@/lib/model/view";
+import { toggled } from "../timeline/view";
+import { FindingBadges } from "./finding-badges";
+import { useFindings } from "./use-findings";
+
+const FOLDS = { resolved: "Resolved before collection", informational: "Informational", dismissed: "Dismissed" };
+type Fold = keyof typeof FOLDS;
+const PARAMS = { unfold: param.list(Object.keys(FOLDS)) };
+
+function foldOf({ status, severity }: DetailedFinding, verdict: Verdict | undefined): Fold | null {
+  if (verdict?.verdict === "dismissed") return "dismissed";
+  return severity === "info" ? "informational" : status === "resolved" ? "resolved" : null;
+}
+
+/** Active findings first; the rest folded. */
+export function FindingsPage(): ReactNode {
+  const archiveId = useArchiveId();
+  const [{ unfold }, setView] = useView(PARAMS);
+  const links = useLinks();
+  const { verdicts } = useVerdicts(archiveId);
+  return (
+    <Loaded query={useFindings(archiveId)}>
+      {({ findings }) => {
+        const within = (fold: string | null): DetailedFinding[] =>
+          findings.filter((finding) => foldOf(finding, verdicts.get(finding.id)) === fold);
+        const list = (label: string, own: DetailedFinding[]): ReactNode => (
+          <ul aria-label={label} className="flex flex-col gap-2">
+            {own.map((finding) => (
+              <FindingCard key={finding.id} finding={finding} verdict={verdicts.get(finding.id)} />
+            ))}
+          </ul>
+        );
+        const active = within(null);
+        return (
+          <ScrollPage>
+            <h2 className="font-semibold">Active at collection ({active.length})</h2>
+            {active.length > 0 ? (
+              list("Active findings", active)
+            ) : (
+              <div className="rounded-lg border bg-panel">
+                <EmptyState icon="ok" title="No active findings">
+                  That speaks only for <AppLink href={links.page("coverage")}>what this archive covers</AppLink>.
+                </EmptyState>
+              </div>
+            )}
+            {Object.entries(FOLDS).map(([fold, title]) => {
+              const [own, open] = [within(fold), unfold.includes(fold)];
+              return (
+                own.length > 0 && (
+                  <section key={fold} aria-label={title} className="flex flex-col gap-2">
+                    <h2 className="font-semibold">
+                      <button
+                        type="button"
+                        aria-expanded={open}
+                        onClick={() => setView({ unfold: toggled(unfold, fold) })}
+                        className="flex h-7 items-center gap-1.5 hover:text-accent"
+                      >
+                        <Icon name={open ? "down" : "right"} />
+                        {title} ({own.length})
+                      </button>
+                    </h2>
+                    {open && list(title, own)}
+                  </section>
+                )
+              );
+            })}
+          </ScrollPage>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function FindingCard({ finding, verdict }: { finding: DetailedFinding; verdict: Verdict | undefined }): ReactNode {
+  const links = useLinks();
+  const [root] = finding.chain;
+  return (
+    <li className="flex items-start gap-4 rounded-lg border bg-panel p-3">
+      <div className="flex min-w-0 flex-1 flex-col gap-1.5">
+        <h3 className="text-base font-semibold wrap-anywhere">
+          <AppLink href={links.finding(finding.id)} className="hover:text-accent hover:underline">
+            {finding.title}
+          </AppLink>
+        </h3>
+        <p className="line-clamp-2 wrap-anywhere text-muted">{finding.explanation}</p>
+        <div className="flex flex-wrap items-center gap-1.5 text-xs text-muted">
+          <FindingBadges finding={finding} />
+          {verdict && (
+            <Badge tone={verdict.verdict === "confirmed" ? "ok" : "neutral"}>
+              {verdict.verdict} by {verdict.author}
+            </Badge>
+          )}
+          {root?.start && (
+            <span>
+              began <TimeText time={root.start} />
+            </span>
+          )}
+        </div>
+      </div>
+      <ButtonLink href={links.fresh("timeline", { finding: finding.id })}>Show on timeline</ButtonLink>
+    </li>
+  );
+}

@@ -1,0 +1,82 @@
+"use client";
+
+import { type ReactNode, useMemo, useState } from "react";
+import { Button, Segmented, useApi } from "@/components/ui";
+import { formatDuration, SECOND } from "@/lib/model/time";
+import { GROUPINGS, type Grouping, padRange, type SeverityHistogram, type TimeRange } from "@/lib/model/timeline";
+import { ArchiveCanvas, type ArchiveCanvasProps } from "./archive-canvas";
+import { LABEL_WIDTH } from "./canvas/timeline-canvas";
+import { lengthOf, zoomRange } from "./canvas/viewport";
+import { Help } from "./help";
+import { Minimap } from "./minimap";
+import { timelinePath, useTile } from "./use-lane-marks";
+
+export interface StageProps extends Omit<ArchiveCanvasProps, "onRangeChange" | "corner" | "histogram"> {
+  grouping: Grouping;
+  onGrouping(grouping: Grouping): void;
+  /** Called when a gesture has ended. */
+  onRange(range: TimeRange): void;
+}
+
+const GROUPING_OPTIONS = GROUPINGS.map((value) => ({ value, label: value.charAt(0).toUpperCase() + value.slice(1) }));
+
+/** The minimap and the lanes. It holds the range while a gesture lasts, so that a frame renders nothing outside it. */
+export function Stage({ grouping, onGrouping, onRange, ...canvas }: StageProps): ReactNode {
+  const { archiveId, bounds, filter } = canvas;
+  const [moving, setMoving] = useState<TimeRange | null>(null);
+  const range = moving ?? canvas.range;
+  const whole = useMemo(() => padRange(bounds, 0.01, SECOND), [bounds]);
+  const path = timelinePath(archiveId, "/histogram");
+  const near = useApi<SeverityHistogram>(path, { ...filter, ...useTile(range), buckets: 480 }, { keepPrevious: true });
+  const overall = useApi<SeverityHistogram>(path, { ...filter, ...whole, buckets: 300 }, { keepPrevious: true });
+
+  function onRangeChange(next: TimeRange, settled: boolean): void {
+    setMoving(settled ? null : next);
+    if (settled) onRange(next);
+  }
+
+  const zoomButton = (label: string, icon: "plus" | "minus", factor: number): ReactNode => (
+    <Button
+      variant="ghost"
+      size="small"
+      icon={icon}
+      aria-label={label}
+      onClick={() => onRange(zoomRange(range, factor, 0.5, bounds))}
+    />
+  );
+  const corner = useMemo(
+    () => (
+      <div className="flex h-[33px] items-center justify-between px-2 text-xs text-muted">
+        Group by
+        <Segmented label="Group by" value={grouping} options={GROUPING_OPTIONS} onChange={onGrouping} />
+      </div>
+    ),
+    [grouping, onGrouping],
+  );
+  return (
+    <>
+      <div className="flex h-7 shrink-0 border-b bg-panel">
+        <div className="flex shrink-0 items-center border-r border-line-strong px-1" style={{ width: LABEL_WIDTH }}>
+          <Help />
+          <span className="ml-auto pr-1 text-xs text-muted" title="The length of time in view">
+            {formatDuration(lengthOf(range))}
+          </span>
+          {zoomButton("Zoom out", "minus", 2)}
+          {zoomButton("Zoom in", "plus", 0.5)}
+          <Button variant="ghost" size="small" onClick={() => onRange(whole)}>
+            All time
+          </Button>
+        </div>
+        <Minimap whole={whole} range={range} histogram={overall.data} onRangeChange={onRangeChange} />
+      </div>
+      <ArchiveCanvas
+        {...canvas}
+        range={range}
+        onRangeChange={onRangeChange}
+        histogram={near.data}
+        corner={corner}
+        pageKeys
+      />
+    </>
+  );
+}

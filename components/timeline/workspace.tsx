@@ -1,0 +1,208 @@
+"use client";
+
+import { type ReactNode, useCallback, useMemo } from "react";
+import { useFindings } from "@/components/findings/use-findings";
+import { NoteList, useNotes } from "@/components/notes";
+import {
+  AppLink,
+  Button,
+  ErrorNotice,
+  FilterBar,
+  Notice,
+  useApi,
+  useLinks,
+  usePagedApi,
+  useView,
+} from "@/components/ui";
+import { type Micros, SECOND } from "@/lib/model/time";
+import {
+  type DetailedItem,
+  type Grouping,
+  type LaneRow,
+  padRange,
+  type RelatedItems,
+  type TimelineFilter,
+  type TimelinePage,
+  type TimeRange,
+  trackId,
+} from "@/lib/model/timeline";
+import { readView } from "@/lib/model/view";
+import { BottomPanel } from "./bottom-panel";
+import { centreOn, clampRange } from "./canvas/viewport";
+import { drawChain } from "./chain";
+import { ItemDetails } from "./item-details";
+import { ItemTable } from "./item-table";
+import { itemRange, noteMarks } from "./items";
+import { SpanBar } from "./span-bar";
+import { Stage } from "./stage";
+import { timelinePath } from "./use-lane-marks";
+import { useRows } from "./use-rows";
+import { afterToggle, filterOf, rangeOf, spanOf, TIMELINE_PARAMS, type TimelineView, toggled } from "./view";
+
+export interface WorkspaceProps {
+  archiveId: string;
+  bounds: TimeRange;
+  focus: TimeRange;
+  collectedAt: Micros | null;
+  kinds: readonly string[];
+}
+
+const FILTERS = ["text", "time", "node", "namespace", "kind", "severity"] as const;
+const NO_SPAN = { spanFrom: null, spanTo: null };
+const PAGE_ITEMS = 100;
+
+function overlaps(a: TimeRange, b: TimeRange): boolean {
+  return a.from <= b.to && b.from <= a.to;
+}
+
+/** For callbacks that must keep their identity, so that a frame renders no row's label again. */
+function currentView(): TimelineView {
+  return readView(location.search, TIMELINE_PARAMS);
+}
+
+/** The filters, the lanes, the table and the details, all showing what the address says. */
+export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: WorkspaceProps): ReactNode {
+  const [view, setView] = useView(TIMELINE_PARAMS);
+  const links = useLinks();
+  const filterText = JSON.stringify(filterOf(view));
+  const filter = useMemo(() => JSON.parse(filterText) as TimelineFilter, [filterText]);
+
+  const finding = useFindings(archiveId, view.finding !== null).data?.findings.find(({ id }) => id === view.finding);
+  const chain = useMemo(() => (finding ? drawChain(finding, collectedAt) : null), [finding, collectedAt]);
+  const itemPath = view.item === null ? null : timelinePath(archiveId, `/items/${encodeURIComponent(view.item)}`);
+  const itemQuery = useApi<DetailedItem>(itemPath, {}, { keepPrevious: true });
+  const related = useApi<RelatedItems>(itemPath && `${itemPath}/related`, { ...filter });
+  const item = itemPath === null ? undefined : itemQuery.data;
+  const selection = useMemo(
+    () => item && { ...itemRange(item, collectedAt), rows: [item.lane, trackId(item.lane, item.track)] },
+    [item, collectedAt],
+  );
+
+  const closeUp = (range: TimeRange): TimeRange =>
+    clampRange(padRange(range, 0.15, range.to > range.from ? 0 : 10 * SECOND), bounds);
+  const opening = chain?.whole ?? focus;
+  const range = rangeOf(view, bounds, selection && !overlaps(selection, opening) ? closeUp(selection) : opening);
+  const span = spanOf(view);
+  const listed = span && span.to > span.from ? span : range;
+  const { sort, order } = view;
+  const items = usePagedApi<TimelinePage, DetailedItem>(
+    timelinePath(archiveId),
+    { ...filter, ...listed, sort, order, limit: PAGE_ITEMS },
+    (page) => page.items,
+  );
+  const { rows, pinned, lanes, error } = useRows(archiveId, view, filter, chain, item?.lane);
+  const { notes } = useNotes(archiveId);
+  const flags = useMemo(() => noteMarks(notes), [notes]);
+  const notesHere = notes.filter(({ id }) => span && flags.some((flag) => flag.id === id && overlaps(flag, span)));
+
+  const onToggle = useCallback((row: LaneRow) => setView(afterToggle(currentView(), row)), [setView]);
+  const onPin = useCallback((row: LaneRow) => setView({ pin: toggled(currentView().pin, row.id) }), [setView]);
+  const onGrouping = useCallback((group: Grouping) => setView({ group, open: [], closed: [] }), [setView]);
+
+  function select(chosen: DetailedItem | null | undefined, mode: "push" | "gesture" = "push"): void {
+    if (!chosen) return;
+    const own = itemRange(chosen, collectedAt);
+    setView({ item: chosen.id, ...(overlaps(own, range) ? {} : centreOn(range, own.from)) }, mode);
+  }
+
+  function fit(): void {
+    const chosen = span && span.to > span.from ? span : selection;
+    setView(chosen ? closeUp(chosen) : padRange(bounds, 0.01, SECOND));
+  }
+
+  return (
+    <div className="flex min-h-0 flex-1 flex-col">
+      <FilterBar show={FILTERS} kinds={kinds}>
+        {view.lane.length > 0 && (
+          <Button icon="close" aria-pressed title={view.lane.join(", ")} onClick={() => setView({ lane: [] })}>
+            Only the linked {view.lane.length === 1 ? "lane" : "lanes"}
+          </Button>
+        )}
+      </FilterBar>
+      {finding && (
+        <div className="flex h-7 shrink-0 items-center gap-2 border-b bg-accent-soft pr-1 pl-3 text-xs">
+          <span className="shrink-0 font-semibold">Chain of the finding</span>
+          <AppLink href={links.finding(finding.id)} className="link min-w-0 truncate">
+            {finding.title}
+          </AppLink>
+          <Button
+            className="ml-auto"
+            variant="ghost"
+            size="small"
+            icon="close"
+            aria-label="Hide the chain"
+            onClick={() => setView({ finding: null })}
+          />
+        </div>
+      )}
+      <ErrorNotice error={error} />
+      {lanes === 0 && (
+        <Notice tone="neutral" className="border-b">
+          No lane has an item that matches these filters.
+        </Notice>
+      )}
+      <Stage
+        archiveId={archiveId}
+        filter={filter}
+        rows={rows}
+        pinned={pinned}
+        pins={view.pin}
+        range={range}
+        bounds={bounds}
+        collectedAt={collectedAt}
+        span={span}
+        selection={selection}
+        selectedId={view.item}
+        revealRow={item?.lane}
+        chain={chain?.marks}
+        notes={flags}
+        grouping={view.group}
+        onGrouping={onGrouping}
+        onToggle={onToggle}
+        onPin={onPin}
+        onRange={(next) => setView(next, "gesture")}
+        onSelect={(mark) => setView({ item: mark?.id ?? null })}
+        onSpan={({ from, to }) => setView({ spanFrom: from, spanTo: to > from ? to : null })}
+        onFit={fit}
+        onStep={(direction) =>
+          select(item ? related.data?.[direction < 0 ? "previous" : "next"] : items.rows[0], "gesture")
+        }
+        onClear={() => setView({ item: null, ...NO_SPAN })}
+      />
+      <BottomPanel initial={view.item === null ? 30 : 38}>
+        <div className="flex min-w-0 flex-1 flex-col">
+          <SpanBar
+            total={items.first?.total}
+            span={span}
+            onZoom={() => span && setView({ ...closeUp(span), ...NO_SPAN })}
+            onClear={() => setView(NO_SPAN)}
+          />
+          {notesHere.length > 0 && (
+            <div className="max-h-[45%] shrink-0 overflow-y-auto border-b bg-panel p-2">
+              <NoteList notes={notesHere} />
+            </div>
+          )}
+          <ItemTable
+            items={items}
+            collectedAt={collectedAt}
+            narrow={view.item !== null}
+            sort={{ id: sort, desc: order === "desc" }}
+            onSort={({ id, desc }) => setView({ sort: TIMELINE_PARAMS.sort.read([id]), order: desc ? "desc" : "asc" })}
+            selectedId={view.item}
+            onSelect={select}
+          />
+        </div>
+        {view.item !== null && (
+          <ItemDetails
+            item={itemQuery}
+            related={related}
+            collectedAt={collectedAt}
+            onSelect={select}
+            onZoom={() => selection && setView(closeUp(selection))}
+            onClose={() => setView({ item: null })}
+          />
+        )}
+      </BottomPanel>
+    </div>
+  );
+}
