@@ -50,13 +50,18 @@ export class PieceReader implements PieceHandler {
     this.segments.addText(text);
   }
 
-  candidate(raw: string, list: ListType | null, doubtful: boolean): void {
+  candidate(raw: string, list: ListType | null, endsAbruptly: boolean): void {
     let text = this.segments.mask(raw);
     const candidate = { text, line: this.segments.line, segment: this.segments.objectSegment, list };
-    const outcome = this.read(candidate, doubtful);
-    if (doubtful && outcome?.is !== "other") this.note("cut-short", candidate.line);
+    const outcome = this.read(candidate, endsAbruptly);
+    const doubtful = isIncomplete(outcome, candidate, endsAbruptly);
+    if (doubtful) {
+      this.meantForObjects = true;
+      this.note("cut-short", candidate.line);
+    }
     const waits = outcome?.is === "untyped" && list !== null && list.kind === null && this.waitingSize < MOST_WAITING;
-    if (this.mayBeSecret(outcome, list)) text = this.segments.mask(text, true);
+    if (this.mayBeSecret(doubtful && outcome?.is === "other" ? null : outcome, list))
+      text = this.segments.mask(text, true);
     if (outcome?.is === "objects" || waits) this.segments.addObject(text);
     else this.segments.addMasked(text);
     if (waits) {
@@ -141,4 +146,17 @@ export class PieceReader implements PieceHandler {
       outcome === null && this.lastKind === null && !/configmap/i.test(name) && this.file.placement.data === undefined
     );
   }
+}
+
+/** YAML has no closing mark, so a cut between two lines shows only in what is missing. */
+function isIncomplete(outcome: Outcome | null, { text, list }: Candidate, endsAbruptly: boolean): boolean {
+  if (outcome?.is === "objects") {
+    const [only] = outcome.resources;
+    const hasStatusAlways = only?.group === "" && (only.kind === "Pod" || only.kind === "Node");
+    return (
+      endsAbruptly || (hasStatusAlways && !list && !("status" in only.body) && text.includes("\n  managedFields:"))
+    );
+  }
+  const lacksKind = outcome?.is === "other" && /^apiVersion: v1\n/.test(text) && !text.includes("\nkind:");
+  return lacksKind || (endsAbruptly && (Boolean(list?.apiVersion) || LOOKS_LIKE_OBJECT.test(text)));
 }

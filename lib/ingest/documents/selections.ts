@@ -134,6 +134,6 @@ export const EVENT_SELECTION = allBut({
 /** Enough to tell the type of an object that does not state it. */
 export const PROBE_SELECTION = allBut({
   metadata: BRIEF_METADATA,
-  data: "key",
+  data: KEYS_ONLY,
   spec: allBut({ template: KEYS_ONLY, versions: false, validation: false, config: false, containers: KEYS_ONLY }),
 });

@@ -1,6 +1,6 @@
-import { endOfMatch, lineEnd, matchAt } from "../lines";
+import { endOfMatch, matchAt } from "../lines";
 import { inspectUrlEncoded } from "./encoded";
-import { characterSet, type Rule, runStart, type Scan } from "./scan";
+import { characterSet, type NextValue, type Rule, runStart, type Scan } from "./scan";
 import { isSecretValue, type SecretName, secretName } from "./secret-names";
 import { inspectJsonSecrets } from "./secret-objects";
 import { bareValue, quotedValue, type Value, yamlValue } from "./values";
@@ -10,21 +10,26 @@ import { bareValue, quotedValue, type Value, yamlValue } from "./values";
 const NAME = characterSet(/[\w.-]/);
 const REST_OF_NAME = /[\w.-]{0,100}/y;
 const INDENTATION = characterSet(/[ -]/);
-const SEPARATOR = /(\\{0,7}["']{1,2})?( {0,40})(:=|=>|=(?!=)|:)( {0,40})/y;
+const SEPARATOR = /(\\{0,7}["']{1,2})?( {0,40}|\n {1,200}(?== |=\n))(:=|=>|=(?!=)|:)( {0,40})/y;
 /** From an env entry's name to its value, in YAML, JSON and Go's printing of structures. */
-const ENV_VALUE = /[\\"']{0,8}(?:,|\s)[\s\\n]{0,200}["']?value[\\"']{0,8}: {0,4}/iy;
-const ENV_NAME = /name[\\"']{0,8}: {0,4}[\\"']{0,8}$/i;
+const ENV_VALUE = /[\\"']{0,8}(?:,|\s|(?<=\\)n)[\s\\n]{0,200}["']?value([\\"']{0,8}):\s{0,100}/iy;
+const ENV_NAME = /name[\\"']{0,8}:\s{0,100}[\\"']{0,8}$/i;
 const ENV_VALUE_FIRST = /(?:- |\{\s{0,100})"?value"?: ?([^\n]{1,300}?),?\s{0,100}"?name"?: ?["']?$/;
 /** From a flag to the next argument: on a command line, in a JSON array or in a YAML list. */
-const NEXT_ARGUMENT = /\\{0,7}["'],\s{0,200}|["']?\n {0,200}- |\s{1,200}/y;
-const LINE_ENDS = /[\\"',]{0,9} {0,4}\n?$/y;
+const NEXT_ARGUMENT =
+  /\\{0,7}["'],[\s\\n]{0,200}?(?=\\{0,7}["'])|["']?(?:\n|\\{1,4}n)[\s\\]{0,200}-\s{1,100}|\s{1,200}/y;
+/** The text ends here, or the line that Docker's JSON wraps does. */
+const LINE_ENDS = /[\\"',]{0,9} {0,4}(?:\n?$|(?<=\\)n",")/y;
+const FOLD = /\n {1,200}(?![\w./-]{1,200}(?::\s| ?=))/y;
+/** A block scalar's header, in YAML that is itself inside a string. */
+const INNER_BLOCK = /\s{0,200}[|>][-+]?(?:\\{1,4}n|\n\n)(?:\s|\\(?= ))+/y;
 
 export const assignmentRule: Rule = {
   triggers: [
     ...["passw", "passphrase", "_pass", "_pwd", "token", "dockercfg", "dockerconfigjson"],
     // "secret" alone is in one log line of thirty.
     ...["secret=", "secret =", "secret:", 'secret"', "secret'", "secret\\", "_secret", "secret_", "client-secret"],
-    ...["secretkey", "secret-key", "secretlist", '"secrets"', "name: secret"],
+    ...["secretkey", "secret-key", "secretlist", '"secrets"', '"secrets\\', "name: secret"],
     ...['"auth"', '"auth\\', "'auth'", " auth: "],
     ...["apikey", "api_key", "api-key", "accesskey", "access_key", "access-key", "accountkey", "account_key"],
     ...["privatekey", "private_key", "private-key", "key-data", "tls.key"],
@@ -53,7 +58,7 @@ function valueAfter(scan: Scan, name: SecretName, nameStart: number, nameEnd: nu
   const { text } = scan;
   const separator = matchAt(SEPARATOR, text, nameEnd);
   if (!separator) {
-    if (text.startsWith("--", nameStart)) return flagValue(text, nameEnd);
+    if (text.startsWith("--", nameStart)) return flagValue(scan, name, nameEnd);
     return envValue(scan, name, nameStart, nameEnd);
   }
   const [whole, quote = "", spaceBefore, sign, spaceAfter] = separator;
@@ -61,22 +66,32 @@ function valueAfter(scan: Scan, name: SecretName, nameStart: number, nameEnd: nu
   if (sign !== ":") {
     if (quote !== "" && sign === "=") return null;
     // "password= user=x" sets no password.
-    return spaceAfter && !spaceBefore ? quotedValue(text, at, false) : inlineValue(text, at);
+    if (spaceAfter && !spaceBefore) return quotedValue(text, at, false);
+    return inlineValue(text, spaceBefore ? endOfMatch(FOLD, text, at) : at);
   }
   if (quote !== "") return memberValue(text, at, quote);
   if (spaceBefore) return null;
   const column = keyColumn(text, nameStart);
-  if (/^[|>][-+]?$/.test(text.slice(at, at + 3)) && !name.ambiguous) {
-    scan.unfinished = { awaits: "value", kind: name.kind };
+  if (!name.ambiguous && matchAt(LINE_ENDS, text, endOfMatch(/[|>][-+]?/y, text, at)) && /[|>]/.test(text.charAt(at))) {
+    scan.unfinished = { awaits: "block", kind: name.kind };
     return null;
   }
+  const innerBlock = endOfMatch(INNER_BLOCK, text, at);
+  if (innerBlock > at && text[innerBlock] !== "-") return bareValue(text, innerBlock);
   if (column !== null && (spaceAfter || text[at] === "\n")) {
     return yamlValue(text, at, column) ?? foldedValue(text, at, column);
   }
   if (text[at] === "\n") return sentenceValue(text, name, nameStart, endOfMatch(/\s{0,200}/y, text, at));
   // An image's tag, or a part of a longer identifier such as system:serviceaccount:token:x.
   if (!spaceAfter && /[/:]/.test(text.charAt(nameStart - 1))) return null;
-  return sentenceValue(text, name, nameStart, at);
+  const isIndented = spaceAfter && /[ -] $/.test(text.slice(Math.max(0, nameStart - 2), nameStart));
+  return (isIndented && prefixedYamlValue(text, at)) || sentenceValue(text, name, nameStart, at);
+}
+
+/** YAML behind a log's prefix, or inside a string: the value runs to the end of that inner line. */
+function prefixedYamlValue(text: string, at: number): Value | null {
+  const end = endOfMatch(/[^\s"'\\{[|>#][^\n"'\\]{0,300}(?=$|\n|\\+n)/y, text, at);
+  return end > at ? { start: at, end, quoted: false } : null;
 }
 
 /** The key's column, if nothing but indentation and list dashes precede it in its line. */
@@ -119,7 +134,9 @@ function sentenceValue(text: string, name: SecretName, nameStart: number, at: nu
     : null;
 }
 
-function flagValue(text: string, flagEnd: number): Value | null {
+function flagValue(scan: Scan, name: SecretName, flagEnd: number): Value | null {
+  const { text } = scan;
+  if (matchAt(LINE_ENDS, text, flagEnd) && !name.ambiguous) scan.unfinished = { awaits: "argument", kind: name.kind };
   const at = endOfMatch(NEXT_ARGUMENT, text, flagEnd);
   const value = at > flagEnd ? inlineValue(text, at) : null;
   if (!value) return null;
@@ -129,11 +146,11 @@ function flagValue(text: string, flagEnd: number): Value | null {
   return isOther || (!value.quoted && text[value.end] === ":") ? null : value;
 }
 
-function envValue(scan: Scan, name: SecretName, nameStart: number, nameEnd: number): Value | null {
+function envValue(scan: Scan, name: SecretName, nameStart: number, nameEnd: number): Assigned | null {
   const { text } = scan;
-  if (!ENV_NAME.test(text.slice(Math.max(0, nameStart - 26), nameStart))) return null;
-  const at = endOfMatch(ENV_VALUE, text, nameEnd);
-  if (at > nameEnd) return valueOfField(text, at);
+  if (!ENV_NAME.test(text.slice(Math.max(0, nameStart - 130), nameStart))) return null;
+  const [lead, quote] = matchAt(ENV_VALUE, text, nameEnd) ?? [];
+  if (lead) return quote ? memberValue(text, nameEnd + lead.length, quote) : valueOfField(text, nameEnd + lead.length);
   if (matchAt(LINE_ENDS, text, nameEnd) && !name.ambiguous) scan.unfinished = { awaits: "env-value", kind: name.kind };
   const before = text.slice(Math.max(0, nameStart - 500), nameStart);
   const first = before.includes("value") ? ENV_VALUE_FIRST.exec(before) : null;
@@ -148,10 +165,16 @@ function valueOfField(text: string, at: number): Value | null {
   return column === null ? inlineValue(text, at) : yamlValue(text, at, column);
 }
 
-/** The value in a log line that follows an env entry's name, or a block scalar's header. */
-export function awaitedValue(line: string, awaits: "env-value" | "value"): Value | null {
-  const lead = awaits === "env-value" ? /\bvalue\\?"?: ?/i.exec(line) : / {2}(?=\S+$)/.exec(line.slice(0, 8192));
+const LEADS: Record<NextValue, RegExp> = {
+  "env-value": /\bvalue\\?"?: ?/i,
+  block: / {2}(?=[^\s-]\S*$)/,
+  argument: /(?:^|[ "])- (?=[^\s:-][^\s:]*(?:$|\\n"))| {2}(?=\\?"[^\s-][^\s:]*(?:$|\\n"))/,
+};
+
+/** The value in a log line that follows an env entry's name, a block scalar's header or a flag in a list. */
+export function awaitedValue(line: string, awaits: NextValue): Value | null {
+  const lead = LEADS[awaits].exec(line.slice(0, 8192));
   if (!lead) return null;
   const at = lead.index + lead[0].length;
-  return quotedValue(line, at, false) ?? yamlValue(line.slice(0, lineEnd(line, at)), at, 0);
+  return quotedValue(line, at, false) ?? yamlValue(line, at, 0);
 }

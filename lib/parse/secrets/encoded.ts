@@ -6,7 +6,8 @@ import { characterSet, type Rule, runStart, type Scan } from "./scan";
 
 const BASE64 = characterSet(/[A-Za-z0-9+/]/);
 const BASE64_RUN = /[A-Za-z0-9+/]*={0,2}/y;
-const WRAPPED_LINE = /\n *[A-Za-z0-9+/]+={0,2}(?=\n|$)/y;
+const WRAPPED_LINE = /(?:\n|\\{1,4}n) {0,200}([A-Za-z0-9+/]+={0,2})(?=$|[\n\\"'])/y;
+const LINE_ENDS = /$|\\n",/y;
 const SHORTEST_WRAPPED_LINE = 60;
 const JWT_HEADER = /eyJ[\w-]{7,2048}\./y;
 const JWT_REST = /[\w-]{8}[\w-]*(?:\.[\w-]*){1,3}|\.[\w-]{8}[\w.-]*/y;
@@ -39,20 +40,26 @@ export const base64Rule: Rule = {
     if (start < scan.reached.base64) return end;
     const from = text[start] === ";" ? end : runStart(text, start, BASE64, scan.reached.base64);
     let to = endOfMatch(BASE64_RUN, text, end);
-    let lastLine = to - from;
-    while (lastLine >= SHORTEST_WRAPPED_LINE && lastLine <= 80 && text[to - 1] !== "=") {
-      const next = matchAt(WRAPPED_LINE, text, to)?.[0];
-      if (!next) break;
-      to += next.length;
-      lastLine = next.trimStart().length;
+    const lines: [start: number, end: number][] = [[from, to]];
+    const mayGoOn = (): boolean => {
+      const length = to - (lines.at(-1)?.[0] ?? to);
+      return length >= SHORTEST_WRAPPED_LINE && length <= 80 && text[to - 1] !== "=";
+    };
+    for (
+      let next = mayGoOn() && matchAt(WRAPPED_LINE, text, to);
+      next;
+      next = mayGoOn() && matchAt(WRAPPED_LINE, text, to)
+    ) {
+      to += next[0].length;
+      lines.push([to - (next[1]?.length ?? 0), to]);
     }
     scan.reached.base64 = to;
     if (to - from < 20) return end;
-    const decoded = decodeBase64(text.slice(from, to));
+    const decoded = decodeBase64(lines.map((line) => text.slice(...line)).join(""));
     const kind = scan.inner(decoded)[0]?.kind ?? (decoded.includes("PRIVATE KEY-----") ? "private key" : undefined);
     if (!kind) return to;
-    scan.spans.push({ start: from, end: to, kind });
-    if (to === text.length && lastLine >= SHORTEST_WRAPPED_LINE && lastLine <= 80 && text[to - 1] !== "=") {
+    for (const line of lines) scan.spans.push({ start: line[0], end: line[1], kind, continues: line[0] > from });
+    if (mayGoOn() && matchAt(LINE_ENDS, text, to)) {
       scan.unfinished = { awaits: "encoded-lines", kind, counted: true, idleLines: 0 };
     }
     return to;

@@ -1,17 +1,16 @@
-import { matchAt } from "../lines";
 import { assignmentRule } from "./assignments";
 import { base64Rule, inspectUrlEncoded, urlEncodedRule } from "./encoded";
 import { privateKeyRule } from "./private-keys";
 import { mergeSpans, type Rule, type Scan, type Span } from "./scan";
-import { TOKEN_RULES } from "./tokens";
+import { inspectUrlPassword, TOKEN_RULES } from "./tokens";
+import { TriggerSearch } from "./trigger-search";
 
 const RULES: readonly Rule[] = [privateKeyRule, base64Rule, urlEncodedRule, assignmentRule, ...TOKEN_RULES];
-const RULE_OF_TRIGGER = new Map(RULES.flatMap((rule) => rule.triggers.map((trigger) => [trigger, rule] as const)));
+const TRIGGERS = RULES.flatMap((rule) => rule.triggers.map((literal) => ({ literal, rule })));
+const SEARCH = new TriggerSearch(TRIGGERS.map(({ literal }) => literal));
 
 /** Lower-case literals. A line with none of them, ignoring case, holds no secret unless the masker is open. */
-export const SECRET_TRIGGERS: readonly string[] = [...RULE_OF_TRIGGER.keys()];
-
-const ANY_TRIGGER = new RegExp(SECRET_TRIGGERS.map((trigger) => trigger.replace(/[.\\+]/g, "\\$&")).join("|"), "gi");
+export const SECRET_TRIGGERS: readonly string[] = ["@", ...TRIGGERS.map(({ literal }) => literal)];
 
 /** A kubeconfig in a data URL holds its key in base64 again; nothing real goes deeper than this. */
 const DEEPEST_ENCODING = 3;
@@ -26,12 +25,12 @@ export function findSecrets(text: string, depth = 0): Scan {
     inner: (decoded: string): Span[] =>
       depth < DEEPEST_ENCODING ? mergeSpans(findSecrets(decoded, depth + 1).spans) : [],
   };
-  for (let hit = matchAt(ANY_TRIGGER, text, 0); hit; ) {
-    const start = hit.index;
-    const end = start + hit[0].length;
+  for (let start = SEARCH.find(text, 0); start >= 0; ) {
+    const { literal, rule } = TRIGGERS[SEARCH.found] as (typeof TRIGGERS)[number];
+    const end = start + literal.length;
     if (text[end] === "%" || text[start - 3] === "%") inspectUrlEncoded(scan, start);
-    const next = RULE_OF_TRIGGER.get(hit[0].toLowerCase())?.inspect(scan, start, end) ?? end;
-    hit = matchAt(ANY_TRIGGER, text, Math.max(next, start + 1));
+    start = SEARCH.find(text, Math.max(rule.inspect(scan, start, end), start + 1));
   }
+  for (let at = text.indexOf("@"); at >= 0; ) at = text.indexOf("@", inspectUrlPassword(scan, at));
   return scan;
 }

@@ -18,7 +18,8 @@ class SecretFinder {
     for (let start = 0; this.unfinished && (start === 0 || start < text.length); ) {
       const end = lineEnd(text, start);
       const span = this.resume(this.unfinished, text.slice(start, end));
-      if (span) scan.spans.push({ ...span, start: start + span.start, end: start + span.end });
+      // First, so that it wins over a rule that took the same line for a secret of its own.
+      if (span) scan.spans.unshift({ ...span, start: start + span.start, end: start + span.end });
       start = end + 1;
     }
     this.unfinished = scan.unfinished ?? this.unfinished;

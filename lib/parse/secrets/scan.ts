@@ -16,7 +16,9 @@ export interface Span {
 /** What the end of a text leaves unfinished, for the next line to complete. */
 export type Unfinished =
   | { awaits: "encoded-lines"; kind: SecretKind; counted: boolean; idleLines: number }
-  | { awaits: "env-value" | "value"; kind: SecretKind };
+  | { awaits: NextValue; kind: SecretKind };
+
+export type NextValue = "env-value" | "block" | "argument";
 
 /** One pass over one text. */
 export interface Scan {

@@ -35,6 +35,8 @@ export function secretName(name: string): SecretName | null {
 }
 
 const OBJECT_NAME = /^(?:[A-Za-z]{1,24}|[a-z0-9]+[-./:][-./:a-z0-9]*|[a-z]+(?:_[a-z]+)+|[A-Z]+(?:_[A-Z]+)+)$/;
+/** Operators note a Secret's 32-bit hash under its name, to restart pods when it changes. */
+const SHORT_HASH = /^[\w-]{6}==$/;
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const FILE_PATH = /^(?:\.{0,2}\/[a-z][\w.-]*\/[\w./${}-]*|[\w-]+\.(?:key|pem|crt|json|txt))$/;
 const ENCODED_PLACEHOLDER = /^[A-Za-z0-9+/]{16,28}={0,2}$/;
@@ -50,5 +52,6 @@ export function isSecretValue(name: SecretName, value: string): boolean {
   if (value.length > 300) return true;
   if (FILE_PATH.test(value)) return false;
   if (name.kind === "token" && value.length < 6) return false;
+  if (name.ambiguous && SHORT_HASH.test(value)) return false;
   return !name.ambiguous || UUID.test(value) || (value.length >= 6 && !OBJECT_NAME.test(value) && !/\s/.test(value));
 }

@@ -31,31 +31,23 @@ function isUserAndPassword(encoded: string): boolean {
 const AUTHORITY = characterSet(/[^\s"<>\\@`]/);
 const REST_OF_AUTHORITY = /[^\s"'<>\\/`,]{0,256}/y;
 
-/** Anchored on the "@", which logs hold far less often than "://". */
-const urlPasswordRule: Rule = {
-  triggers: ["@"],
-  inspect(scan: Scan, start: number, end: number): number {
-    const { text } = scan;
-    if (text.startsWith("sha256:", end)) return end;
-    const from = runStart(text, start, AUTHORITY, start - 2048);
-    const before = text.slice(from, start);
-    const scheme = before.lastIndexOf("://");
-    // Proxies are often given with no scheme.
-    const bareProxy = scheme < 0 ? /proxy=/i.exec(before) : null;
-    if (scheme < 0 && !bareProxy) return end;
-    const userStart = from + (bareProxy ? bareProxy.index + 6 : scheme + 3);
-    // Both the user and the password may hold an "@" of their own.
-    const userEnd = start + text.slice(start, endOfMatch(REST_OF_AUTHORITY, text, start)).lastIndexOf("@");
-    const credentials = /^([^:/?#[]*):(?!\d{1,5}[/?,])(.+)$/.exec(text.slice(userStart, userEnd));
-    const password = credentials?.[2];
-    if (!password || isStandIn(password)) return end;
-    scan.spans.push({ start: userEnd - password.length, end: userEnd, kind: "password" });
-    return userEnd + 1;
-  },
-};
+/** Called for each "@", which logs hold far less often than "://". Returns where the search goes on. */
+export function inspectUrlPassword({ text, spans }: Scan, at: number): number {
+  if (text.startsWith("@sha256:", at)) return at + 1;
+  const from = runStart(text, at, AUTHORITY, at - 2048);
+  const before = text.slice(from, at);
+  // Proxies are often given with no scheme.
+  const lead = /^.*:\/\//.exec(before) ?? /^.*proxy=/i.exec(before);
+  if (!lead) return at + 1;
+  // Both the user and the password may hold an "@" of their own.
+  const userEnd = at + text.slice(at, endOfMatch(REST_OF_AUTHORITY, text, at)).lastIndexOf("@");
+  const password = /^[^:/?#[]*:(?!\d{1,5}[/?,])(.+)$/.exec(text.slice(from + lead[0].length, userEnd))?.[1];
+  if (!password || isStandIn(password)) return at + 1;
+  spans.push({ start: userEnd - password.length, end: userEnd, kind: "password" });
+  return userEnd + 1;
+}
 
 export const TOKEN_RULES: readonly Rule[] = [
-  urlPasswordRule,
   shaped(["sha256~"], /sha256~([\w-]{16}[\w-]*)/iy, "token"),
   shaped(
     ["bearer"],
@@ -71,13 +63,13 @@ export const TOKEN_RULES: readonly Rule[] = [
   shaped(["ghp_", "github_pat_", "glpat-", "xoxb-"], /(?:ghp_|github_pat_|glpat-|xoxb-)([\w-]{20}[\w-]*)/y, "token"),
   shaped(["hooks.slack.com"], /hooks\.slack\.com\/services\/([\w/]{20}[\w/]*)/y, "token"),
   shaped(
-    ["curl "],
-    /curl [^\n|;]{0,300}?(?<= )(?:-[uU]|--user|--proxy-user)[ =]\\?["']?[\w.@-]{1,100}:([^\s"'\\]+)/y,
+    ["curl"],
+    /curl\s(?:[^|;\n]|\n(?= )){0,300}?(?<= )(?:-[uU]|--user|--proxy-user)(?:=|\s{1,100})\\?["']?[\w.@-]{1,100}:([^\s"'\\]+)/y,
     "password",
   ),
   shaped(
-    [" login "],
-    /(?<=oc|podman|docker|skopeo) login [^\n|;]{0,300}?(?<= )-p[ =]\\?["']?([^\s"'\\]+)/y,
+    [" login"],
+    /(?<=(?:oc|podman|docker|skopeo)\s{0,100}) login(?:\s+(?:\\\s+)?[^\s|;&]{1,200}){0,8}?\s+-p(?:=|\s{1,100})\\?["']?([^\s"'\\]+)/y,
     "password",
   ),
 ];

@@ -10,7 +10,7 @@ export interface Value {
 }
 
 const STAND_IN =
-  /^(?:true|false|null|nil|none|yes|no|~|\*+|x{3,}|\.{3}|<[\w -]*>|\[?(?:redacted|masked|hidden|omitted)\]?|DATA\+OMITTED|VALUE_\w+|%[svqw]|\$[A-Z_][A-Z_]*\d?|\$[a-z_]+|\$[({].*|\{\{.*|\d+ bytes long)$/i;
+  /^(?:\*?true|\*?false|null|nil|none|yes|no|~|\*+|x{3,}|\.{3}|<[\w -]*>|\[?(?:redacted|masked|hidden|omitted)\]?|DATA\+OMITTED|VALUE_\w+|%[svqw]|\$[A-Z_][A-Z_]*\d?|\$[a-z_]+|\$[({].*|\{[{.].*|\d+ bytes long)$/i;
 
 /** A reference to a secret or a mark of its removal, rather than the secret. */
 export function isStandIn(value: string): boolean {
@@ -31,6 +31,10 @@ export function isDelimiter(backslashes: number, escaping: number): boolean {
 
 const OPENING_QUOTE = /(\\{0,7})"|''(?=[^\s',}\]])|'/y;
 
+/** A line that goes on with a string, being no key and no list item. */
+const FOLDED_LINE = /\n {1,200}(?![ \n]|- |[\w./-]{1,200}:\s)/y;
+const LONGEST_FOLDED = 1000;
+
 /** Null when there is no quote at `at`, or when that quote closes a string instead. */
 export function quotedValue(text: string, at: number, mayFold: boolean): Value | null {
   const opening = matchAt(OPENING_QUOTE, text, at);
@@ -40,7 +44,9 @@ export function quotedValue(text: string, at: number, mayFold: boolean): Value |
   const escaping = opening[1]?.length;
   for (let end = start; end < text.length; end++) {
     const character = text[end];
-    if (character === "\n" && !mayFold) return { ...bareValue(text, start), quoted: true };
+    if (character === "\n" && !mayFold && !(end - start < LONGEST_FOLDED && matchAt(FOLDED_LINE, text, end))) {
+      return { ...bareValue(text, start), quoted: true };
+    }
     if (escaping === undefined) {
       // The string around this one may end first.
       if (character === '"' && !mayFold && /^\s*(?:$|[,}\]])/.test(text.slice(end + 1, end + 3))) {
@@ -75,7 +81,7 @@ export function bareValue(text: string, start: number): Value {
     if (word.length < window.length || start + window.length === text.length) break;
   }
   let length = word.length;
-  while (length > 0 && ",;:)]}".includes(word.charAt(length - 1))) length--;
+  while (length > 0 && ",;:)]}{[".includes(word.charAt(length - 1))) length--;
   return { start, end: start + length, quoted: false };
 }
 
