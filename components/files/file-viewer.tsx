@@ -24,6 +24,7 @@ import {
   useLinks,
   useView,
 } from "../ui";
+import { DocumentLine } from "./document-line";
 import { MatchStepper } from "./match-stepper";
 import { FILE_PARAMS } from "./params";
 
@@ -124,7 +125,7 @@ interface FileLinesProps {
   onLost(): void;
 }
 
-function FileLines({ route, file: { path, totalLines }, selected, q, onLost }: FileLinesProps): ReactNode {
+function FileLines({ route, file: { path, totalLines, content }, selected, q, onLost }: FileLinesProps): ReactNode {
   const [{ regex, wrap }, setView] = useView(FILE_PARAMS);
   const [start] = useState(selected ?? 1);
   // A page's cursor is the number of its first line.
@@ -143,7 +144,7 @@ function FileLines({ route, file: { path, totalLines }, selected, q, onLost }: F
   useFollowSelection(selectedKey, keys, onLost);
 
   if (!source.opening) return source.error ? <ErrorState error={source.error} onRetry={source.retry} /> : <Loading />;
-  const cut = source.lines.find(({ line, text, length }) => line === selected && text.length < length);
+  const chosen = source.lines.find(({ line }) => line === selected);
   return (
     <>
       <LineScroller
@@ -162,15 +163,16 @@ function FileLines({ route, file: { path, totalLines }, selected, q, onLost }: F
           <Row key={line.line} line={line} digits={String(totalLines).length} selected={line.line === selected} />
         ))}
       </LineScroller>
-      {cut && (
+      {chosen && chosen.text.length < chosen.length && (
         <Notice tone="neutral" className="border-t">
-          This line has {countOf(cut.length, "character")}. Find shows the part around a match, or{" "}
-          <a className="link" href={apiUrl(route, { path, line: cut.line, count: 1 })} download="line.json">
+          This line has {countOf(chosen.length, "character")}. Find shows the part around a match, or{" "}
+          <a className="link" href={apiUrl(route, { path, line: chosen.line, count: 1 })} download="line.json">
             save the whole line
           </a>
           .
         </Notice>
       )}
+      {chosen && content !== "log" && <DocumentLine path={path} line={chosen} />}
     </>
   );
 }

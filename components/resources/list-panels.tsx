@@ -101,8 +101,8 @@ export function Logs({ detail }: { detail: ResourceDetail }): ReactNode {
   const links = useLinks();
   const { logs, resource } = detail;
   const single = resource.kind === "Pod";
-  if (logs.total === 0 && !single && resource.kind !== "Node") return null;
-  const merged = logs.total > 0 || resource.kind === "Node";
+  const merged = logs.total > 0 || (resource.kind === "Node" && resource.group === "");
+  if (!merged && !single) return null;
   return (
     <Panel
       title="Logs"

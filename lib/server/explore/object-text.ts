@@ -1,7 +1,8 @@
-import { dump, load } from "js-yaml";
+import { dump } from "js-yaml";
 import { messageOf } from "../../model/errors";
 import { isObject, type JsonObject } from "../../model/json";
 import { valueEnd } from "../../parse/json/scan";
+import { parseAnyYaml } from "../../parse/yaml/full-parser";
 
 export interface ObjectText {
   body: JsonObject;
@@ -11,6 +12,9 @@ export interface ObjectText {
   notice: string | null;
 }
 
+/** troubleshoot.sh writes this over values, unquoted, where YAML reads it as an alias. */
+const REDACTED = "***HIDDEN***";
+
 /** Reads the stored text of one object: a YAML document, an item of a YAML list, or JSON. */
 export function readObjectText(text: string): ObjectText {
   const json = text.trimStart().startsWith("{");
@@ -18,7 +22,7 @@ export function readObjectText(text: string): ObjectText {
   try {
     const body: unknown = json
       ? JSON.parse(text.slice(0, valueEnd(text, text.indexOf("{"))))
-      : load(yaml, { json: true });
+      : parseAnyYaml(yaml.replaceAll(REDACTED, "HIDDEN"), true);
     const shown = json ? dump(body, { seqNoIndent: true, lineWidth: -1 }).trimEnd() : yaml;
     return { body: isObject(body) ? body : {}, yaml: shown, verbatim: !json, notice: null };
   } catch (error) {

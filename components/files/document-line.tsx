@@ -1,0 +1,32 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { quoteLine } from "@/lib/model/evidence";
+import type { FileLine } from "@/lib/model/explore";
+import { formatCount } from "@/lib/model/format";
+import { notedLine } from "../logs/line-details";
+import { lineKey } from "../logs/params";
+import { AddNoteButton, NoteList, useNotes } from "../notes";
+import { CopyButton, useArchiveId } from "../ui";
+
+/** The selected line of a file that is no log, with its notes. */
+export function DocumentLine({ path, line: { line, text } }: { path: string; line: FileLine }): ReactNode {
+  const { notes } = useNotes(useArchiveId());
+  const key = lineKey({ path, line });
+  return (
+    <section
+      aria-label="Selected line"
+      className="flex max-h-[38%] shrink-0 flex-col gap-1.5 overflow-y-auto border-t border-line-strong bg-sunken px-3 py-1.5"
+    >
+      <div className="flex items-center gap-1.5">
+        <span className="pr-1 text-muted">Line {formatCount(line)}</span>
+        <AddNoteButton size="small" anchor={{ type: "line", time: null, path, line, text: quoteLine(text) }} />
+        <CopyButton size="small" text={`${key}\n${text}`}>
+          Copy
+        </CopyButton>
+      </div>
+      <p className="font-mono text-xs leading-5 wrap-anywhere">{text}</p>
+      <NoteList notes={notes.filter((note) => notedLine(note) === key)} />
+    </section>
+  );
+}
