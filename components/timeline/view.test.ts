@@ -1,0 +1,82 @@
+import { describe, expect, it } from "vitest";
+import type { DetailedFinding } from "@/lib/model/findings";
+import { formatTime, HOUR, parseTime, SECOND } from "@/lib/model/time";
+import { laneRow } from "@/lib/model/timeline";
+import { readView } from "@/lib/model/view";
+import { drawChain } from "./chain";
+import { afterToggle, rangeOf, spanOf, TIMELINE_PARAMS } from "./view";
+
+const NOON = parseTime("2025-03-04T12:00:00Z")!;
+const bounds = { from: NOON, to: NOON + HOUR };
+const focus = { from: NOON + 5, to: NOON + 9 * SECOND };
+const read = (search: string) => readView(search, TIMELINE_PARAMS);
+
+describe("the timeline's address", () => {
+  it("still reads a link of the first release", () => {
+    const view = read(
+      "group=operator&pin=Node//a&open=node:a&closed=node:b&lane=Pod/n/p&item=x1&finding=f&sort=count&order=desc&spanFrom=2025-03-04T12:00:00Z",
+    );
+    expect(view).toMatchObject({
+      group: "operator",
+      pin: ["Node//a"],
+      open: ["node:a"],
+      closed: ["node:b"],
+      lane: ["Pod/n/p"],
+    });
+    expect(view).toMatchObject({ item: "x1", finding: "f", sort: "count", order: "desc" });
+    expect(spanOf(view)).toEqual({ from: NOON, to: NOON });
+  });
+
+  it("falls back on what is malformed", () => {
+    const view = read("group=colour&from=yesterday&sort=;drop&spanTo=x");
+    expect([view.group, view.sort, spanOf(view), rangeOf(view, bounds, focus)]).toEqual(["node", "start", null, focus]);
+  });
+
+  it("always gives a range that can be drawn", () => {
+    expect(rangeOf({ from: NOON + SECOND, to: null }, bounds, focus)).toEqual({ from: NOON + SECOND, to: bounds.to });
+    expect(rangeOf({ from: null, to: NOON - HOUR }, bounds, focus)).toEqual({ from: NOON - 2 * HOUR, to: NOON - HOUR });
+    expect(rangeOf({ from: NOON, to: NOON }, bounds, focus)).toEqual({ from: NOON - 1000, to: NOON + 1000 });
+  });
+
+  it.each([true, false])("forgets a row that is toggled twice, from expanded = %s", (expanded) => {
+    const row = laneRow({ kind: "Node", namespace: null, name: "a" });
+    const once = afterToggle({ open: [], closed: [] }, { ...row, expanded });
+    expect(once[expanded ? "closed" : "open"]).toEqual([row.id]);
+    expect(afterToggle(once, { ...row, expanded: !expanded })).toEqual({ open: [], closed: [] });
+  });
+});
+
+describe("a drawn chain", () => {
+  const time = (seconds: number) => formatTime(NOON + seconds * SECOND);
+  const link = (name: string, start: number | null, causedBy: number | null, rest = {}) => ({
+    ...{
+      object: { kind: "Pod", namespace: "n", name },
+      node: "a",
+      start: start === null ? null : time(start),
+      causedBy,
+    },
+    ...rest,
+  });
+  const chain = [
+    link("sdn", 0, null, { end: time(20), gap: { start: time(2), end: time(17) } }),
+    link("installer", 10, 0, { end: time(25), failedAt: time(25) }),
+    link("untimed", null, 1),
+    link("operator", 1000, 1, { ongoing: true }),
+  ];
+  const drawn = drawChain({ chain } as DetailedFinding, bounds.to);
+
+  it("has a row for the root's node and for each timed link, numbered as in the finding", () => {
+    expect(drawn.rows.map(({ label }) => label)).toEqual(["a", "sdn", "installer", "operator"]);
+    expect(drawn.marks.map(({ number, cause }) => [number, cause])).toEqual([
+      [1, null],
+      [2, 1],
+      [4, 2],
+    ]);
+    expect(drawn.marks.at(-1)!.to).toBe(bounds.to);
+  });
+
+  it("frames the gap with its failure, and the whole chain", () => {
+    expect(drawn.failure).toEqual({ from: NOON - 5 * SECOND, to: NOON + 30 * SECOND });
+    expect(drawn.whole).toEqual({ from: NOON - 200 * SECOND, to: NOON + 1200 * SECOND });
+  });
+});
