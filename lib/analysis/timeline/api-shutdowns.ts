@@ -52,7 +52,7 @@ function fromEvents(context: TimelineContext): Report[] {
     // The bootstrap machine's API server has no pod, and reports against its namespace.
     const inPod = involved.kind !== "Namespace";
     const node = context.nodeOf(event) ?? (inPod ? null : event.node);
-    const server = ((inPod ? involved.namespace : involved.name) ?? "API server").replace(/^openshift-kube-/, "kube-");
+    const server = (inPod && involved.namespace?.replace(/^openshift-kube-/, "kube-")) || "kube-apiserver";
     const step = EVENT_STEPS.get(event.reason ?? "") as Step;
     return { server, object: node ? nodeRef(node) : involved, node, step, time, message: event.message, evidence };
   });

@@ -93,5 +93,5 @@ function labelOf(type: string, status: string): string {
 /** A node that stops reporting is Ready=Unknown, which is as bad as False; an unknown fault is no fault. */
 function toneOf(status: string, [whenTrue, whenFalse]: readonly [Tone, Tone]): Tone {
   if (status === "True") return whenTrue;
-  return status === "False" || whenTrue === "good" ? whenFalse : "neutral";
+  return status === "False" || whenTrue === "good" ? whenFalse : "quiet";
 }

@@ -14,6 +14,7 @@ interface Sighting {
   time: Micros;
   bootId: string | null;
   evidence: Evidence;
+  fromEvent: boolean;
 }
 
 /** Each boot of a node that events or journals record. */
@@ -28,6 +29,9 @@ export const reboots: Builder = {
         const announced = planned.get(node)?.some((plan) => plan.time <= time + MINUTE && time - plan.time < HOUR);
         // A kernel's first line alone may be the machine's first boot.
         const first = boot.every(({ evidence }) => evidence.text.includes(KERNEL_START));
+        // Only while events last can the lack of an announcement be known.
+        const unannounced = !announced && boot.some(({ fromEvent }) => fromEvent);
+        const marker = boot[0]?.evidence.text.startsWith("--") ? ". The time is that of the journal's line before" : "";
         const verb = first ? "booted" : "rebooted";
         drafts.push({
           object: nodeRef(node),
@@ -35,10 +39,10 @@ export const reboots: Builder = {
           track: "Reboots",
           basis: "events",
           label: first ? "Booted" : "Rebooted",
-          tone: announced || first ? "busy" : "warning",
+          tone: unannounced ? "warning" : "busy",
           start: time,
           end: time,
-          summary: `${node} ${verb}${announced ? " for a machine config update" : ""}`,
+          summary: `${node} ${verb}${announced ? " for a machine config update" : ""}${marker}`,
           evidence: boot.slice(0, 3).map(({ evidence }) => evidence),
         });
       }
@@ -49,12 +53,12 @@ export const reboots: Builder = {
 
 async function sightingsOf(context: TimelineContext): Promise<Sighting[]> {
   const sightings: Sighting[] = [];
-  const add = (node: string | null, time: Micros | null, text: string, evidence: Evidence): void => {
+  const add = (node: string | null, time: Micros | null, text: string, evidence: Evidence, fromEvent = false): void => {
     const bootId = /(?:boot id: |^-- Boot )([0-9a-f-]{32,36})/.exec(text)?.[1]?.replaceAll("-", "") ?? null;
-    if (node !== null && time !== null) sightings.push({ node, time, bootId, evidence });
+    if (node !== null && time !== null) sightings.push({ node, time, bootId, evidence, fromEvent });
   };
   for (const { event, time, evidence } of context.occurrences(["Rebooted"])) {
-    add(context.nodeOf(event), time, event.message, evidence);
+    add(context.nodeOf(event), time, event.message, evidence, true);
   }
   for await (const { first: line } of context.snapshot.logs.matches(FRAGMENTS)) {
     if (line.source.kind === "journal") add(line.source.node, line.time, line.text, logEvidence(line));
