@@ -112,6 +112,20 @@ test("an upload continues by itself after the server is killed", async ({ page }
   await second.stop();
 });
 
+test("a proxy's error while reconnecting does not start the upload anew", async ({ page }) => {
+  await openHome(page);
+  const requests: string[] = [];
+  await page.route("**/uploads{,/*}", (route) => {
+    const method = route.request().method();
+    const firstOfItsKind = !requests.includes(method);
+    requests.push(method);
+    return method !== "POST" && firstOfItsKind ? route.fulfill({ status: 502 }) : route.fallback();
+  });
+  await choose(page, await tarFile("proxied.tar", cluster("proxied").mustGather()));
+  await expect(verdict(page)).toBeVisible();
+  expect(requests).toEqual(["POST", "PATCH", "HEAD", "HEAD", "PATCH"]);
+});
+
 test("a file that is no archive is refused with the reason", async ({ page }) => {
   const file = join(temporaryFolder(), "photo.tar.gz");
   writeFileSync(

@@ -5,6 +5,7 @@ import { apiPaths, type Coverage } from "@/lib/model/api";
 import { countOf, formatBytes, formatCount } from "@/lib/model/format";
 import type { Manifest } from "@/lib/model/manifest";
 import type { Overview } from "@/lib/model/overview";
+import { parseTime } from "@/lib/model/time";
 import type { TimeRange } from "@/lib/model/timeline";
 import type { IngestProblem, LayoutKind } from "@/lib/model/upload";
 import { useOverview } from "../overview/overview-page";
@@ -57,11 +58,16 @@ export function CoveragePage(): ReactNode {
 }
 
 function Report({ coverage: { manifest, sources }, overview }: { coverage: Coverage; overview: Overview }): ReactNode {
-  const whole = useMemo(() => extentOf(sources), [sources]);
+  const logged = useMemo(() => extentOf(sources), [sources]);
+  // The bars run up to collection, so that logs that stop early are seen to.
+  const whole = useMemo(
+    () => logged && { ...logged, to: Math.max(logged.to, parseTime(manifest.collectedAt) ?? 0) },
+    [logged, manifest],
+  );
   return (
     <ScrollPage>
       <div className="grid gap-3 lg:grid-cols-[minmax(0,1fr)_28rem]">
-        <ReadPanel manifest={manifest} whole={whole} />
+        <ReadPanel manifest={manifest} whole={logged} />
         <Panel title="What this archive covers">
           <CoversList covers={overview.covers} />
         </Panel>
@@ -84,10 +90,7 @@ function Span({ from, to }: { from: string | number | null; to: string | number 
 
 function ReadPanel({ manifest, whole }: { manifest: Manifest; whole: TimeRange | null }): ReactNode {
   const { collectionStartedAt, collectedAt, collectedAtBasis, counts, duplicateLines, assumptions } = manifest;
-  const repeats =
-    duplicateLines > 0
-      ? `; ${formatCount(duplicateLines)} more repeat another source's, and are shown in their files alone`
-      : "";
+  const repeats = duplicateLines > 0 ? `, not counting ${formatCount(duplicateLines)} that were collected twice` : "";
   const collected =
     collectedAtBasis === "inferred" ? (
       <>
@@ -214,8 +217,8 @@ function JournalsPanel({
                   .join(", ")
               ),
           },
-          { header: "From and to", width: 370, cell: ({ extent }) => extent && <Span {...extent} /> },
-          { header: "Time covered", width: 200, cell: ({ own }) => <SpanBar sources={own} whole={whole} /> },
+          { header: "From and to", width: 350, cell: ({ extent }) => extent && <Span {...extent} /> },
+          { header: "Time covered", width: 160, cell: ({ own }) => <SpanBar sources={own} whole={whole} /> },
         ]}
       />
     </Panel>

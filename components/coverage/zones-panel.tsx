@@ -9,7 +9,7 @@ import type { Source } from "./span-bar";
 
 const UNEVEN_OFFSETS = [-570, -210, -150, 210, 270, 330, 345, 390, 525, 570, 630, 765, 825];
 const OFFSETS = [...Array.from({ length: 27 }, (_, hour) => (hour - 12) * 60), ...UNEVEN_OFFSETS].sort((a, b) => a - b);
-const BASES = { assumed: "Assumed", archive: "Stated elsewhere in the archive", user: "Corrected by a user" };
+const BASES = { assumed: "Assumed", archive: "Known from the archive", user: "Corrected by a user" };
 
 function OffsetForm({
   label,
@@ -52,6 +52,8 @@ export function ZonesPanel({ sources }: { sources: readonly Source[] }): ReactNo
   const files = [
     ...new Map(sources.flatMap(({ path, zone }) => (zone ? [[path, { path, ...zone }] as const] : []))).values(),
   ];
+  files.sort((a, b) => Number(a.basis === "archive") - Number(b.basis === "archive"));
+  const doubtful = files.filter(({ basis }) => basis !== "archive");
   const [first] = files;
   if (!first || !archive) return null;
   const busy = change.isPending || isBusy(archive);
@@ -72,14 +74,21 @@ export function ZonesPanel({ sources }: { sources: readonly Source[] }): ReactNo
           The lines of {countOf(files.length, "file")} state no zone. A wrong one shifts them against everything else.
           Correcting it indexes the archive again; links and notes are kept.
         </p>
-        {files.length > 1 && (
+        {doubtful.length > 1 && (
           <>
-            <span className="text-muted">All of them:</span>
+            <span className="text-muted">All {doubtful.length} that the archive does not settle:</span>
             <OffsetForm
-              label="Zone of all these files"
+              label="Zone of all files that the archive does not settle"
               current={first.offsetMinutes}
               disabled={busy}
-              onApply={(offsetMinutes) => change.mutate({ zones: [{ path: "", offsetMinutes }] })}
+              onApply={(offsetMinutes) =>
+                change.mutate({
+                  zones:
+                    doubtful.length === files.length
+                      ? [{ path: "", offsetMinutes }]
+                      : doubtful.map(({ path }) => ({ path, offsetMinutes })),
+                })
+              }
             />
           </>
         )}
@@ -89,7 +98,7 @@ export function ZonesPanel({ sources }: { sources: readonly Source[] }): ReactNo
         label="Files without a zone"
         rows={files}
         rowKey={({ path }) => path}
-        limit={6}
+        limit={Math.min(8, Math.max(3, doubtful.length))}
         columns={[
           { header: "File", cell: ({ path }) => <FileLink path={path} /> },
           { header: "Basis", width: 240, cell: ({ basis }) => BASES[basis] },

@@ -69,8 +69,8 @@ export function ArchiveList({ send }: { send: SendFiles }): ReactNode {
     { header: "Cluster", width: "17%", cell: (archive) => <ClusterCell archive={archive} /> },
     {
       header: "Version",
-      width: "14%",
-      cell: ({ cluster }) => cluster.version && <MiddleText text={cluster.version} tail={6} />,
+      width: "15%",
+      cell: ({ cluster }) => cluster.version && <MiddleText text={cluster.version} tail={0} />,
     },
     {
       header: "Collected",

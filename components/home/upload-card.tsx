@@ -67,7 +67,9 @@ export function UploadCard({ upload, alone }: { upload: UploadState; alone: bool
         <span className="flex-1 whitespace-nowrap text-muted">
           {upload.resumedAt > 0 && `continued from ${formatBytes(upload.resumedAt)}`}
         </span>
-        {status === "failed" && <Button onClick={() => resumeUpload(key)}>Try again</Button>}
+        {status === "failed" && data?.state !== "failed" && (
+          <Button onClick={() => resumeUpload(key)}>Try again</Button>
+        )}
         {settled?.canRetry && <Button onClick={() => action.mutate("retry")}>Retry</Button>}
         {ready && !duplicateOf && (
           <ButtonLink variant="primary" href={archiveHref(ready.id)} onClick={() => dismissUpload(key)}>

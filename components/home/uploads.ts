@@ -113,6 +113,10 @@ export async function startUpload(parcel: Parcel, archive?: string): Promise<voi
     fingerprint: async () => key,
     removeFingerprintOnSuccess: true,
     onAfterResponse(request, response): void {
+      // The client takes any refusal of its HEAD for a lost upload and starts from the first byte. An outage is none.
+      if (request.getMethod() === "HEAD" && (response.getStatus() >= 500 || response.getStatus() === 401)) {
+        throw new Error("The server cannot tell how much it has.");
+      }
       const archiveId = response.getHeader(ARCHIVE_ID_HEADER);
       if (archiveId) update(key, { archiveId });
       if (request.getMethod() === "HEAD") update(key, { resumedAt: Number(response.getHeader("Upload-Offset") ?? 0) });

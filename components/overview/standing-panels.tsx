@@ -40,6 +40,23 @@ function Age({ since, collectedAt }: { since: string | null; collectedAt: string
   return <span title={`Since ${formatInZone(start, zone)}`}>{formatDuration(Math.max(0, end - start))}</span>;
 }
 
+/** The worst of an object's states leads, and the others follow quietly. */
+function State({ row: { health, state } }: { row: Standing }): ReactNode {
+  const [worst, ...others] = state.split(", ");
+  return (
+    <span title={state} className="flex flex-wrap items-center gap-x-1.5 overflow-hidden">
+      {health === "ok" ? (
+        <>
+          <Icon name="ok" className="text-ok" /> {worst}
+        </>
+      ) : (
+        <SeverityBadge severity={health}>{worst}</SeverityBadge>
+      )}
+      {others.length > 0 && <span className="text-xs text-muted">{others.join(", ")}</span>}
+    </span>
+  );
+}
+
 function Message({ row, links }: { row: Standing; links: ArchiveLinks }): ReactNode {
   if (row.health === "ok" || !row.evidence) return null;
   return (
@@ -62,22 +79,8 @@ function useColumns(
     links,
     state: {
       header: "State",
-      width: 165,
-      cell: ({ health, state }) => (
-        <span className="flex flex-wrap items-center gap-x-1.5 gap-y-0.5 overflow-hidden">
-          {health === "ok" ? (
-            <>
-              <Icon name="ok" className="text-ok" /> {state}
-            </>
-          ) : (
-            state.split(", ").map((part) => (
-              <SeverityBadge key={part} severity={health}>
-                {part}
-              </SeverityBadge>
-            ))
-          )}
-        </span>
-      ),
+      width: 180,
+      cell: (row) => <State row={row} />,
     },
     age: { header: "For", width: 100, cell: ({ since }) => <Age since={since} collectedAt={collectedAt} /> },
     message: { header: "Message", cell: (row) => <Message row={row} links={links} /> },

@@ -4,12 +4,12 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { useSelectedLayoutSegment } from "next/navigation";
 import type { ReactNode } from "react";
 import { type ArchiveDetails, apiPaths } from "@/lib/model/api";
+import { archiveStem } from "@/lib/model/format";
 import { type ArchivePage, compareHref } from "@/lib/model/view";
 import { CommandPalette } from "../palette/command-palette";
 import {
   type ApiError,
   AppLink,
-  Badge,
   Button,
   ButtonLink,
   cx,
@@ -61,14 +61,7 @@ export function ArchiveFrame({ children }: { children: ReactNode }): ReactNode {
       <AppHeader actions={ready && <Actions id={id} />}>
         {archive && (
           <>
-            <h1 className="flex max-w-80 min-w-16 font-semibold">
-              <MiddleText text={archive.name} tail={6} />
-            </h1>
-            {archive.synthetic && (
-              <Badge tone="note" title="Made up as an example: no real cluster wrote this">
-                Synthetic
-              </Badge>
-            )}
+            <ArchiveName archive={archive} />
             {ready && <Tabs current={tab?.page} />}
           </>
         )}
@@ -77,6 +70,23 @@ export function ArchiveFrame({ children }: { children: ReactNode }): ReactNode {
       <main id="page" className="relative flex min-h-0 min-w-0 flex-1 flex-col">
         {ready ? children : archive ? <NotReady archive={archive} /> : <Absent query={query} />}
       </main>
+    </div>
+  );
+}
+
+function ArchiveName({ archive: { name, caseNumber, synthetic } }: { archive: ArchiveDetails }): ReactNode {
+  return (
+    <div className="mr-1 max-w-80 min-w-16 leading-4">
+      <h1 className="flex font-semibold">
+        <MiddleText text={archiveStem(name)} tail={6} />
+      </h1>
+      {synthetic ? (
+        <p title="Made up as an example: no real cluster wrote this" className="text-xs font-medium text-note">
+          Synthetic
+        </p>
+      ) : (
+        caseNumber && <p className="truncate text-xs text-muted">Case {caseNumber}</p>
+      )}
     </div>
   );
 }
@@ -91,7 +101,7 @@ function Tabs({ current }: { current: ArchivePage | undefined }): ReactNode {
           href={links.page(page)}
           aria-current={page === current ? "page" : undefined}
           className={cx(
-            "flex h-11 items-center border-y-2 border-transparent px-[7px] -outline-offset-4 2xl:px-3",
+            "flex h-11 items-center border-y-2 border-transparent px-2 -outline-offset-4 2xl:px-3",
             page === current ? "border-b-accent text-ink" : "text-muted hover:text-ink",
           )}
         >

@@ -5,7 +5,6 @@ import type { ArchiveDetails } from "@/lib/model/api";
 import { countOf } from "@/lib/model/format";
 import { DAY, parseTime } from "@/lib/model/time";
 import { AppLink, Button, ErrorNotice, Notice, TimeText, useLinks } from "../ui";
-import { ArchiveProgress } from "./archive-progress";
 import { useArchive, useArchiveAction } from "./use-archive";
 
 const EXPIRY_WARNING = 3 * DAY;
@@ -23,12 +22,6 @@ export function ArchiveNotices({ archive }: { archive: ArchiveDetails }): ReactN
   const banner = "shrink-0 border-b";
   return (
     <aside aria-label="About this archive" className="empty:hidden">
-      {archive.progress && (
-        <div className="border-b bg-panel px-3 py-2">
-          <p className="mb-1">This archive is being indexed again. The page updates when that is done.</p>
-          <ArchiveProgress progress={archive.progress} />
-        </div>
-      )}
       {archive.incomplete && (
         <Notice tone="warning" className={banner}>
           This archive is incomplete: part of what was collected is absent, so a silence proves nothing.{" "}

@@ -11,10 +11,10 @@ import { useEffect } from "react";
 import { type ArchiveChanges, type ArchiveDetails, apiPaths } from "@/lib/model/api";
 import { type ApiError, api, apiKey, useApi } from "../ui";
 
-export const PROGRESS_POLL_MS = 500;
+const PROGRESS_POLL_MS = 500;
 
 export function isBusy(archive: ArchiveDetails): boolean {
-  return archive.state === "indexing" || archive.progress !== null;
+  return archive.state === "indexing";
 }
 
 /** Follows the archive for as long as it is being indexed. */

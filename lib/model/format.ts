@@ -25,3 +25,8 @@ export function shortenMiddle(text: string, length: number): string {
   const head = Math.floor((length - 1) / 2);
   return `${characters.slice(0, head).join("")}…${characters.slice(characters.length - (length - 1 - head)).join("")}`;
 }
+
+/** An archive's name without the extension of its container. */
+export function archiveStem(name: string): string {
+  return name.replace(/(?<=.)\.(?:tar(?:\.\w{2,3})?|tgz|zip)$/i, "");
+}

@@ -99,7 +99,7 @@ function judge(overview: Overview, findings: readonly DetailedFinding[]): Judgem
     return {
       health: changing ? "warning" : "broken",
       headline: capitalised(down.join("; ")),
-      detail: `${detail}No critical finding stands that explains it. Start from the objects' own messages.`,
+      detail: `${detail}No critical finding explains it. Start from the objects' own messages.`,
       finding: null,
       caveat,
     };

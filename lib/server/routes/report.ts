@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { archiveStem } from "../../model/format";
 import { archiveReport } from "../report/archive-report";
 import { REPORT_TYPES, reportQuery, reportResponse } from "../report/document";
 import { defineArchiveRoute, type Route } from "../route";
@@ -13,8 +14,7 @@ export const reportRoutes: Route[] = [
     async handle({ archive, index, query, ...opened }) {
       const [notes, verdicts] = await Promise.all([opened.notes(), opened.verdicts()]);
       const report = await archiveReport({ archive, index, notes, verdicts, zone: query.tz });
-      const stem = archive.name.replace(/\.(tar(\.\w{2,3})?|tgz|zip)$/i, "");
-      return reportResponse(report, query.format, `${stem}-report`);
+      return reportResponse(report, query.format, `${archiveStem(archive.name)}-report`);
     },
   }),
 ];
