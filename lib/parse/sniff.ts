@@ -9,8 +9,9 @@ const OPENS_JSON = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{["\]]|$))/;
 const OBJECT_IN_JSON = /"(?:apiVersion|items|metadata)"\s*:/;
 const OBJECT_IN_YAML = /^(?:- | {0,8})(?:apiVersion: +["']?[\w./-]+["']?|items:(?: \[\])?|metadata:) *\r?$/m;
 const OPENS_YAML = /^(?:---|(?:- | {0,8})[a-z]\w*:(?:\s|$))/;
-/** What a terminal shows before the output of `oc get`: the command, warnings and throttling notices. */
-const PREAMBLE_LINE = /^(?:\s*$|#|%YAML|\$ |\[?\S+@\S.*[$#] |Warning: |[IW]\d{4} \d\d:.*(?:[Tt]hrottling|Waited for))/;
+/** What comes along when the output of `oc get` is saved or pasted: the command, warnings, comments and fences. */
+const PREAMBLE_LINE =
+  /^(?:\s*$|#|\/\/|```|%YAML|\$ |\[?\S+@\S.*[$#] |Warning: |[IW]\d{4} \d\d:.*(?:[Tt]hrottling|Waited for))/;
 
 /** Decides how a file is read. `head` is its first 8 KB, or all of it. */
 export function sniffContent(head: Buffer, path: string, placement: Placement): Content {

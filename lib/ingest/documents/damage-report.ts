@@ -13,7 +13,7 @@ interface Sighting {
 const LONGEST_DETAIL = 160;
 
 const SENTENCES: Record<Flaw, (first: Sighting) => string> = {
-  "cut-short": ({ line }) => `The file is cut short: what starts at line ${line} is incomplete or missing.`,
+  "cut-short": ({ line }) => `The file is cut short, in or after what starts at line ${line}.`,
   garbage: ({ line, detail }) => `Line ${line} is neither YAML nor JSON: ${detail}.`,
   oversized: ({ line }) =>
     `The value at line ${line} is over ${LARGEST_OBJECT / 2 ** 20} MB, and is kept as text only.`,

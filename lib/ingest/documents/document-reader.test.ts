@@ -25,13 +25,15 @@ const FORMS: Record<string, string> = {
   "YAML whose items are in flow style": dump(list(pods), { flowLevel: 1, noRefs: true }),
   "YAML pasted with an indent": ocYaml(list(pods)).replace(/^(?=.)/gm, "    "),
   "YAML with comments": `# saved on Friday\n${ocYaml(list(pods)).replaceAll("\n- ", "\n# next\n\n- ")}`,
-  "YAML with no final newline": ocYaml(list(pods)).trimEnd(),
+  "YAML with no final newline": `---\n${ocYaml(list(pods))}`.trimEnd(),
   "anchors shared between items": dump(list(pods.map((item) => ({ ...item, spec: pods[0]!.spec })))),
   "several documents": pods.map((item) => `---\n${ocYaml(item)}...\n`).join(""),
   "documents appended with no marker": pods.map((item) => ocYaml(item)).join(""),
   "lists appended with no marker": pods.map((item) => ocYaml(list([item]))).join(""),
   "JSON documents between markers": pods.map((item) => `---\n${pretty(item)}`).join(""),
   "a JSON value a line": pods.map(minified).join("\n"),
+  "YAML in a Markdown fence": `\`\`\`yaml\n${ocYaml(list(pods))}\`\`\`\n`,
+  "JSON in a Markdown fence": `\`\`\`json\n${pretty(list(pods))}\`\`\`\n`,
   "a bare YAML sequence": ocYaml(pods),
   "a bare JSON array": pretty(pods),
   "a list inside a list": ocYaml(list([list(pods.slice(0, 2)), pods[2]!])),
@@ -314,6 +316,11 @@ describe("other files", () => {
     expect(readDocument(text.slice(0, text.indexOf("\nstatus:") + 1)).problems).toMatchObject([
       { outcome: "cut-short" },
     ]);
+  });
+
+  it("reads YAML that was copied from a web page", () => {
+    const text = ocYaml(list(pods));
+    expect(readDocument(text.replaceAll(" ", "\xa0"))).toEqual(readDocument(text));
   });
 
   it("refuses aliases that expand without bound", () => {

@@ -15,6 +15,8 @@ export interface DocumentSizes {
 /** Below the size at which V8 allocates a string as a large object, which is slow. */
 const DEFAULT_SIZES: DocumentSizes = { blockBytes: 96 * 1024 };
 
+const WEB_SPACES = /^(?:apiVersion:\xa0|metadata:\n\xa0|-\xa0apiVersion:)/m;
+
 /**
  * Streams one text file into masked segments and the objects in them. Bytes are decoded in blocks of a fixed size, so
  * the way they arrive cannot change the result. Lines end in "\n" in the segments, whatever the file had.
@@ -28,6 +30,8 @@ export class DocumentReader {
   private buffered = 0;
   /** Carriage returns at a block's end, which a newline in the next may follow. */
   private held = "";
+  /** YAML copied from a web page is indented with no-break spaces. Undefined until the first text is seen. */
+  private hasWebSpaces: boolean | undefined;
 
   constructor(
     file: DocumentFile,
@@ -73,7 +77,8 @@ export class DocumentReader {
       // A terminal or a second conversion doubles the carriage return.
       text = text.slice(0, text.length - this.held.length).replace(/\r\r?\n/g, "\n");
     }
-    this.feed.text += text;
+    this.hasWebSpaces ??= text.includes("\xa0") && WEB_SPACES.test(text.slice(0, SNIFF_LENGTH));
+    this.feed.text += this.hasWebSpaces ? text.replaceAll("\xa0", " ") : text;
     this.splitter.next();
   }
 }

@@ -29,7 +29,7 @@ export const assignmentRule: Rule = {
     ...["passw", "passphrase", "_pass", "_pwd", "token", "dockercfg", "dockerconfigjson"],
     // "secret" alone is in one log line of thirty.
     ...["secret=", "secret =", "secret:", 'secret"', "secret'", "secret\\", "_secret", "secret_", "client-secret"],
-    ...["secretkey", "secret-key", "secretlist", '"secrets"', '"secrets\\', "name: secret"],
+    ...["secretkey", "secret-key", "secretlist", '"secrets"', '"secrets\\', "me: secret"],
     ...['"auth"', '"auth\\', "'auth'", " auth: "],
     ...["apikey", "api_key", "api-key", "accesskey", "access_key", "access-key", "accountkey", "account_key"],
     ...["privatekey", "private_key", "private-key", "key-data", "tls.key"],
@@ -38,7 +38,7 @@ export const assignmentRule: Rule = {
   inspect(scan: Scan, start: number, end: number): number {
     const { text } = scan;
     // Every trigger has a letter of the name here, whatever it has before and after.
-    const inside = text[start + 4] === ":" && text[start + 5] === " " ? end - 1 : start + 2;
+    const inside = end - 3;
     const nameStart = runStart(text, inside, NAME, inside - 100);
     const nameEnd = endOfMatch(REST_OF_NAME, text, inside);
     if (text[nameEnd] === "%") inspectUrlEncoded(scan, start);

@@ -75,7 +75,8 @@ export class TextMasker {
 
   /** `mayBeSecret` says that an object here with no kind of its own is to be taken for a Secret. */
   mask(text: string, firstLine: number, mayBeSecret = false): string {
-    const values = mayBeSecret || SECRET_KIND.test(text) ? yamlSecretValues(text, mayBeSecret) : [];
+    const holdsSecret = mayBeSecret || (text.includes("Secret") && SECRET_KIND.test(text));
+    const values = holdsSecret ? yamlSecretValues(text, mayBeSecret) : [];
     const jsonValues = mayBeSecret ? jsonSecretValues(text, 0, true) : [];
     const spans = mergeSpans([...values, ...jsonValues, ...this.finder.find(text)]);
     if (spans.length === 0) return text;

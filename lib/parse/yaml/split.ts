@@ -74,9 +74,7 @@ function* mapping(feed: Feed, byCollector: boolean): Reading {
     }
     at = yield* feed.find(NEXT_UNINDENTED, at, LOOKAHEAD);
   }
-  const endsAbruptly = byCollector && feed.text[at - 1] !== "\n" && at > 0;
-  if (!isList) return feed.offer(at, null, endsAbruptly);
-  if (endsAbruptly) feed.out.damage("cut-short", "");
+  if (!isList) return feed.offer(at, null, byCollector && endsInMidValue(feed.text, at));
   feed.pass(at);
   feed.out.endList();
 }
@@ -99,7 +97,7 @@ function* items(feed: Feed, column: number, list: ListType, byCollector: boolean
     const hasNewline = text[end - 1] === "\n";
     // Sorted keys put `kind` after the items: a list that stops before it has lost its end.
     const lostEnd = list.apiVersion !== null && list.kind === null && topKey(text, end) === null;
-    if (!lostEnd) return feed.offer(end, list, byCollector && !hasNewline);
+    if (!lostEnd) return feed.offer(end, list, byCollector && endsInMidValue(text, end));
     // The last item is whole if it ends as an earlier one did, or if the next one had begun.
     if (
       hasNewline &&
@@ -116,4 +114,9 @@ function* items(feed: Feed, column: number, list: ListType, byCollector: boolean
 /** The indentation and key of the line that ends at `end`. */
 function endingOf(text: string, end: number): string {
   return matchAt(/ *(?:- )?(?:[\w./-]{1,100}:(?= ))?/y, text, lineStart(text, end - 1))?.[0] ?? "";
+}
+
+/** An editor may have dropped the last newline, which a closing quote or bracket makes the likelier story. */
+function endsInMidValue(text: string, end: number): boolean {
+  return !"\n\"'}]".includes(text.charAt(end - 1));
 }
