@@ -7,12 +7,14 @@ import { type Builder, type Draft, groupBy } from "./draft";
 const REPORTS: readonly (readonly [fragment: string, label: string])[] = [
   ["CrashLoopBackOff", "Crash loop"],
   ["CreatePodSandbox", "No sandbox"],
+  ["failed to create pod network sandbox", "No sandbox"],
   ["Failed to update status for pod", "Status not updated"],
 ];
 const FRAGMENTS = REPORTS.map(([fragment]) => fragment);
 // The kubelet names a pod `pod="namespace/name"`, or before 1.21 `name_namespace(uid)`.
 const STRUCTURED_POD = /\bpod="([a-z0-9-]{1,63})\/([a-z0-9.-]{1,253})"/;
 const OLD_POD = /["=]([a-z0-9.-]{1,253})_([a-z0-9-]{1,63})\(/;
+const SANDBOX = /\bk8s_([a-z0-9.-]{1,253})_([a-z0-9-]{1,63})_/;
 /** Longer than the kubelet's longest back-off, so one loop is one item. */
 const SAME_EPISODE = 6 * MINUTE;
 
@@ -61,7 +63,7 @@ export const kubeletReports: Builder = {
 function podNamedIn(message: string): ObjectRef | null {
   const structured = STRUCTURED_POD.exec(message);
   if (structured) return { kind: "Pod", namespace: structured[1] as string, name: structured[2] as string };
-  const old = OLD_POD.exec(message);
+  const old = OLD_POD.exec(message) ?? SANDBOX.exec(message);
   return old ? { kind: "Pod", namespace: old[2] as string, name: old[1] as string } : null;
 }
 

@@ -10,7 +10,7 @@ export const logSpans: Builder = {
     const { snapshot } = context;
     const nodes = new Set(context.copiesOf("", "Node").map(({ name }) => name));
     const sources = snapshot.sources.filter((source) => {
-      if (source.first === null || source.kind === "text") return false;
+      if (source.first === null || source.lines === 0 || source.kind === "text") return false;
       const { kind, namespace, name } = objectOfSource(source);
       return kind === "Pod" ? !context.pod(namespace, name) : kind !== "Node" || !nodes.has(name);
     });
