@@ -20,7 +20,7 @@ const MOST = 5000;
 const CHANGE_NAMES: Record<ResourceChange, string> = {
   configuration: "Configured differently",
   only: "On one side",
-  images: "Images only",
+  release: "Release only",
   status: "Status only",
   "not-collected": "Not collected",
   same: "Alike",

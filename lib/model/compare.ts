@@ -146,7 +146,7 @@ export interface LogComparison {
 }
 
 /** How a pair of resources differs once normalised, most telling first. "only" and "not-collected" have one side. */
-export const RESOURCE_CHANGES = ["configuration", "only", "images", "status", "not-collected", "same"] as const;
+export const RESOURCE_CHANGES = ["configuration", "only", "release", "status", "not-collected", "same"] as const;
 export type ResourceChange = (typeof RESOURCE_CHANGES)[number];
 
 export interface ResourcePair {

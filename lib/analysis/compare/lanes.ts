@@ -100,7 +100,7 @@ function concernOf(lane: Lane | undefined): number {
   if (!lane) return 0;
   const failing = lane.failing === "critical" ? 3 : lane.failing ? STILL_AMISS : 0;
   // Of equals, a lane with logs has more to show than one that only an event names.
-  return (lane.implicated ? 4 : 0) + failing + (lane.logs.length > 0 ? 0.5 : 0);
+  return (lane.implicated ? 4 : 0) + failing + (lane.wasCritical ? 1 : 0) + (lane.logs.length > 0 ? 0.5 : 0);
 }
 
 function wouldHold(profile: Profile, other: Profile, { object }: Lane): boolean {

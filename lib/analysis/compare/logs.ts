@@ -11,7 +11,7 @@ import {
 import { LOG_LEVELS, type LogLevel } from "../../model/contract";
 import { quoteLine } from "../../model/evidence";
 import type { LogSource } from "../../model/logs";
-import { MINUTE } from "../../model/time";
+import { MINUTE, parseTime } from "../../model/time";
 import { templateOf } from "../../parse/log/template";
 import type { ArchiveIndex } from "../../store/archive-index";
 import { fetchTexts } from "../../store/log-rows";
@@ -24,6 +24,9 @@ const FAR_MORE = 5;
 const LEAST_FOR_A_RATE = 10;
 /** Repeats within less than this are one burst, such as a start-up. */
 const SUSTAINED = 5 * MINUTE;
+
+/** A message written this close to collection may still be being written, and ranks higher. */
+const RECENT = 10 * MINUTE;
 
 export interface LogQuery {
   component?: string;
@@ -108,10 +111,12 @@ async function differingTemplates(indexes: Both<ArchiveIndex>, pairs: ComponentP
      covered(component, a_hours, a_excerpt, b_hours, b_excerpt) AS (VALUES ${coverage.join(", ")}),
      judged AS (
        SELECT component, template, greatest(a.level, b.level) AS level, ${columns.join(", ")},
-         CASE WHEN ${standsOutSql("a")} THEN 'a' WHEN ${standsOutSql("b")} THEN 'b' END AS side
+         CASE WHEN ${standsOutSql("a")} THEN 'a' WHEN ${standsOutSql("b")} THEN 'b' END AS side,
+         coalesce(if(side = 'a', a.recent, b.recent), false) AS recent
        FROM a FULL JOIN b USING (component, template) JOIN covered USING (component))
      FROM judged WHERE side IS NOT NULL
-     ORDER BY 4 * greatest(level, 1) + ln(greatest(a_count, b_count) / (1 + least(a_count, b_count))) DESC, component, template`,
+     ORDER BY 4 * greatest(level, 1) + 3 * recent::INTEGER
+       + ln(greatest(a_count, b_count) / (1 + least(a_count, b_count))) DESC, component, template`,
     {
       ...mapBoth(members, (list) => list.map(([id]) => id).join()),
       a_components: members.a.map(([, component]) => component).join(),
@@ -124,10 +129,11 @@ async function differingTemplates(indexes: Both<ArchiveIndex>, pairs: ComponentP
 function templatesSql(index: ArchiveIndex, members: readonly (readonly [number, number])[], side: Side): string {
   const sources = members.map(([id]) => index.sourceById.get(id) as LogSource);
   return `SELECT component, template, sum(count)::BIGINT AS count, max(level) AS level, max(span) AS span,
+      max(last) > ${(parseTime(index.manifest.collectedAt) ?? NO_TIME) - RECENT} AS recent,
       min(source) AS source, arg_min(line, source) AS line, arg_min(head, source) AS head
     FROM (
       SELECT source, template, count(*) AS count, max(level) AS level, min(line) AS line, arg_min(head, line) AS head,
-        coalesce(max(nullif(time, ${NO_TIME})) - min(time), 0) AS span
+        max(nullif(time, ${NO_TIME})) AS last, coalesce(last - min(time), 0) AS span
       FROM ${index.logRows(sources)} WHERE flags & ${LineFlag.continuation} = 0 AND template <> 0 GROUP BY ALL)
     JOIN (SELECT unnest(string_split($${side}, ','))::BIGINT AS source, unnest(string_split($${side}_components, ','))::INTEGER AS component)
       USING (source)

@@ -17,7 +17,9 @@ export interface ClusterNames {
 const GENERATED = "[bcdfghjklmnpqrstvwxz2456789]";
 const REPLICA_POD = new RegExp(`-${GENERATED}{8,10}-${GENERATED}{5}(?![a-z0-9])`, "g");
 const GENERATED_ACCOUNT_NAME = new RegExp(`(token|dockercfg|kube-api-access)-${GENERATED}{5}(?![a-z0-9])`, "g");
-const GENERATED_END = new RegExp(`-(?!https$)(?:${GENERATED}{5}|${GENERATED}{8,10}|\\d{8,10})$`);
+const GENERATED_END = new RegExp(
+  `-(?!https$)(?:${GENERATED}{5}|${GENERATED}{8,10}|\\d{8,10}|(?=[a-v]*\\d)[0-9a-v]{12,13})$`,
+);
 const UID = /\b[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}\b/gi;
 const CONTENT_HASH = /(?<![0-9a-z]|sha256:)[0-9a-f]{32,128}(?![0-9a-z])/g;
 const IPV4 = /(?<![\d.])\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3}(?!\d|\.\d|\/\d)/g;
@@ -39,6 +41,8 @@ export class NameMasker {
     for (const [name, role] of names.nodes) {
       const placeholder = `<${role ?? "node"}>`;
       this.learnIfDistinctive(name, placeholder);
+      // etcd names its variables after nodes.
+      this.learnIfDistinctive(name.replace(/[.-]/g, "_"), placeholder);
       // The first part of an address is no host name.
       if (!/^\d+\./.test(name)) this.learnIfDistinctive(name.split(".")[0] as string, placeholder);
     }

@@ -7,13 +7,13 @@ export function listed(names: readonly string[], most = 3): string {
 }
 
 /** One line of a length that suits a row; the evidence has the rest. */
-export function brief(message: string): string {
+export function brief(message: string, longest: number = LONGEST_MESSAGE): string {
   const line = message
-    .slice(0, 4 * LONGEST_MESSAGE)
+    .slice(0, 4 * longest)
     .replace(/\s+/g, " ")
     .trim();
-  if (line.length <= LONGEST_MESSAGE) return line;
-  return `${line.slice(0, LONGEST_MESSAGE - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+  if (line.length <= longest) return line;
+  return `${line.slice(0, longest - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
 /** A sentence, followed by the cluster's own words if it has any. */

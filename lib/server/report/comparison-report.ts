@@ -121,7 +121,7 @@ function logBlocks({ components, templates, total }: LogComparison): Block[] {
 }
 
 function configurationBlocks({ pairs, total, counts }: ResourcePairs): Block[] {
-  const others = `${formatCount(counts.images)} in images only and ${formatCount(counts.status)} in status only`;
+  const others = `${formatCount(counts.release)} in images and versions only and ${formatCount(counts.status)} in status only`;
   const unpaired = `${formatCount(counts.only)} exist on one side only, and ${formatCount(counts["not-collected"])} were collected on one side only`;
   const text = `Once normalised, ${countOf(total, "paired resource differs", "paired resources differ")} in configuration, ${others}; ${unpaired}.${firstOf(total)}`;
   const rows = pairs.map((pair) => [

@@ -12,7 +12,7 @@ import {
   SIDES,
   sideName,
 } from "../../../model/compare";
-import type { JsonObject } from "../../../model/json";
+import { type JsonObject, objectAt } from "../../../model/json";
 import { MASK } from "../../../parse/secrets";
 import type { ArchiveIndex } from "../../../store/archive-index";
 import { awaitBoth, byText } from "../collections";
@@ -69,7 +69,8 @@ export async function listResourcePairs(indexes: Both<ArchiveIndex>, query: Reso
 }
 
 async function judgePairs(indexes: Both<ArchiveIndex>): Promise<ResourcePair[]> {
-  const { profiles, maskers, pairs } = await paired(indexes);
+  const pairing = await paired(indexes);
+  const { profiles, pairs } = pairing;
   const types = mapBoth(
     profiles,
     (_, side) => new Set(pairs.flatMap(({ objects }) => (objects[side] ? typeOf(objects[side]) : []))),
@@ -96,15 +97,8 @@ async function judgePairs(indexes: Both<ArchiveIndex>): Promise<ResourcePair[]> 
       ),
     );
     for (const [position, pair] of batch.entries()) {
-      judged.push(
-        describePair(
-          pair,
-          changesIn(
-            mapBoth(texts, (list) => list[position] as StoredText),
-            maskers,
-          ),
-        ),
-      );
+      const pairTexts = mapBoth(texts, (list) => list[position] as StoredText);
+      judged.push(describePair(pair, changesIn(pairTexts, pair.part, pairing)));
       if (performance.now() - turnStarted < LONGEST_TURN_MS) continue;
       await breathe();
       turnStarted = performance.now();
@@ -150,15 +144,17 @@ function describePair(
   };
 }
 
-function changesIn(texts: Both<StoredText>, maskers: Both<NameMasker>): Changes {
+function changesIn(texts: Both<StoredText>, part: string, { maskers, profiles }: Paired): Changes {
   if (texts.a.text === texts.b.text) return { change: "same", fields: [] };
-  const { a, b } = mapBoth(texts, (text, side) => normalised(text, maskers[side]));
-  return a && b ? changesBetween(a, b) : { change: "configuration", fields: ["(compared as text)"] };
+  const versions = mapBoth(profiles, ({ archive }) => archive.cluster.version);
+  const { a, b } = mapBoth(texts, (text, side) => normalised(text, part, maskers[side]));
+  return a && b ? changesBetween({ a, b }, versions) : { change: "configuration", fields: ["(compared as text)"] };
 }
 
-function normalised({ text }: StoredText, masker: NameMasker): JsonObject | null {
+/** Both sides go by the name under which they were paired. */
+function normalised({ text }: StoredText, name: string, masker: NameMasker): JsonObject | null {
   const object = tryParsing(text);
-  return object && normalise(object, masker);
+  return object && normalise({ ...object, metadata: { ...objectAt(object, "metadata"), name } }, masker);
 }
 
 /** Null if neither archive has a resource with this id. */
@@ -169,12 +165,13 @@ export async function diffResource(
   signal?: AbortSignal,
 ): Promise<ResourceDiff | null> {
   const { maskers, pairs } = await paired(indexes);
-  const objects = pairs.find((pair) => pair.id === id)?.objects;
-  if (!objects) return null;
+  const pair = pairs.find((candidate) => candidate.id === id);
+  if (!pair) return null;
+  const { objects, part } = pair;
   const texts = await awaitBoth(objects, async (object, side) =>
     object ? ((await readObjectTexts(indexes[side], [object], signal))[0] ?? null) : null,
   );
-  const bodies = mapBoth(texts, (text, side) => (text && !raw ? normalised(text, maskers[side]) : null));
+  const bodies = mapBoth(texts, (text, side) => (text && !raw ? normalised(text, part, maskers[side]) : null));
   const unreadable = raw ? [] : SIDES.filter((side) => texts[side] && !bodies[side]);
   const lines = mapBoth(texts, (text, side) => {
     const body = unreadable.length === 0 && bodies[side];

@@ -18,7 +18,7 @@ const BOOKKEEPING = new Set([
 ]);
 /** Labels and annotations that controllers stamp, and that repeat or count what the object says anyway. */
 const STAMPS =
-  /last-applied-configuration$|[-./](?:hash|checksum|revision|generation|resource-?[vV]ersion)$|^revision$|\/dep-|rvs-hash|serving-cert-signed-by$|certificate-(?:issuer|not-before|not-after)$|\/leader$|\/sa\.scc\.|\/config\.seen$/;
+  /last-applied-configuration$|^console\.openshift\.io\/.{1,60}-version$|[-./](?:hash|checksum|revision|generation|resource-?[vV]ersion)$|^revision$|\/dep-|rvs-hash|serving-cert-signed-by$|certificate-(?:issuer|not-before|not-after)$|\/leader$|\/sa\.scc\.|\/config\.seen$/;
 const STAMPED = new Set(["labels", "annotations", "matchLabels"]);
 /** Lists whose order means nothing, and the field that names their items. */
 const UNORDERED = new Map([
@@ -28,6 +28,10 @@ const UNORDERED = new Map([
   ["relatedObjects", "name"],
   ["generations", "name"],
 ]);
+
+/** OpenShift gives each namespace its own range of user ids, and its own SELinux categories. */
+const ALLOCATED_IDS = new Set(["runAsUser", "fsGroup", "supplementalGroups"]);
+const FIRST_NAMESPACE_ID = 1_000_000_000;
 
 const TIME = /\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z| ?[+-]\d\d:?\d\d(?: UTC)?)?/g;
 // "-----BEGIN CERTIFICATE" and "-----BEGIN RSA PUBLIC KEY" in base64.
@@ -42,6 +46,7 @@ const CERTIFICATE_RUN = /<certificate>(?:(?:\n|\\n|%0A){0,4}(?:# [^\n]{0,200}\n)
 export function normalise(object: JsonObject, masker: NameMasker): JsonObject {
   const visit = (value: Json | undefined, key: string, observed: boolean): Json => {
     if (typeof value === "string") return normaliseText(value, masker, observed);
+    if (typeof value === "number" && value >= FIRST_NAMESPACE_ID && ALLOCATED_IDS.has(key)) return "<namespace's>";
     if (Array.isArray(value)) {
       const items = value.map((item) => visit(item, key, observed));
       const field = UNORDERED.get(key);
@@ -52,7 +57,9 @@ export function normalise(object: JsonObject, masker: NameMasker): JsonObject {
     const taken = new Map<string, number>();
     for (const [name, child] of Object.entries(value)) {
       if (child === null || isNoise(name, key, observed)) continue;
-      const normalised = visit(child, name, observed || name === "status" || name.startsWith("clusterIP"));
+      const normalised =
+        generatedValue(child, name, key, masker) ??
+        visit(child, name, observed || name === "status" || name.startsWith("clusterIP"));
       if (STAMPED.has(name) && isObject(normalised) && Object.keys(normalised).length === 0) continue;
       // Keys that name two nodes of one role must both survive.
       const masked = /[\d.]/.test(name) ? masker.text(name, true) : name;
@@ -65,6 +72,16 @@ export function normalise(object: JsonObject, masker: NameMasker): JsonObject {
   // An item of a list may leave out its type, which the pairing has settled anyway.
   const { apiVersion: _version, kind: _kind, ...content } = object;
   return visit(content, "", false) as JsonObject;
+}
+
+/** The placeholder form of a field that a controller filled in; null for any other field. */
+function generatedValue(value: Json | undefined, name: string, parent: string, masker: NameMasker): string | null {
+  if (typeof value !== "string") return null;
+  if (name === "level" && parent === "seLinuxOptions" && /^s0:c\d+,c\d+$/.test(value)) return "<namespace's>";
+  const isName = name === "secretName" || (name === "name" && (parent === "metadata" || parent === "ownerReferences"));
+  return isName
+    ? masker.name(value).replace(/^(installer|revision-pruner|revision-status)-\d+/, "$1-<revision>")
+    : null;
 }
 
 const BOOKKEEPING_PLACES = new Set(["metadata", "ownerReferences", "claimRef", "targetRef"]);

@@ -3,17 +3,19 @@ import { countOf } from "../../../model/format";
 import { formatDuration } from "../../../model/time";
 import { pairItems, sumOf } from "../collections";
 import type { Profile } from "../profile/profile";
-import { listed } from "../wording";
+import { brief, listed } from "../wording";
 import { greaterSide, onSides, type Pairing, type Row, UNSEEN } from "./row";
+
+const LONGEST_VALUE = 100;
 
 export function settingRows({ profiles, relation }: Pairing): Row[] {
   const settings = mapBoth(profiles, (profile) => profile.settings);
   return pairItems(settings, ({ subject }) => subject).flatMap(([subject, { a, b }]): Row[] => {
     if (!a || !b || a.value === b.value) return [];
-    const sides = { a, b };
+    const sides = mapBoth({ a, b }, (setting) => ({ ...setting, value: brief(setting.value, LONGEST_VALUE) }));
     const summary = relation.later
       ? `${subject} changed from ${sides[otherSide(relation.later)].value} to ${sides[relation.later].value}.`
-      : `${subject}: ${a.value} in A, ${b.value} in B.`;
+      : `${subject}: ${sides.a.value} in A, ${sides.b.value} in B.`;
     return [{ area: a.area, subject, summary, sides, score: a.score }];
   });
 }
@@ -79,7 +81,7 @@ export function coverageRows({ profiles }: Pairing): Row[] {
     const namespaces = own.collected.podNamespaces.filter((namespace) => !whole.has(namespace));
     if (namespaces.length > 0 && podCount(other) > 0) {
       const summary = other.collected.wholeLists
-        ? `${there} holds no pods of ${listed(namespaces)}, so these were not compared.`
+        ? `Not collected in ${there}, so not compared: the pods of ${listed(namespaces)}.`
         : `${there} holds only chosen pods; the others were not collected, and not compared.`;
       const subject = `Namespaces collected in ${sideName(side)} only`;
       rows.push({

@@ -18,7 +18,8 @@ export function rankRows(rows: readonly Row[], findings: Both<readonly DetailedF
 }
 
 function byScore(a: Row, b: Row): number {
-  return b.score - a.score || byText(idOf(a), idOf(b));
+  const last = (row: Row): number => Number(row.area === "coverage");
+  return last(a) - last(b) || b.score - a.score || byText(idOf(a), idOf(b));
 }
 
 function withChainBonus(rows: readonly Row[], findings: Both<readonly DetailedFinding[]>): Row[] {

@@ -2,7 +2,7 @@ import { type Both, mapBoth, otherSide, SIDES, type Side, sideName } from "../..
 import { countOf } from "../../../model/format";
 import { pairItems } from "../collections";
 import type { Health, WorkloadProfile } from "../profile/profile";
-import { withMessage } from "../wording";
+import { listed, withMessage } from "../wording";
 import {
   type Family,
   foldRows,
@@ -12,7 +12,6 @@ import {
   type Row,
   type Shown,
   severityRank,
-  subjectsOf,
   UNSEEN,
 } from "./row";
 
@@ -131,10 +130,18 @@ function presenceRow(side: Side, pairs: Pair[]): Row[] {
     if (!workload || pair[otherSide(side)] || workload.oneShot || workload.troubles.length > 0) return [];
     const { key, health, pods } = workload;
     const sides = onSides<Shown>(side, { ...health, value: countOf(pods, "pod") }, { value: "no pods" });
-    return [{ area: "topology", subject: key, summary: `${key} runs in ${sideName(side)} only.`, sides, score: 46 }];
+    return [
+      {
+        area: "topology",
+        subject: `Workload ${key}`,
+        summary: `${key} runs in ${sideName(side)} only.`,
+        sides,
+        score: 46,
+      },
+    ];
   });
   if (rows.length < 2) return rows;
-  const summary = `${countOf(rows.length, "workload")} run in ${sideName(side)} only: ${subjectsOf(rows)}.`;
+  const summary = `${countOf(rows.length, "workload")} run in ${sideName(side)} only: ${listed(rows.map(({ subject }) => subject.slice("Workload ".length)))}.`;
   const folded = foldRows(`Workloads only in ${sideName(side)}`, summary, rows, `workloads-like-${rows[0]?.subject}`);
   return [{ ...folded, sides: { ...folded.sides, [side]: { value: countOf(rows.length, "workload") } } }];
 }

@@ -52,13 +52,35 @@ function objectsCollected(snapshot: Snapshot): Pick<Collected, "wholeLists" | "a
   const pods = snapshot.ofKind("", "Pod");
   const nodes = new Set(snapshot.ofKind("", "Node").map(({ name }) => name));
   const listsNodes = wholeLists || (!incomplete && kinds.includes("insights"));
-  const namespaces = wholeLists ? distinct(pods.flatMap(({ namespace }) => namespace ?? [])) : [];
+  const namespaces = wholeLists ? wholeNamespaces(snapshot) : [];
   return {
     wholeLists,
     allNodes: listsNodes && nodes.size > 0 && pods.every(({ node }) => node === null || nodes.has(node)),
     podNamespaces: namespaces.filter((namespace) => !isCollectorNamespace(namespace)),
     alerts: snapshot.dataFiles.some(({ kind, historic, value }) => kind === "alerts" && !historic && value !== null),
   };
+}
+
+/**
+ * `oc adm inspect` writes a Namespace into its own folder only when it takes all that is in it, so such a namespace
+ * truly has no other pods. Other collectors show what they took by the pods alone.
+ */
+function wholeNamespaces(snapshot: Snapshot): string[] {
+  const inspected = snapshot
+    .ofKind("", "Namespace")
+    .filter(({ name, origin }) => origin.path.includes(`namespaces/${name}/`));
+  const names = inspected.length
+    ? inspected.map(({ name }) => name)
+    : snapshot.ofKind("", "Pod").flatMap(({ namespace }) => namespace ?? []);
+  const damaged = snapshot.manifest.problems
+    .map(({ path }) => path)
+    .filter((path) => /\bpods\b.{0,300}\.(?:yaml|json)$/.test(path));
+  return distinct(names).filter(
+    (name) =>
+      !damaged.some(
+        (path) => path.includes(`/${name}/`) || path.endsWith(`/${name}.json`) || path.endsWith("resources/pods.json"),
+      ),
+  );
 }
 
 function logsCollected(snapshot: Snapshot): Pick<Collected, "logNamespaces" | "containerLogs" | "journals"> {

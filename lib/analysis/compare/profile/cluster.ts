@@ -69,13 +69,15 @@ export function nodesOf(snapshot: Snapshot): NodeProfile[] {
   return snapshot.ofKind("", "Node").map((node) => {
     const info = (field: string): Fact | undefined => textFact(node, ["status", "nodeInfo", field]) ?? undefined;
     const health = healthOf(node, NODE_SYMPTOMS, "Ready");
+    const boot = info("bootID");
     const cordoned = valueAt(node.body, "spec", "unschedulable") === true;
     return {
       name: node.name,
       uid: node.uid,
       role: roleOf(node),
       health: cordoned ? also(health, factAt(node, ["spec", "unschedulable"], "Cordoned")) : health,
-      boot: info("bootID") ?? null,
+      // Insights blanks it with x's.
+      boot: boot && /^[0-9a-f-]+$/i.test(boot.value) ? boot : null,
       properties: {
         Kubelet: info("kubeletVersion"),
         "Operating system": info("osImage"),

@@ -4,7 +4,7 @@ import type { Resource } from "../../../model/resources";
 import type { Snapshot } from "../../../model/snapshot";
 import { clusterVersionOf } from "../../facts";
 import { distinct } from "../collections";
-import { listed } from "../wording";
+
 import type { Fact, Setting } from "./profile";
 import { factAt, textFact } from "./sightings";
 
@@ -125,15 +125,16 @@ function mirrorSettings(snapshot: Snapshot): Setting[] {
   ];
   const row = { subject: "Image mirrors", area: "settings", score: 57 } as const;
   if (!policies[0]) {
-    // Collectors take mirror policies along with the image configuration.
-    const collected = snapshot.ofKind(CONFIG_GROUP, "Image").length > 0;
-    return collected ? [{ ...row, value: "none", object: null, evidence: [], time: null }] : [];
+    // A must-gather takes mirror policies along with the image configuration, but leaves no trace if there are none.
+    const gathered = snapshot.manifest.layouts.some(({ kind }) => kind === "must-gather");
+    const collected = gathered && snapshot.ofKind(CONFIG_GROUP, "Image").length > 0;
+    return collected ? [{ ...row, value: "none in the archive", object: null, evidence: [], time: null }] : [];
   }
   const sources = policies.flatMap((policy) =>
     ["repositoryDigestMirrors", "imageDigestMirrors", "imageTagMirrors"]
       .flatMap((list) => listAt(policy.body, "spec", list))
       .flatMap((mirror) => textAt(mirror, "source") ?? []),
   );
-  const value = sources.length ? `for ${listed(distinct(sources))}` : "configured";
+  const value = sources.length ? `for ${distinct(sources).join(", ")}` : "configured";
   return [{ ...row, ...factAt(policies[0], ["metadata", "name"], value) }];
 }
