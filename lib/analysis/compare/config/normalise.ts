@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject, textAt } from "../../../model/json";
+import { MASK } from "../../../parse/secrets";
 import { byText } from "../collections";
 import type { NameMasker } from "../names";
 
@@ -18,7 +19,7 @@ const BOOKKEEPING = new Set([
 ]);
 /** Labels and annotations that controllers stamp, and that repeat or count what the object says anyway. */
 const STAMPS =
-  /last-applied-configuration$|^console\.openshift\.io\/.{1,60}-version$|[-./](?:hash|checksum|revision|generation|resource-?[vV]ersion)$|^revision$|\/dep-|rvs-hash|serving-cert-signed-by$|certificate-(?:issuer|not-before|not-after)$|\/leader$|\/sa\.scc\.|\/config\.seen$/;
+  /last-applied-configuration$|^console\.openshift\.io\/.{1,60}-version$|[-./](?:hash|checksum|revision|generation|resource-?[vV]ersion)$|^revision$|\/dep-|rvs-hash|\/created-by$|serving-cert-signed-by$|certificate-(?:issuer|not-before|not-after)$|\/leader$|\/sa\.scc\.|\/config\.seen$/;
 const STAMPED = new Set(["labels", "annotations", "matchLabels"]);
 /** Lists whose order means nothing, and the field that names their items. */
 const UNORDERED = new Map([
@@ -77,6 +78,8 @@ export function normalise(object: JsonObject, masker: NameMasker): JsonObject {
 /** The placeholder form of a field that a controller filled in; null for any other field. */
 function generatedValue(value: Json | undefined, name: string, parent: string, masker: NameMasker): string | null {
   if (typeof value !== "string") return null;
+  // What `oc` leaves of a Secret's value.
+  if (/^\d+ bytes long$/.test(value)) return MASK;
   if (name === "level" && parent === "seLinuxOptions" && /^s0:c\d+,c\d+$/.test(value)) return "<namespace's>";
   const isName = name === "secretName" || (name === "name" && (parent === "metadata" || parent === "ownerReferences"));
   return isName

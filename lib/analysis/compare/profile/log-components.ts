@@ -26,7 +26,7 @@ export function logComponents(
   const nameOf = ({ kind, namespace, pod, container, node, unit, path }: LogSource): string => {
     if (pod !== null) return `${workloads.ofPod(namespace, pod, node).key}/${container ?? "all containers"}`;
     if (container !== null) return `container/${masker.name(container)}`;
-    if (kind === "journal") return `journal/${roles.get(node ?? "") ?? "host"}/${unit ?? "all units"}`;
+    if (kind === "journal") return `journal/${roles.get(node ?? "") ?? roleByFolder(path)}/${unit ?? "all units"}`;
     return `${kind}/${unit ?? masker.name(path.slice(path.lastIndexOf("/") + 1)).replace(/\d+/g, "N")}`;
   };
   const running = runningContainers(snapshot);
@@ -40,6 +40,12 @@ export function logComponents(
     const covered = sumOf(streams, ([stream, runs]) => coveredBy(runs, running.has(stream), snapshot));
     return { name, sources: sources.map(({ id }) => id), hours: covered / HOUR, excerpt: whole.length === 0 };
   });
+}
+
+/** For a host that no Node object describes, as in an install that never got so far. */
+function roleByFolder(path: string): string {
+  if (/(?:^|\/)(?:masters|control-plane)\//.test(path)) return "master";
+  return /(?:^|\/)bootstrap\//.test(path) ? "bootstrap" : "host";
 }
 
 function streamOf({ namespace, pod, container }: Pick<LogSource, "namespace" | "pod" | "container">): string {
