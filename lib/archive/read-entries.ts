@@ -65,6 +65,12 @@ class UploadReader {
     const stats = await stat(part.file).catch((error: unknown) => {
       throw new InputError("not_an_archive", `${part.name} cannot be read: ${describeFailure(error)}.`);
     });
+    if (!stats.isDirectory() && !stats.isFile()) {
+      throw new InputError(
+        "not_an_archive",
+        `${part.name} is a pipe or a device. Save its content to a file, and send that.`,
+      );
+    }
     if (stats.isDirectory()) yield* this.readFolder(path, part.file);
     else yield* this.readFile({ ...place, size: stats.size, file: part.file, reopen: () => readFileChunks(part.file) });
   }

@@ -30,14 +30,12 @@ export function identifySources(
   nodes: NodeNames,
 ): FoundSource[] {
   const pods = new Map<string, Resource>();
-  /** Null where namespaces share the name. */
-  const podsByName = new Map<string, Resource | null>();
   for (const pod of resources) {
     const key = `${pod.namespace}/${pod.name}`;
-    if (pod.kind !== "Pod" || (pod.historic && pods.has(key))) continue;
-    podsByName.set(pod.name, podsByName.has(pod.name) && podsByName.get(pod.name) !== pods.get(key) ? null : pod);
-    pods.set(key, pod);
+    if (pod.kind === "Pod" && !(pod.historic && pods.has(key))) pods.set(key, pod);
   }
+  const podsByName = new Map<string, Resource[]>();
+  for (const pod of pods.values()) if (!podsByName.get(pod.name)?.push(pod)) podsByName.set(pod.name, [pod]);
   nodes.learnHostnames(dataFiles);
   const inspected = new Map(
     dataFiles.filter((data) => data.kind === "container-inspect").map((data) => [data.origin.path, data]),
@@ -96,11 +94,14 @@ function placeLocalhost(found: readonly FoundSource[], nodes: NodeNames): void {
 }
 
 /** People save `oc logs` under the pod's name. */
-function podOfFileName(path: string, podsByName: ReadonlyMap<string, Resource | null>): Partial<SourceIdentity> {
+function podOfFileName(path: string, podsByName: ReadonlyMap<string, Resource[]>): Partial<SourceIdentity> {
   const name = path.slice(path.lastIndexOf("/") + 1).replace(/(?:\.(?:logs?|txt|gz)){1,3}$/, "");
   const stem = name.replace(/[-_.]previous$/, "");
-  const pod = podsByName.get(stem);
-  if (!pod) return {};
+  const namesakes = podsByName.get(stem) ?? [];
+  const folders = path.split("/");
+  const pod =
+    namesakes.length === 1 ? namesakes[0] : namesakes.find(({ namespace }) => folders.includes(namespace ?? ""));
+  if (!pod) return namesakes.length > 0 ? { pod: stem } : {};
   const containers = listAt(pod.body, "spec", "containers");
   const container = containers.length === 1 ? textAt(containers, 0, "name") : null;
   return {

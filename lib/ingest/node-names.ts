@@ -54,9 +54,12 @@ export class NodeNames {
     return null;
   }
 
-  /** Names the hosts whose folder is an address, unless they share their name: then only the folder tells them apart. */
+  /** Names the hosts whose folder is an address or an sosreport. Hosts that share a name keep their folders'. */
   learnHostnames(dataFiles: readonly DataFile[]): void {
     const foldersByName = new Map<string, Set<string>>();
+    const sosFolders = new Set(
+      dataFiles.filter(({ origin }) => origin.path.includes("sos_commands/")).map(({ node }) => node),
+    );
     for (const { kind, node, origin } of dataFiles) {
       const hostname = kind === "hostname" ? origin.text.trim() : "";
       if (!node || !/^[\w.-]{1,253}$/.test(hostname) || isLocalhost(hostname)) continue;
@@ -64,7 +67,7 @@ export class NodeNames {
     }
     for (const [hostname, [folder, ...others]] of foldersByName) {
       if (!folder || others.length > 0 || folder === "bootstrap" || this.resolve(folder) !== null) continue;
-      const node = isAddress(folder) ? this.claim(hostname) : this.resolve(hostname);
+      const node = isAddress(folder) || sosFolders.has(folder) ? this.claim(hostname) : this.resolve(hostname);
       if (node) this.alias(folder, node);
     }
   }

@@ -105,7 +105,7 @@ describe("placeEntry", () => {
 
   it("takes an sosreport's host from its folder", () => {
     const root = "sosreport-node-1-01234567-2019-03-04-abcdefg";
-    expect(placeEntry(`${root}/var/log/messages`)).toMatchObject({
+    expect(placeEntry(`${root}/var/log/audit/audit.log`)).toMatchObject({
       layout: "sosreport",
       root,
       source: { node: "node-1" },

@@ -1,3 +1,4 @@
+import { nodeLogs } from "./must-gather";
 import { data, type Layout, PLAIN, rule } from "./rule";
 
 /** Files that their name alone explains, wherever they lie. */
@@ -5,6 +6,9 @@ export const loose: Layout = {
   kind: "loose",
   rules: [
     rule("", /^timestamp$/, data("timestamp")),
+    // Journals that someone copied out of a must-gather.
+    rule("", /^(?<unit>kubelet|crio|NetworkManager|machine-config-daemon-[a-z]+)_service\.log$/, nodeLogs),
+    rule("", /^(?<node>[a-z0-9.-]+)_logs_(?<unit>kubelet)$/, nodeLogs),
     // A lossy copy of the events, and the collector's own output.
     rule(
       "",

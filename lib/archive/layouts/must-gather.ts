@@ -21,7 +21,7 @@ function objects({ group, plural, namespace }: Names): Details {
 }
 
 /** `oc adm node-logs` runs journalctl with --utc. */
-function nodeLogs({ node, unit }: Names): Details {
+export function nodeLogs({ node, unit }: Names): Details {
   return { ...log({ kind: "journal", node: node ?? null, unit }), utc: true };
 }
 
@@ -97,5 +97,8 @@ export const mustGatherRemainder: Layout = {
       UNKNOWN,
     ),
     rule("namespaces/:namespace/**", ANY_FILE, UNKNOWN),
+    // Pieces that someone copied out of a gather.
+    rule(":namespace/pods/:pod/:outer/:container/logs", RUN, (names) => containerLog(names)),
+    rule("pods/:pod/:outer/:container/logs", RUN, (names) => containerLog(names)),
   ],
 };

@@ -46,6 +46,7 @@ export function placeInSosreport(folders: readonly string[], file: string): Plac
   const placement =
     matchLayout(contents, folders, file) ?? (inside && { ...inside, root: folders.slice(0, top + 1).join("/") });
   const node = hostOf(folders[top] ?? "");
-  if (!placement || node === undefined) return placement;
+  // The folder's name may be abridged, and a journal's lines name their host themselves.
+  if (!placement || node === undefined || placement.source?.kind === "journal") return placement;
   return { ...placement, source: { node, ...placement.source } };
 }
