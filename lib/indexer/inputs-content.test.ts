@@ -94,7 +94,7 @@ describe("logs", { timeout: 30_000 }, () => {
 
   it("gives a host's early localhost lines to it, but not to one of several", async () => {
     const journal = (...hosts: string[]) =>
-      hosts.map((host, i) => `2025-03-04T09:00:0${i}+00:00 ${host} kernel: line\n`).join("");
+      hosts.map((host, i) => `2025-03-04T09:00:0${i}+00:00 ${host} systemd[1]: line\n`).join("");
     const nodesOf = async (text: string) =>
       (await linesOf(await opened({ "journal.txt": text }))).map((line) => line.node);
     expect(await nodesOf(journal("localhost", "a"))).toEqual(["a", "a"]);

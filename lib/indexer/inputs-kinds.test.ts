@@ -164,7 +164,7 @@ describe("every kind of archive", { timeout: 30_000 }, () => {
         "everything.txt": list(OBJECTS),
         ...filesOf(
           LOGS.filter((log) => /^openshift-(?:sdn|kube-apiserver)$/.test(log.namespace!)),
-          (log) => [`${log.pod}.log`, log.bare],
+          (log) => [`${log.namespace}/${log.pod}.log`, log.bare],
         ),
       },
       "loose",
@@ -269,7 +269,7 @@ describe("every kind of archive", { timeout: 30_000 }, () => {
       }),
     );
     expect(await linesOf(built)).toMatchObject([
-      { time, level: "error", node: "app-1", unit: "atomic-openshift-node" },
+      { time, level: "error", node: "app-1.example.com", unit: "atomic-openshift-node" },
     ]);
     expect(built.manifest.assumptions).toEqual([]);
   });

@@ -149,7 +149,7 @@ describe("the same from any form of the objects", () => {
       };
     },
     "a bare =": () => edited(GATHER, /\/nodes\//, (text) => `${text}matchType: =\n`),
-    "no final newline": () => edited(GATHER, /./, (text) => text.replace(/\n$/, "")),
+    "no final newline": () => edited(GATHER, /\.log$/, (text) => text.replace(/\n$/, "")),
     "only the insecure logs filled": () => ({
       ...edited(GATHER, /(?:current|previous)\.log$/, () => ""),
       ...renamed(
@@ -248,7 +248,7 @@ describe("refusals", { timeout: 30_000 }, () => {
 
   it("lists YAML whose aliases multiply, without expanding it", async () => {
     const levels = Array.from({ length: 30 }, (_, i) => `  l${i + 1}: &l${i + 1} [*l${i}, *l${i}, *l${i}]\n`).join("");
-    const bomb = `apiVersion: v1\nkind: Pod\nmetadata:\n  name: bomb\nspec:\n  l0: &l0 [x]\n${levels}`;
+    const bomb = `apiVersion: v1\nkind: Pod\nmetadata:\n  name: bomb\nspec:\n  l0: &l0 [x]\n${levels}status:\n  conditions: *l30\n`;
     const { manifest } = await opened({ ...BARE, "bomb.yaml": bomb });
     expect(manifest.problems).toMatchObject([{ path: "bomb.yaml", reason: expect.stringMatching(/alias/i) }]);
   });

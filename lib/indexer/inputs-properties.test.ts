@@ -117,7 +117,7 @@ describe("indexing", { timeout: 20_000 * RUNS }, () => {
       fc.asyncProperty(fc.infiniteStream(fc.noBias(fc.nat(wrong.length * 12))), async (dice) => {
         const spoil = (key: string, value: unknown) => {
           const roll = dice.next().value;
-          return key !== "" && roll < wrong.length ? wrong[roll] : value;
+          return key !== "" && roll < wrong.length ? structuredClone(wrong[roll]) : value;
         };
         const spoiled = Object.entries(GATHER).map(([path, text]) => [
           path,
