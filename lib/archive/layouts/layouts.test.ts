@@ -84,8 +84,7 @@ const PATHS: Record<Exclude<LayoutKind, "loose">, Record<string, object>> = {
 
 describe("placeEntry", () => {
   it.each(Object.entries(PATHS))("places the files of %s at any depth", (layout, paths) => {
-    const misleading = layout === "must-gather" ? ["namespaces", "namespaces/old"] : [];
-    for (const root of ["", "case 7/x.tar.gz/é", "bootstrap/resources", "sosreport-files/a", ...misleading]) {
+    for (const root of ["", "case 7/x.tar.gz/é", "bootstrap/resources", "sosreport-files/a"]) {
       for (const [path, expected] of Object.entries(paths)) {
         expect(placeEntry(root ? `${root}/${path}` : path), `${root}/${path}`).toMatchObject({
           layout,
@@ -94,6 +93,17 @@ describe("placeEntry", () => {
         });
       }
     }
+  });
+
+  it("is not misled by a wrapper folder that is named like one of a gather's own", () => {
+    for (const root of ["namespaces", "namespaces/old"]) {
+      expect(placeEntry(`${root}/namespaces/ns/pods/p/c/c/logs/current.log`)).toMatchObject({ root, ...container("current") });
+    }
+  });
+
+  it("knows pieces that were copied out of a gather", () => {
+    expect(placeEntry("ns/pods/p/c/c/logs/previous.log")).toMatchObject(container("previous"));
+    expect(placeEntry("w-1_logs_kubelet.gz")).toMatchObject({ ...journal("w-1", "kubelet"), utc: true });
   });
 
   it("keeps all of an Insights archive inside a gather under one root", () => {
