@@ -92,6 +92,20 @@ describe("logs", { timeout: 30_000 }, () => {
     expect(built.manifest.counts).toMatchObject({ pods: 0, logLines: 0 });
   });
 
+  it("finds the node of a pod that only its events name", async () => {
+    const involvedObject = { kind: "Pod", namespace: "shop", name: "cart" };
+    const event = {
+      apiVersion: "v1",
+      kind: "Event",
+      metadata: { name: "e" },
+      involvedObject,
+      source: { component: "kubelet", host: "w-1" },
+    };
+    const items = [event, { apiVersion: "v1", kind: "Node", metadata: { name: "w-1" } }];
+    const built = await opened({ "all.json": json({ items }), [`${LOGS}/current.log`]: "2025-03-04T09:00:00Z up\n" });
+    expect(await linesOf(built)).toMatchObject([{ node: "w-1" }]);
+  });
+
   it("gives a host's early localhost lines to it, but not to one of several", async () => {
     const journal = (...hosts: string[]) =>
       hosts.map((host, i) => `2025-03-04T09:00:0${i}+00:00 ${host} systemd[1]: line\n`).join("");

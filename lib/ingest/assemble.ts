@@ -53,7 +53,7 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
   const events = mergeEvents(parsed.events);
   const ofKind = byType(resources);
   const nodes = new NodeNames([...resources, ...history]);
-  const found = identifySources(files, [...resources, ...history], dataFiles, nodes);
+  const found = identifySources(files, [...resources, ...history], events, dataFiles, nodes);
   const sources = found.map(({ source }) => source);
   for (const source of sources) source.historic = isHistoric(source.path);
   const time = findCollectionTime(files, resources, events, dataFiles);

@@ -1,7 +1,7 @@
 import { compareText } from "../model/ids";
 import { listAt, objectAt, textAt, valueAt } from "../model/json";
 import type { LogSource, SourceIdentity } from "../model/logs";
-import type { DataFile, Resource } from "../model/resources";
+import type { ClusterEvent, DataFile, Resource } from "../model/resources";
 import type { RawSource } from "./logs/share";
 import { isLocalhost, type NodeNames } from "./node-names";
 import type { ParsedFile } from "./parsed";
@@ -26,6 +26,7 @@ export interface FoundSource {
 export function identifySources(
   files: readonly ParsedFile[],
   resources: readonly Resource[],
+  events: readonly ClusterEvent[],
   dataFiles: readonly DataFile[],
   nodes: NodeNames,
 ): FoundSource[] {
@@ -73,10 +74,16 @@ export function identifySources(
   // Longest first, so that a short host name finds the full one.
   const hosts = new Set(found.flatMap(({ source }) => source.node ?? []));
   for (const host of [...hosts].sort((a, b) => b.length - a.length || compareText(a, b))) nodes.claim(host);
+  // A pod whose object is absent may have left events, which name the kubelet that reported them.
+  const reporters = new Map<string, string>();
+  for (const { object, node } of events) {
+    if (object?.kind === "Pod" && node) reporters.set(`${object.namespace}/${object.name}`, node);
+  }
   for (const { source } of found) {
+    const key = `${source.namespace}/${source.pod}`;
     if (source.node) source.node = nodes.claim(source.node);
     else if (source.pod)
-      source.node = pods.get(`${source.namespace}/${source.pod}`)?.node ?? nodes.endingOf(source.pod);
+      source.node = pods.get(key)?.node ?? nodes.endingOf(source.pod) ?? nodes.resolve(reporters.get(key) ?? "");
   }
   return found;
 }

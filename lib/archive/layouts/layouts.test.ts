@@ -97,7 +97,10 @@ describe("placeEntry", () => {
 
   it("is not misled by a wrapper folder that is named like one of a gather's own", () => {
     for (const root of ["namespaces", "namespaces/old"]) {
-      expect(placeEntry(`${root}/namespaces/ns/pods/p/c/c/logs/current.log`)).toMatchObject({ root, ...container("current") });
+      expect(placeEntry(`${root}/namespaces/ns/pods/p/c/c/logs/current.log`)).toMatchObject({
+        root,
+        ...container("current"),
+      });
     }
   });
 
