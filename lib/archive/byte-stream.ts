@@ -74,3 +74,27 @@ export class Doorbell {
     if (this.sleepers.length > 0) for (const wake of this.sleepers.splice(0)) wake();
   };
 }
+
+const RECORDED_BYTES = 32 * CHUNK_BYTES;
+
+/** Passes chunks on, and keeps them for a second reading as long as they are few. */
+export class Recording implements AsyncIterable<Buffer> {
+  /** Null once there were too many. */
+  chunks: Buffer[] | null = [];
+  private length = 0;
+
+  constructor(private readonly source: Chunks) {}
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<Buffer> {
+    for await (const chunk of this.source) {
+      this.length += chunk.length;
+      if (this.length > RECORDED_BYTES) this.chunks = null;
+      this.chunks?.push(chunk);
+      yield chunk;
+    }
+  }
+
+  async *replay(): AsyncGenerator<Buffer> {
+    yield* this.chunks ?? [];
+  }
+}

@@ -92,20 +92,24 @@ describe("containers", () => {
     expect(problems.map((problem) => problem.path)).toEqual(["a.log (2)", "a.log (3)"]);
   });
 
-  it("gives hard links their target's content, in nested archives too, and ignores litter", async () => {
-    const inner = await packTarItems([
-      { name: "d/", type: "directory" },
-      { name: "./d/a.gz", content: gzipSync("shared") },
-      { name: "d/b", type: "link", linkname: "./d/a.gz" },
-      { name: "d/c", type: "link", linkname: "d/a.gz" },
-      { name: "d/lost", type: "link", linkname: "nowhere" },
-      { name: "d/soft", type: "symlink", linkname: "/etc/passwd" },
-      ...["__MACOSX/d/a", "d/._a", "d/.DS_Store"].map((name) => ({ name, content: "x" })),
-    ]);
-    const { files, problems } = await readAll(await packTarGz({ first: "1", in: gzipSync(inner) }));
-    expect(files).toEqual({ first: "1", "in/d/a.gz": "shared", "in/d/b": "shared", "in/d/c": "shared" });
-    expect(problems).toMatchObject([{ path: "in/d/lost", outcome: "skipped" }]);
-  });
+  it.each([0, 33 << 20])(
+    "gives hard links their target's content in a nested archive padded by %i, and ignores litter",
+    async (padding) => {
+      const inner = await packTarItems([
+        { name: "__MACOSX/padding", content: Buffer.alloc(padding) },
+        { name: "d/", type: "directory" },
+        { name: "./d/a.gz", content: gzipSync("shared") },
+        { name: "d/b", type: "link", linkname: "./d/a.gz" },
+        { name: "d/c", type: "link", linkname: "d/a.gz" },
+        { name: "d/lost", type: "link", linkname: "nowhere" },
+        { name: "d/soft", type: "symlink", linkname: "/etc/passwd" },
+        ...["__MACOSX/d/a", "d/._a", "d/.DS_Store"].map((name) => ({ name, content: "x" })),
+      ]);
+      const { files, problems } = await readAll(await packTarGz({ first: "1", in: gzipSync(inner) }));
+      expect(files).toEqual({ first: "1", "in/d/a.gz": "shared", "in/d/b": "shared", "in/d/c": "shared" });
+      expect(problems).toMatchObject([{ path: "in/d/lost", outcome: "skipped" }]);
+    },
+  );
 
   it("turns UTF-16 and BOMs into plain UTF-8", async () => {
     const text = "kind: Pod\r\nname: a long enough name é 😀\r\n";

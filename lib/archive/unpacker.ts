@@ -1,7 +1,7 @@
 import type { InputError } from "../model/errors";
 import type { Entry, IngestProblem } from "../model/upload";
 import type { Budget } from "./budget";
-import { type ByteStream, type Chunks, Damage } from "./byte-stream";
+import { type ByteStream, type Chunks, Damage, Recording } from "./byte-stream";
 import { type Decompressed, decompress } from "./decompress";
 import { readFileChunks, type Spool } from "./disk";
 import { isDesktopLitter, joinPath, UniquePaths } from "./entry-paths";
@@ -138,15 +138,18 @@ export class Unpacker {
 
   private async *unpackTar(item: Item, prefix: string, bytes: ByteStream): AsyncGenerator<Entry> {
     const links: Links = new Map();
+    // Reading a nested archive again means reading all that came before it, so a small one is kept in memory.
+    const recording = new Recording(bytes);
+    const again = (): Chunks => (recording.chunks ? recording.replay() : item.reopen());
     let count = 0;
     try {
-      for await (const member of tarMembers(bytes)) {
+      for await (const member of tarMembers(recording[Symbol.asyncIterator]())) {
         this.budget.addEntry();
         const { name, type, size, linkname } = member.header;
         const [path, position] = [joinPath(prefix, name), count++];
         if (isDesktopLitter(path)) this.budget.addUnpacked(size);
         else if (isRegular(member)) {
-          const reopen = (): Chunks => this.contentAt(item, position);
+          const reopen = (): Chunks => this.contentAt(item.reopen(), position);
           yield* this.unpack({ path, depth: item.depth + 1, size, content: member.content, reopen });
         } else if (type === "link") {
           const target = joinPath("", linkname ?? "");
@@ -159,11 +162,11 @@ export class Unpacker {
     } catch (error) {
       this.reportDamage(item.path, "archive", error);
     }
-    if (links.size > 0) yield* this.unpackLinks(item, links);
+    if (links.size > 0) yield* this.unpackLinks(again(), item.depth + 1, links);
   }
 
-  private async *membersAgain(item: Item): AsyncGenerator<TarMember> {
-    const { bytes } = await decompress(item.reopen(), this.budget);
+  private async *membersAgain(archive: Chunks): AsyncGenerator<TarMember> {
+    const { bytes } = await decompress(archive, this.budget);
     try {
       yield* tarMembers(bytes);
     } catch (error) {
@@ -174,23 +177,22 @@ export class Unpacker {
     }
   }
 
-  private async *contentAt(item: Item, position: number): AsyncGenerator<Buffer> {
+  private async *contentAt(archive: Chunks, position: number): AsyncGenerator<Buffer> {
     let count = 0;
-    for await (const member of this.membersAgain(item)) {
+    for await (const member of this.membersAgain(archive)) {
       if (count++ === position) return yield* member.content;
     }
   }
 
   /** A hard link's target has gone by when the link is met, so it takes a second pass. */
-  private async *unpackLinks(item: Item, links: Links): AsyncGenerator<Entry> {
-    for await (const member of this.membersAgain(item)) {
+  private async *unpackLinks(archive: Chunks, depth: number, links: Links): AsyncGenerator<Entry> {
+    for await (const member of this.membersAgain(archive)) {
       const target = joinPath("", member.header.name);
       const paths = isRegular(member) ? links.get(target) : undefined;
       if (!paths) continue;
       const { file, size } = await this.spool.write(member.content);
       const reopen = (): Chunks => readFileChunks(file);
-      for (const path of paths)
-        yield* this.unpack({ path, depth: item.depth + 1, size, content: reopen(), reopen, file });
+      for (const path of paths) yield* this.unpack({ path, depth, size, content: reopen(), reopen, file });
       await this.spool.remove(file);
       links.delete(target);
       if (links.size === 0) return;

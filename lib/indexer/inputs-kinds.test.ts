@@ -44,7 +44,7 @@ async function expectIncident(files: Files, layout: string, operators: number) {
   const built = await opened(files);
   const counts = { nodes: 6, pods: ofKind("Pod").length, events: ofKind("Event").length, operators };
   expect(built.manifest).toMatchObject({ counts, problems: [], clusters: [{}] });
-  expect(built.manifest.layouts.map(({ kind }) => kind)).toContain(layout);
+  expect(built.manifest.layouts.map(({ kind }) => kind)).toEqual([layout]);
   expect(
     (await linesOf(built)).filter((line) => line.level === "fatal" && line.namespace === "openshift-kube-apiserver"),
   ).toMatchObject([

@@ -16,7 +16,7 @@ import { mergeEvents, mergeResources, sortResources } from "./merge-objects";
 import { NodeNames } from "./node-names";
 import type { Parsed } from "./parsed";
 import { matchesFile, type PartWriter } from "./part-writer";
-import { describeRoots } from "./roots";
+import { describeRoots, listLayouts } from "./roots";
 import { settleSources } from "./settle-sources";
 import { writeFilesTable, writeResourcesTable } from "./write-tables";
 import { fileClocks } from "./zones";
@@ -73,12 +73,7 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
       events: events.reduce((count, event) => count + Number(!event.historic), 0),
       logLines: 0,
     },
-    layouts: roots.map((root) => ({
-      kind: root.layout,
-      root: root.root,
-      files: root.files,
-      historic: historic.has(root),
-    })),
+    layouts: listLayouts(roots, historic),
     files: files.length,
     unpackedBytes: files.reduce((sum, file) => sum + file.bytes, 0),
     problems: parsed.problems.sort((a, b) => compareText(a.path, b.path) || compareText(a.reason, b.reason)),

@@ -1,5 +1,6 @@
 import { compareText } from "../model/ids";
 import { textAt } from "../model/json";
+import type { Manifest } from "../model/manifest";
 import type { Resource } from "../model/resources";
 import type { LayoutKind } from "../model/upload";
 import { newestTimeOf } from "./collection-time";
@@ -141,4 +142,22 @@ function mixedFolders({ files, resources }: Parsed): Set<string> {
     seen.set(key, identity);
   }
   return mixed;
+}
+
+/** For the manifest. Loose files count towards the layout around them, else towards their outermost folder. */
+export function listLayouts(roots: readonly Root[], historic: ReadonlySet<Root>): Manifest["layouts"] {
+  const byFolder = new Map(roots.map((root) => [root.root, root]));
+  const files = new Map<Root, number>();
+  for (const root of roots) {
+    const folders = root.layout === "loose" ? root.root.split("/") : [];
+    const around = folders.flatMap((_, depth) => byFolder.get(folders.slice(0, depth).join("/")) ?? []);
+    const home = around.findLast((outer) => outer.layout !== "loose") ?? around[0] ?? root;
+    files.set(home, (files.get(home) ?? 0) + root.files);
+  }
+  return [...files].map(([root, count]) => ({
+    kind: root.layout,
+    root: root.root,
+    files: count,
+    historic: historic.has(root),
+  }));
 }

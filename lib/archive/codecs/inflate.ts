@@ -1,10 +1,8 @@
 import { createGunzip, createInflateRaw, type Gunzip } from "node:zlib";
 import { messageOf } from "../../model/errors";
-import { CHUNK_BYTES, type Chunks, CUT_SHORT, Damage, Doorbell } from "../byte-stream";
+import { CHUNK_BYTES, type Chunks, CUT_SHORT, Damage, Doorbell, Recording } from "../byte-stream";
 
 const READ_AHEAD_BYTES = 8 * CHUNK_BYTES;
-/** Input up to this size is kept, so that it can be replayed up to the damage. */
-const REPLAYABLE_BYTES = 32 * CHUNK_BYTES;
 /** The last step is the size of gzip's checksum, so a wrong checksum costs no content. */
 const REPLAY_STEPS = [512, 4];
 
@@ -115,26 +113,17 @@ async function* replay(
 }
 
 async function* inflateWith(create: () => Inflater, input: Chunks): AsyncGenerator<Buffer> {
-  const kept: Buffer[] = [];
-  let read = 0;
+  const recording = new Recording(input);
   let delivered = 0;
-  async function* keeping(): AsyncGenerator<Buffer> {
-    for await (const chunk of input) {
-      read += chunk.length;
-      if (read <= REPLAYABLE_BYTES) kept.push(chunk);
-      else kept.length = 0;
-      yield chunk;
-    }
-  }
   try {
-    for await (const chunk of run(create(), keeping())) {
+    for await (const chunk of run(create(), recording)) {
       delivered += chunk.length;
       yield chunk;
     }
   } catch (error) {
     if (!(error instanceof InflateError)) throw error;
     if (error.truncated) throw new Damage(CUT_SHORT);
-    if (kept.length > 0) yield* replay(create, Buffer.concat(kept), error.accepted, delivered);
+    if (recording.chunks) yield* replay(create, Buffer.concat(recording.chunks), error.accepted, delivered);
     throw new Damage(`has corrupt compressed data (${error.message})`);
   }
 }

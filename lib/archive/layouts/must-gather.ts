@@ -80,6 +80,7 @@ export const mustGather: Layout = {
     rule("machine_config_termination_logs/:node/**", ANY_FILE, ({ node }) =>
       log({ node, container: "machine-config-daemon" }),
     ),
+    rule("nodes/:node/sysinfo.tgz/**", ANY_FILE, PLAIN),
     rule("machine_config_ondisk/**", ANY_FILE, PLAIN),
     rule("ingress_controllers/:controller/:pod", /^haproxy\.config$/, PLAIN),
     rule("pod_network_connectivity_check|web_hooks", DOCUMENT, RESOURCES),
