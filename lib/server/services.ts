@@ -95,7 +95,7 @@ export async function openServices(settings: Settings, { log, jobScript, role }:
   }
 }
 
-async function openStore(settings: Settings, workDir: string): Promise<ArchiveStore> {
+export async function openStore(settings: Settings, workDir: string): Promise<ArchiveStore> {
   if (!settings.bucket) return new FolderStore(settings.dataDir);
   const { BucketStore } = await import("./storage/bucket-store");
   return new BucketStore(settings.bucket, join(workDir, "cache"));

@@ -22,7 +22,9 @@ export class JobRunner {
   /** From now on a process waits with its code loaded, so that indexing starts with an upload's first byte. */
   keepWarm(): void {
     this.keepsSpare = true;
-    if (!this.closed && !this.spare?.alive) this.spare = new JobProcess(this.script);
+    if (this.closed || this.spare?.alive) return;
+    this.spare = new JobProcess(this.script);
+    this.stores.log.debug({ jobPid: this.spare.pid }, "job process waiting");
   }
 
   /** Does nothing unless the archive waits for a job. Returns the archives that wait because of this one. */

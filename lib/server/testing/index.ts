@@ -12,6 +12,7 @@ import { type Environment, readSettings } from "../settings";
 import { ApiClient } from "./client";
 
 export { ApiClient, eventually, tarOf } from "./client";
+export { smallGather } from "./gathers";
 
 /** Settings under which users can be told apart. The provider is never asked: `signIn` makes sessions itself. */
 export const WITH_USERS = { GATHERLINE_OIDC_ISSUER: "http://127.0.0.1/issuer", GATHERLINE_OIDC_CLIENT_ID: "test" };
@@ -33,7 +34,7 @@ export async function temporaryFolder(parent = tmpdir()) {
 }
 
 /** Inside the project, where the bundle finds its dependencies. */
-function jobScript() {
+export function jobScript() {
   bundled ??= temporaryFolder(join(root, "dist")).then(async (folder) => {
     await bundle(folder);
     return join(folder, "index-job.js");
@@ -47,11 +48,11 @@ export type TestApi = Awaited<ReturnType<typeof startApi>>;
  * The whole API in this process, without Next or a socket; jobs run in real child processes. It stops after the test
  * file at the latest. Pass an earlier one's `environment` to restart it.
  */
-export async function startApi(given: Environment = {}) {
+export async function startApi(given: Environment = {}, script?: string) {
   const environment = { ...given, GATHERLINE_DATA: given.GATHERLINE_DATA ?? (await temporaryFolder()) };
   const logged: string[] = [];
   const log = createLog(given.GATHERLINE_LOG_LEVEL ?? "info", { write: (line) => void logged.push(line) });
-  const services = await openServices(readSettings(environment), { log, jobScript: await jobScript(), role: "server" });
+  const services = await openServices(readSettings(environment), { log, jobScript: script ?? (await jobScript()), role: "server" });
   const gateway = new Gateway(services);
   const client = new ApiClient("http://127.0.0.1", {}, async (request) => {
     const user = await gateway.admit(request);

@@ -1,0 +1,22 @@
+import { type Environment, readSettings } from "../settings";
+import { filesUnder } from "../storage/files";
+
+/** Every file that a server keeps of archives: on its disk, and in its bucket. */
+export async function storedFiles(environment: Environment) {
+  const { dataDir, bucket: settings } = readSettings(environment);
+  const local = (await filesUnder(dataDir)).filter((file) => !/^catalogue\.sqlite|^work\/\d+\.lock$/.test(file));
+  if (!settings) return local;
+  const bucket = new (await import("../storage/bucket")).Bucket(settings);
+  const inBucket = async (area: string) => (await bucket.list(area)).map(({ key }) => `${area}/${key}`);
+  const remote = [...(await inBucket("indexes")), ...(await inBucket("uploads"))];
+  bucket.close();
+  return [...local, ...remote];
+}
+
+/** Stops the job process that waits for the next archive, so that this job stays under way until the test ends it. */
+export function freezeNextJob(log: string) {
+  const waiting = log.split("\n").findLast((line) => line.includes("job process waiting"));
+  const pid: number = JSON.parse(waiting!).jobPid;
+  process.kill(pid, "SIGSTOP");
+  return pid;
+}
