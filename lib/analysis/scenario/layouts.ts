@@ -1,5 +1,6 @@
 import { dump } from "js-yaml";
 import { type JsonObject, textAt } from "../../model/json";
+import { groupBy } from "../signals/group-by";
 import type { At, Clock } from "./clock";
 import { NodeBuilder } from "./cluster-builders";
 import type { LogBuilder } from "./log-builder";
@@ -129,14 +130,4 @@ function listOf(items: JsonObject[]): JsonObject {
 function yaml(value: JsonObject): string {
   const plain: unknown = JSON.parse(JSON.stringify(value));
   return `---\n${dump(plain, { sortKeys: true, seqNoIndent: true, lineWidth: -1, quoteStyle: "double" })}`;
-}
-
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }

@@ -1,3 +1,7 @@
+import { FINDING_FRAGMENTS, findFindings } from "../../analysis/findings";
 import type { IndexStep } from "../step";
 
-export const findingsStep: IndexStep = { logFragments: [], run: async () => {} };
+export const findingsStep: IndexStep = {
+  logFragments: FINDING_FRAGMENTS,
+  run: async ({ snapshot, writeJson }) => writeJson("findings", await findFindings(snapshot)),
+};

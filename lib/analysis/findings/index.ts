@@ -1,0 +1,48 @@
+import type { DetailedFinding } from "../../model/findings";
+import type { Snapshot } from "../../model/snapshot";
+import { COMMON_LINKS } from "../links/common-links";
+import { linkRulesOf, linkSignals } from "../links/link-signals";
+import { Cluster } from "../signals/cluster";
+import { detectSignals, logFragmentsOf } from "../signals/detect";
+import { groupBy } from "../signals/group-by";
+import { RULES } from "../signals/rules";
+import type { SignalRule } from "../signals/signal";
+import { buildChains, confirmed } from "./chains";
+import { messagesBefore, signalsBefore } from "./context";
+import { foldChains } from "./fold";
+import { present } from "./present";
+
+/** Each costs one scan of a node's logs, so only the most important unexplained findings get their messages. */
+const MOST_CONTEXT_QUERIES = 10;
+
+export const FINDING_FRAGMENTS: readonly string[] = logFragmentsOf(RULES);
+
+/** Signals, links, chains: the findings of one cluster, the most important first. */
+export async function findFindings(
+  snapshot: Snapshot,
+  rules: readonly SignalRule[] = RULES,
+): Promise<DetailedFinding[]> {
+  const cluster = new Cluster(snapshot);
+  const signals = await detectSignals(cluster, rules);
+  const edges = linkSignals(signals, [...linkRulesOf(rules), ...COMMON_LINKS], cluster);
+  const stories = foldChains(buildChains(signals, confirmed(edges, cluster)), cluster);
+
+  const contextByNode = groupBy(
+    signals.filter(({ rule, node }) => rule.context && node),
+    ({ node }) => node,
+  );
+  const unexplained = stories.filter(
+    ({ chain: { signal }, severity }) =>
+      severity !== "info" && signal.node !== null && signal.rule.evidenceEnds !== undefined,
+  );
+  const searched = new Set(unexplained.slice(0, MOST_CONTEXT_QUERIES));
+  const findings: DetailedFinding[] = [];
+  for (const story of stories) {
+    const root = story.chain.signal;
+    const messages = searched.has(story) ? await messagesBefore(root, cluster) : [];
+    findings.push(
+      present(story, { signals: signalsBefore(root, contextByNode.get(root.node) ?? []), messages }, cluster),
+    );
+  }
+  return findings;
+}

@@ -1,0 +1,122 @@
+import type { Evidence, ObjectRef } from "../../model/contract";
+import { refKey } from "../../model/resources";
+import { MINUTE, type Micros } from "../../model/time";
+import type { Cluster } from "./cluster";
+import type { Sighting, Signal, SignalRule } from "./signal";
+
+const DEFAULT_PAUSE = 10 * MINUTE;
+const MOST_NAMES = 500;
+const MOST_EVIDENCE = 5;
+
+/**
+ * How a sighting came to be known, best first. "read" is from an object's state, and decides whether the signal is
+ * ongoing. "relayed" is from another object's condition, whose time is only that of the condition.
+ */
+export type Standing = "read" | "seen" | "relayed";
+const STANDINGS: readonly Standing[] = ["read", "seen", "relayed"];
+
+interface Episode {
+  start: Micros | null;
+  /** The start by first-hand sightings alone; infinite without any. */
+  ownStart: Micros;
+  /** Infinite while a state still holds. */
+  end: Micros | null;
+  count: number;
+  /** The earliest sighting of each standing. */
+  firsts: Partial<Record<Standing, Sighting>>;
+  last: Sighting;
+  names: Map<string, ObjectRef>;
+  quotedBy: Set<string>;
+}
+
+/** Joins sightings into signals as they stream by, so that memory follows episodes, not lines. */
+export class Episodes {
+  private readonly series = new Map<string, { rule: SignalRule; episodes: Episode[] }>();
+
+  add(rule: SignalRule, sighting: Sighting, standing: Standing, quotedBy: ObjectRef | null = null): void {
+    const { object, node, start, details } = sighting;
+    const distinct = rule.distinctBy?.map((name) => details?.[name]) ?? [];
+    const key = [rule.id, object ? refKey(object) : node, start === null, ...distinct].join("|");
+    const series = this.series.get(key) ?? { rule, episodes: [] };
+    this.series.set(key, series);
+    const episode: Episode = {
+      start,
+      ownStart: standing === "relayed" || start === null ? Number.POSITIVE_INFINITY : start,
+      end: sighting.ongoing ? Number.POSITIVE_INFINITY : (sighting.end ?? start),
+      count: sighting.count ?? 1,
+      firsts: { [standing]: sighting },
+      last: sighting,
+      names: new Map(sighting.names?.map((name) => [refKey(name), name])),
+      quotedBy: new Set(quotedBy ? [refKey(quotedBy)] : []),
+    };
+    append(series.episodes, episode, rule);
+  }
+
+  signals(cluster: Cluster): Signal[] {
+    const keys = [...this.series.keys()].sort();
+    return keys.flatMap((key) => {
+      const { rule, episodes } = this.series.get(key) as { rule: SignalRule; episodes: Episode[] };
+      const joined: Episode[] = [];
+      for (const episode of episodes.sort((a, b) => (a.start ?? 0) - (b.start ?? 0))) append(joined, episode, rule);
+      return joined.map((episode) => toSignal(rule, episode, cluster));
+    });
+  }
+}
+
+function append(episodes: Episode[], next: Episode, rule: SignalRule): void {
+  const open = episodes.at(-1);
+  const pause = rule.pause ?? DEFAULT_PAUSE;
+  const apart = (a: Episode, b: Episode): boolean => (b.start ?? 0) > (a.end ?? 0) + pause;
+  if (!open || (next.start !== null && (apart(open, next) || apart(next, open)))) {
+    episodes.push(next);
+    return;
+  }
+  if ((next.last.end ?? next.last.start ?? 0) >= (open.last.end ?? open.last.start ?? 0)) open.last = next.last;
+  if (open.start !== null && next.start !== null) {
+    open.start = Math.min(open.start, next.start);
+    open.end = Math.max(open.end ?? 0, next.end ?? 0);
+  }
+  open.ownStart = Math.min(open.ownStart, next.ownStart);
+  open.count += next.count;
+  for (const standing of STANDINGS) {
+    const [held, offered] = [open.firsts[standing], next.firsts[standing]];
+    if (offered && (!held || outranks(offered, held))) open.firsts[standing] = offered;
+  }
+  for (const [key, name] of next.names) if (open.names.size < MOST_NAMES) open.names.set(key, name);
+  for (const key of next.quotedBy) open.quotedBy.add(key);
+}
+
+function outranks(offered: Sighting, held: Sighting): boolean {
+  if (Boolean(offered.ongoing) !== Boolean(held.ongoing)) return Boolean(offered.ongoing);
+  return (offered.start ?? 0) < (held.start ?? 0);
+}
+
+function toSignal(rule: SignalRule, episode: Episode, cluster: Cluster): Signal {
+  const { read, seen, relayed } = episode.firsts;
+  const { quotes: _, ...main } = (read ?? seen ?? relayed) as Sighting;
+  const witnesses = [...new Set([read, seen, relayed, episode.last])].filter((sighting) => sighting !== undefined);
+  const held = episode.end === Number.POSITIVE_INFINITY;
+  const start = Number.isFinite(episode.ownStart) ? episode.ownStart : episode.start;
+  const ongoing = read?.ongoing ?? (held || (episode.last.ongoing !== false && cluster.isRecent(episode.end)));
+  const end = read?.end ?? (held ? null : episode.end);
+  return {
+    ...main,
+    rule,
+    node: witnesses.find(({ node }) => node !== null)?.node ?? null,
+    start,
+    end,
+    ongoing,
+    count: episode.count,
+    impact: main.impact ?? rule.impact,
+    details: Object.assign({}, ...witnesses.toReversed().map(({ details }) => details), main.details),
+    names: [...episode.names.values()],
+    tags: new Set([rule.id, ...(rule.traits ?? [])]),
+    quotedBy: episode.quotedBy,
+    evidence: () => distinctEvidence(witnesses.flatMap((sighting) => sighting.evidence())).slice(0, MOST_EVIDENCE),
+  };
+}
+
+export function distinctEvidence(evidence: readonly Evidence[]): Evidence[] {
+  const seen = new Set<string>();
+  return evidence.filter(({ path, line }) => !seen.has(`${line}:${path}`) && seen.add(`${line}:${path}`));
+}

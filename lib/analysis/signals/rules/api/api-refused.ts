@@ -1,0 +1,56 @@
+import { persistent } from "../../refinements";
+import { isApiService } from "../../rule-parts";
+import type { SignalRule } from "../../signal";
+import { tense } from "../../wording";
+
+const API_PORT = "(?<port>[68]?443)";
+
+export const apiRefused: SignalRule = {
+  id: "api-refused",
+  name: "API refuses connections",
+  layer: "service",
+  impact: "notice",
+  symptom: true,
+  describe: (s) => `the API at ${s.details.host}:${s.details.port} ${tense(s, "refuses", "refused")} connections`,
+  meaning: "Nothing was listening at that address. That is brief and normal while an API server restarts.",
+  signatures: [
+    {
+      words: "6443: connect: connection refused",
+      pattern: /dial tcp (?<host>\S{1,253}):(?<port>6443): /,
+      unless: /probe/i,
+    },
+    {
+      words: "443: connect: connection refused",
+      pattern: /dial tcp (?<host>\S{1,80}):(?<port>443): /,
+      when: isApiService,
+    },
+    {
+      // Port 8443 is the API's only in version 3; since then, it is any operator's.
+      words: "connection refused",
+      in: ["status"],
+      pattern: /https:\/\/(?<host>[^\s/]{1,253}):(?<port>8443)\/(?:api\/|healthz\/ready)/,
+    },
+    {
+      words: "the connection to the server",
+      pattern: new RegExp(`server (?<host>\\S{1,253}):${API_PORT} was refused`),
+    },
+  ],
+  distinctBy: ["host", "port"],
+  refine: persistent({ count: 10 }),
+  causes: [
+    {
+      cause: ["static-pod-crashing"],
+      via: "dialled-host",
+      timing: "run",
+      confidence: "high",
+      when: ({ object, details }, effect) =>
+        /^(?:kube-apiserver|master-api)-/.test(object?.name ?? "") &&
+        effect.details.port !== "443" &&
+        !/-/.test(details.container?.replace("kube-apiserver", "") ?? ""),
+    },
+  ],
+  sameCause: ({ details }) => `${details.host}:${details.port}`,
+  evidenceEnds:
+    "nothing shows why the API server was not listening. Collect its container's log, and the journal of the host that runs it.",
+  advice: ["On the host in the message, check that the API server's container runs, and read the end of its log."],
+};

@@ -1,0 +1,56 @@
+import { MINUTE } from "../../../../model/time";
+import { run } from "../../commands";
+import { unlessBrief } from "../../refinements";
+import { isNetworkPod } from "../../rule-parts";
+import type { Signal, SignalRule } from "../../signal";
+import { on, tense } from "../../wording";
+
+const LOOKUP = /lookup (?<name>[\w.-]{1,253})(?: on (?<resolver>\S{1,80}):53)?: /;
+
+export const nameLookupFailed: SignalRule = {
+  id: "name-lookup-failed",
+  name: "Name lookup fails",
+  layer: "host",
+  impact: "notice",
+  describe: (s) => `the name ${s.details.name} ${tense(s, "does", "did")} not resolve${on(s)}`,
+  meaning:
+    "The resolver has no answer for the name. For the internal API name, nothing on the node that uses it can reach the cluster.",
+  signatures: [
+    { words: "no such host", pattern: LOOKUP },
+    { words: "server misbehaving", pattern: LOOKUP },
+    { words: "failure in name resolution", pattern: LOOKUP },
+    { words: ":53: read udp", pattern: LOOKUP },
+    { words: "could not resolve host", pattern: /resolve host:? (?<name>[\w.-]{1,253})/i },
+  ],
+  distinctBy: ["name"],
+  refine(signal, cluster) {
+    if (isApiName(signal) && signal.ongoing) signal.impact = "fault";
+    unlessBrief({ count: 5, lasting: 5 * MINUTE })(signal, cluster);
+  },
+  effects: [
+    {
+      effect: ["pod-failure", "kubelet-lost-api"],
+      via: "same-node",
+      timing: "onset",
+      lead: 2 * MINUTE,
+      confidence: "medium",
+      because: "it reaches the API by that name",
+      when: (cause, effect) =>
+        isApiName(cause) &&
+        !effect.details.lastWords &&
+        (effect.object?.kind === "Node" || isNetworkPod(effect.object)),
+    },
+  ],
+  sameCause: (s) => s.details.name ?? "",
+  advice: [
+    "Check that the DNS server in the message has a record for the name, and compare the node's /etc/resolv.conf with that of a node that works.",
+  ],
+  commands: ({ node, details }) => [
+    run("Resolve the name on the node")`oc debug node/${node} -- chroot /host getent hosts ${details.name}`,
+    run("See the node's resolver")`oc debug node/${node} -- chroot /host cat /etc/resolv.conf`,
+  ],
+};
+
+function isApiName({ details }: Signal): boolean {
+  return /^api(?:-int)?\./.test(details.name ?? "");
+}

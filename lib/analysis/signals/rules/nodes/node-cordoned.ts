@@ -1,0 +1,26 @@
+import type { Evidence } from "../../../../model/contract";
+import { valueAt } from "../../../../model/json";
+import { refOf } from "../../../../model/resources";
+import { evidenceAt } from "../../../../parse/locate";
+import { groupBy } from "../../group-by";
+import type { SignalRule } from "../../signal";
+import { who } from "../../wording";
+
+export const nodeCordoned: SignalRule = {
+  id: "node-cordoned",
+  name: "Node cordoned",
+  layer: "host",
+  impact: "none",
+  describe: (s) => `${who(s)} is cordoned`,
+  meaning: "No new pod is scheduled there, so a workload that needs one replica on each master stays one short.",
+  *read(cluster) {
+    const cordons = groupBy(cluster.events("NodeNotSchedulable", "Cordon"), ({ object }) => object?.name);
+    for (const node of cluster.nodes) {
+      if (valueAt(node.body, "spec", "unschedulable") !== true) continue;
+      const start = cordons.get(node.name)?.at(-1)?.last ?? node.created;
+      const evidence = (): Evidence[] => [evidenceAt(node.origin, ["spec", "unschedulable"])];
+      yield { object: refOf(node), node: node.name, start, end: null, ongoing: true, message: "", evidence };
+    }
+  },
+  advice: ["Find out whether an update or a person cordoned the node, and uncordon it once that work is done."],
+};

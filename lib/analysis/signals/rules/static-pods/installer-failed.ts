@@ -1,0 +1,98 @@
+import { textAt } from "../../../../model/json";
+import { MINUTE } from "../../../../model/time";
+import { conditionOf, parseRevisionPod } from "../../../facts";
+import { type Cluster, operatorRef } from "../../cluster";
+import { nodeJournal } from "../../commands";
+import { loggedFailures } from "../../logged-failures";
+import { isControlPlanePod, isInstaller, podFailures } from "../../pod-failures";
+import type { Sighting, Signal, SignalRule } from "../../signal";
+import { who } from "../../wording";
+
+export const installerFailed: SignalRule = {
+  id: "installer-failed",
+  name: "Installer pod failed",
+  layer: "pod",
+  impact: "fault",
+  traits: ["pod-failure", "reports-cause"],
+  describe: (s) =>
+    s.object?.kind === "Pod"
+      ? `${who(s)} in ${s.object.namespace} failed`
+      : `an installer pod of ${s.object?.name} failed`,
+  meaning: "The new revision of the static pod was not written to that node, and the rollout waits there.",
+  signatures: [
+    {
+      // These outlive a pruned pod, but add nothing to one that is still there.
+      reason: "InstallerPodFailed",
+      when: ({ speaker }, _, cluster) =>
+        !cluster.once(failedNamespaces).has(speaker?.namespace?.replace(/-operator$/, "") ?? null),
+    },
+    {
+      reason: "StaticPodInstallerFailed",
+      when: ({ speaker }, _, cluster) => speaker?.kind === "Pod" && !cluster.resource(speaker),
+    },
+  ],
+  async read(cluster) {
+    const ended = (await cluster.once(podFailures))
+      .filter(({ state }) => state === "ended")
+      .map(({ sighting }) => sighting);
+    return [...ended, ...(await cluster.once(loggedFailures))]
+      .filter(({ object }) => isInstaller(object?.name))
+      .map((sighting) => ({ ...sighting, ongoing: !superseded(sighting, cluster), lingers: true }));
+  },
+  effects: [
+    {
+      effect: ["operator-degraded"],
+      via: "operator-namespace",
+      timing: "while",
+      lag: 3 * MINUTE,
+      confidence: "high",
+      because: "its message reports a failed installer of this revision",
+      when: reportsInstaller,
+    },
+  ],
+  sameCause: (s) => (s.ongoing ? `${s.object?.namespace}/${s.node}` : null),
+  evidenceEnds:
+    "no fault on its node or in the API coincides with the pod's run. Collect the node's kubelet and CRI-O journals, and the network plugin's log, for that minute.",
+  advice: [
+    "Start from the installer's last message. Once that is mended, delete the failed pod or force a new revision, so that the operator tries again.",
+  ],
+  recovery: ["Delete the failed installer pod or force a new revision, if the operator has not retried by itself."],
+  commands: (s) => [nodeJournal(s, "kubelet")],
+};
+
+function failedNamespaces({ pods }: Cluster): Set<string | null> {
+  const failed = pods.filter((pod) => isInstaller(pod.name) && textAt(pod.body, "status", "phase") === "Failed");
+  return new Set(failed.map(({ namespace }) => namespace));
+}
+
+/** The newest revision that each namespace has installed on each node. */
+function installedRevisions({ pods }: Cluster): Map<string, number> {
+  const revisions = new Map<string, number>();
+  for (const pod of pods) {
+    const succeeded = isInstaller(pod.name) && textAt(pod.body, "status", "phase") === "Succeeded";
+    const revision = succeeded
+      ? parseRevisionPod(pod.name)?.revision
+      : isControlPlanePod(pod.name) && Number(pod.labels.revision);
+    const key = `${pod.namespace}/${pod.node}`;
+    if (revision) revisions.set(key, Math.max(revision, revisions.get(key) ?? 0));
+  }
+  return revisions;
+}
+
+function superseded({ object, node, end }: Sighting, cluster: Cluster): boolean {
+  const operator = cluster.resource(operatorRef(object?.namespace?.replace("openshift-", "") ?? ""));
+  const revision = parseRevisionPod(object?.name ?? "")?.revision ?? 0;
+  if ((cluster.once(installedRevisions).get(`${object?.namespace}/${node}`) ?? -1) >= revision) return true;
+  // An operator would have said so by now, were it still waiting for this revision.
+  const content =
+    operator && ["Degraded", "Failing", "Progressing"].every((type) => conditionOf(operator, type)?.status !== "True");
+  return Boolean(content) && cluster.age(end) > 60 * MINUTE;
+}
+
+function reportsInstaller(cause: Signal, effect: Signal): boolean {
+  if (cause.object?.namespace !== `openshift-${effect.object?.name}` || (effect.ongoing && !cause.ongoing))
+    return false;
+  const stated = /failing on revision (\d+)/.exec(effect.message)?.[1];
+  if (stated) return Number(stated) === parseRevisionPod(cause.object.name)?.revision;
+  return /NodeInstaller(?:Degraded|Failing|_InstallerPodFailed)/.test(`${effect.details.reason} ${effect.message}`);
+}

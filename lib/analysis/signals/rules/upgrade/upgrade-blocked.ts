@@ -1,0 +1,88 @@
+import { MINUTE, type Micros } from "../../../../model/time";
+import { clusterVersionOf, conditionOf, conditionsOf } from "../../../facts";
+import type { Cluster } from "../../cluster";
+import { run } from "../../commands";
+import { conditionSighting, REFUSAL } from "../../rule-parts";
+import type { Sighting, Signal, SignalRule } from "../../signal";
+
+/** Operators and nodes change state every few minutes while an upgrade advances. */
+const STANDSTILL = 45 * MINUTE;
+/** The installer itself gives up about now. */
+const INSTALL_LIMIT = 60 * MINUTE;
+
+const blamesNobody = (_: Signal, { names }: Signal, cluster: Cluster): boolean =>
+  !names.some((name) => cluster.resource(name));
+
+export const upgradeBlocked: SignalRule = {
+  id: "upgrade-blocked",
+  name: "Cluster version blocked",
+  layer: "cluster",
+  impact: "outage",
+  traits: ["reports-cause"],
+  describe({ details: { change, version }, impact }) {
+    if (change === "install")
+      return `the install of ${version} ${impact === "outage" ? "is stuck" : "is still under way"}`;
+    return change ? `the upgrade to ${version} is stuck` : "ClusterVersion is failing";
+  },
+  meaning: "The cluster-version operator applies a release in order, and waits for as long as one part is not healthy.",
+  read,
+  causes: [
+    {
+      cause: ["operator-failure", "workload-failure"],
+      via: "effect-names-cause",
+      timing: "while",
+      confidence: "high",
+      when: ({ ongoing }) => ongoing,
+    },
+    { cause: ["upgrade-waiting"], via: "same-object", timing: "while", confidence: "high" },
+    {
+      cause: ["operator-degraded", "pool-failure", "workload-unavailable"],
+      via: "cluster",
+      timing: "while",
+      confidence: "medium",
+      because: "ClusterVersion names no culprit, but waits for every operator",
+      when: (cause, effect, cluster) =>
+        cause.ongoing &&
+        blamesNobody(cause, effect, cluster) &&
+        (!cause.object?.namespace || /^openshift-.*operator/.test(`${cause.object.namespace}/${cause.object.name}`)),
+    },
+  ],
+  evidenceEnds:
+    "no failing operator or workload in the archive accounts for it. Collect the cluster-version operator's log, and a must-gather with the namespaces of whatever it waits for.",
+  advice: ["Read the cluster-version operator's log for the manifest that it is waiting on."],
+  commands: () => [
+    run("See the upgrade's state")`oc adm upgrade`,
+    run("Read what it waits for")`oc logs -n openshift-cluster-version deployment/cluster-version-operator --tail=200`,
+  ],
+};
+
+function read(cluster: Cluster): Sighting[] {
+  const resource = clusterVersionOf(cluster.snapshot);
+  if (!resource) return [];
+  const { change } = cluster;
+  const progressing = conditionOf(resource, "Progressing");
+  const failing = conditionsOf(resource).find(({ type, status }) => type === "Failing" && status === "True");
+  const conditions = [failing, change && progressing]
+    .filter((condition) => !!condition)
+    .filter(({ message }) => !REFUSAL.test(message));
+  const [first, second] = conditions.map((condition) => conditionSighting(resource, condition, cluster));
+  if (!first || (failing && REFUSAL.test(failing.message))) return [];
+  const sighting: Sighting = {
+    ...first,
+    message: [first.message, second?.message].filter(Boolean).join("\n"),
+    evidence: () => [...first.evidence(), ...(second?.evidence() ?? [])],
+    names: [...(first.names ?? []), ...(second?.names ?? [])],
+    details: change ? { change: change.kind, version: change.version ?? "a new version" } : {},
+  };
+  if (!change) return [{ ...sighting, impact: "fault" }];
+  if (change.kind === "install")
+    return [{ ...sighting, impact: cluster.age(change.start) > INSTALL_LIMIT ? "outage" : "notice" }];
+  const stuck =
+    failing || progressing?.message.startsWith("Unable to apply") || cluster.age(lastMovement(cluster)) > STANDSTILL;
+  return [stuck ? sighting : { ...sighting, impact: "none", impactIfCaused: "outage" }];
+}
+
+function lastMovement({ change, operators, nodes }: Cluster): Micros | null {
+  const times = [...operators, ...nodes].flatMap((resource) => conditionsOf(resource).map(({ since }) => since ?? 0));
+  return times.reduce((latest, time) => Math.max(latest, time), change?.start ?? 0) || null;
+}

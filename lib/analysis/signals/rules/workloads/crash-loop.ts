@@ -1,0 +1,29 @@
+import { isControlPlanePod, podFailures } from "../../pod-failures";
+import { whileLooping } from "../../refinements";
+import { CRASH_LOOP_SIGNATURES } from "../../rule-parts";
+import type { SignalRule } from "../../signal";
+import { is, who } from "../../wording";
+
+export const crashLoop: SignalRule = {
+  id: "crash-loop",
+  name: "Crash loop",
+  layer: "pod",
+  impact: "fault",
+  traits: ["pod-failure", "reports-cause"],
+  about: "pod",
+  describe: (s) => `${who(s)} ${is(s)} crash-looping`,
+  meaning: "The container exits soon after every start, and the kubelet waits up to five minutes between tries.",
+  signatures: CRASH_LOOP_SIGNATURES,
+  read: async (cluster) =>
+    (await cluster.once(podFailures)).filter(({ state }) => state === "looping").map(({ sighting }) => sighting),
+  refine(signal, cluster) {
+    whileLooping(signal, cluster);
+    return !isControlPlanePod(signal.object?.name);
+  },
+  replaces: ["container-failed", "pod-unready", "pod-not-starting"],
+  evidenceEnds:
+    "no rule knows what makes the container fail. Collect the whole log of its previous run, and whatever its last message names.",
+  advice: [
+    "Start from the container's last message, and check what changed in its configuration or on its node just before the first crash.",
+  ],
+};
