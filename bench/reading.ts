@@ -19,7 +19,10 @@ async function viewRequests(server: Server, id: string): Promise<Requests> {
   const get = <Body>(path: string, query?: Query): Promise<Body> => server.get<Body>(`/archives/${id}${path}`, query);
   const { bounds } = await get<TimelineSummary>("/timeline/summary");
   const { rows } = await get<{ rows: LaneRow[] }>("/timeline/lanes");
-  const pods = await get<{ resources: { node: string; namespace: string }[] }>("/resources", { kind: "Pod", limit: 2000 });
+  const pods = await get<{ resources: { node: string; namespace: string }[] }>("/resources", {
+    kind: "Pod",
+    limit: 2000,
+  });
   if (!bounds) throw new Error("The archive has no timeline.");
   const range = (): Query => {
     // From ten seconds to three hours, within the last three.

@@ -32,7 +32,10 @@ async function pointAt(page: Page, lane: string, time: string) {
 test("upload, zoom, select, pin, and reopen the link in another browser", async ({ page, browser }) => {
   await page.goto(server.url);
   const buffer = await tarOf({ ...exampleFiles("broken"), "README.txt": "Case 1234\n" });
-  await page.locator("input[type=file]").first().setInputFiles({ name: "case.tar", mimeType: "application/x-tar", buffer });
+  await page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles({ name: "case.tar", mimeType: "application/x-tar", buffer });
   await page.getByRole("navigation", { name: "Views" }).getByRole("link", { name: "Timeline" }).click();
   const lanes = lanesOf(page);
   await expect(lanes.getByRole("button", { name: /critical at collection: kube-apiserver/ })).toBeVisible();
@@ -72,7 +75,9 @@ test("upload, zoom, select, pin, and reopen the link in another browser", async 
 });
 
 test("malformed parameters still open the archive", async ({ page }) => {
-  await page.goto(`${home}/timeline?from=yesterday&to=%00&group=colour&pin=%&sort=x&severity=loud&finding=none&spanTo=1&item=nope`);
+  await page.goto(
+    `${home}/timeline?from=yesterday&to=%00&group=colour&pin=%&sort=x&severity=loud&finding=none&spanTo=1&item=nope`,
+  );
   await expect(lanesOf(page).getByRole("button", { name: /kube-apiserver Operator/ })).toBeVisible();
   await expect(tableOf(page).getByRole("row").nth(1)).toBeVisible();
   await expect(detailsOf(page)).toContainText("no such item");

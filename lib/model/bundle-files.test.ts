@@ -4,7 +4,9 @@ import { expect, test } from "vitest";
 import { bundleFiles } from "./bundle-files";
 
 const bytesOf = async (files: Record<string, string>) =>
-  Buffer.from(await bundleFiles(Object.entries(files).map(([path, body]) => ({ path, content: new Blob([body]) }))).arrayBuffer());
+  Buffer.from(
+    await bundleFiles(Object.entries(files).map(([path, body]) => ({ path, content: new Blob([body]) }))).arrayBuffer(),
+  );
 
 test("a tar reader gets back every name and content, whatever their lengths", async () => {
   // Around 100 and 1000 bytes a record's length gains a digit.

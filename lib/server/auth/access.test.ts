@@ -23,7 +23,8 @@ for (const backEnd of BACK_ENDS) {
       [owner, stranger] = [await api.signIn("owner"), await api.signIn("stranger", ["support"])];
       restricted = (await owner.upload(smallGather(SECRET_NAME), SECRET_NAME)).id;
       open = (await owner.upload(smallGather("open"))).id;
-      code = (await owner.json("POST", "/links", { view: `/compare?a=${open}&b=${restricted}`, title: SECRET_NAME })).code;
+      code = (await owner.json("POST", "/links", { view: `/compare?a=${open}&b=${restricted}`, title: SECRET_NAME }))
+        .code;
       const access = { visibility: "restricted", users: ["Named@example.com"], groups: ["cleared"] };
       await owner.json("PATCH", `/archives/${restricted}`, { access });
     });
@@ -40,7 +41,9 @@ for (const backEnd of BACK_ENDS) {
       "GET /links/{code}": (user) => [user.fetch(`/links/${code}`), user.fetchRoot(`/s/${code}`)],
     };
     const comparing = (path: string) => (user: ApiClient) =>
-      [`a=${open}&b=${restricted}`, `a=${restricted}&b=${open}`].map((pair) => user.fetch(`${path}?${pair}&${COMPARE_QUERY}`));
+      [`a=${open}&b=${restricted}`, `a=${restricted}&b=${open}`].map((pair) =>
+        user.fetch(`${path}?${pair}&${COMPARE_QUERY}`),
+      );
     /** Routes that take no archive. Those that list archives have tests of their own below. */
     const UNTARGETED = [
       "GET /archives",
@@ -58,7 +61,10 @@ for (const backEnd of BACK_ENDS) {
       async (name, { method, path }) => {
         expect((await api.fetch(pathOf(path, open), { method })).status).toBe(401);
         if (!["GET", "HEAD", "OPTIONS"].includes(method)) {
-          const foreign = await owner.fetch(pathOf(path, open), { method, headers: { Origin: "https://other.example" } });
+          const foreign = await owner.fetch(pathOf(path, open), {
+            method,
+            headers: { Origin: "https://other.example" },
+          });
           expect(foreign.status).toBe(403);
         }
         if (path.startsWith("/archives/{id}")) {
@@ -95,7 +101,9 @@ for (const backEnd of BACK_ENDS) {
       ["anyone", ["leads"], 200],
       ["cleared", ["Named@example.com"], 404],
     ])("%s in %j gets %i", async (login, groups, status) => {
-      expect((await (await api.signIn(login, groups)).call("GET", `/archives/${restricted}/coverage`)).status).toBe(status);
+      expect((await (await api.signIn(login, groups)).call("GET", `/archives/${restricted}/coverage`)).status).toBe(
+        status,
+      );
     });
 
     test("beside single sign-on the token is an ordinary member", async () => {

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { ROUTES } from "../routes";
-import { ApiClient, smallGather, startApi, type TestApi } from "../testing";
+import { type ApiClient, smallGather, startApi, type TestApi } from "../testing";
 import { Gateway } from "./gateway";
 
 const TOKEN = "correct horse";
@@ -53,7 +53,10 @@ describe("with a token", () => {
     await changed.stop();
     const same = await startApi(first.environment);
     expect((await same.withHeaders(session).call("GET", "/session")).status).toBe(200);
-    await same.services.catalogue.updateTable("sessions").set({ expires_at: Date.now() - 1 }).execute();
+    await same.services.catalogue
+      .updateTable("sessions")
+      .set({ expires_at: Date.now() - 1 })
+      .execute();
     expect((await same.withHeaders(session).call("GET", "/session")).status).toBe(401);
   });
 });

@@ -49,7 +49,11 @@ for (const backEnd of BACK_ENDS) {
       const queued = await api.post(smallGather("birch"));
       expect(queued.progress?.phase).toBe("queued");
       process.kill(pid, "SIGKILL");
-      expect(await api.settled(id)).toMatchObject({ state: "failed", error: expect.stringContaining("crashed"), canRetry: true });
+      expect(await api.settled(id)).toMatchObject({
+        state: "failed",
+        error: expect.stringContaining("crashed"),
+        canRetry: true,
+      });
       expect((await api.settled(queued.id)).state).toBe("ready");
 
       await api.json("POST", `/archives/${id}/retry`);
@@ -63,7 +67,11 @@ for (const backEnd of BACK_ENDS) {
       const { pid } = await withFrozenJob(api, () => api.json<object>("POST", `/archives/${id}/retry`));
       expect((await api.call("GET", `/archives/${id}/coverage`)).status).toBe(200);
       process.kill(pid, "SIGKILL");
-      expect(await api.settled(id)).toMatchObject({ state: "ready", revision, reindexError: expect.stringContaining("crashed") });
+      expect(await api.settled(id)).toMatchObject({
+        state: "ready",
+        revision,
+        reindexError: expect.stringContaining("crashed"),
+      });
       await api.stop();
     });
 
@@ -72,7 +80,11 @@ for (const backEnd of BACK_ENDS) {
       const { pid, id } = await withFrozenJob(api, () => api.post(smallGather()));
       await api.json("POST", `/archives/${id}/cancel`);
       expect(() => process.kill(pid, 0)).toThrow("ESRCH");
-      expect(await api.settled(id)).toMatchObject({ state: "failed", error: expect.stringContaining("cancelled"), canRetry: true });
+      expect(await api.settled(id)).toMatchObject({
+        state: "failed",
+        error: expect.stringContaining("cancelled"),
+        canRetry: true,
+      });
       await onlyUploads(api);
 
       await withFrozenJob(api, () => api.json<object>("POST", `/archives/${id}/retry`));
@@ -132,7 +144,8 @@ for (const backEnd of BACK_ENDS) {
       await before.stop();
 
       const api = await startApi({ ...before.environment, GATHERLINE_RETENTION_DAYS: "30" });
-      const daysLeft = async () => Math.round((Date.parse((await api.get(`/archives/${id}`)).expiresAt) - Date.now()) / DAY_MS);
+      const daysLeft = async () =>
+        Math.round((Date.parse((await api.get(`/archives/${id}`)).expiresAt) - Date.now()) / DAY_MS);
       expect(await daysLeft()).toBe(30);
       await updateArchive(api.services.catalogue, id, { expires_at: Date.now() + DAY_MS });
       await api.json("PATCH", `/archives/${id}`, { renew: true });

@@ -24,7 +24,12 @@ for (const backEnd of BACK_ENDS) {
       const bytes = gzipSync(await tarOf(smallGather()));
       const archive = await first.upload(bytes, "case 1.tar.gz");
       expect(archiveSchema.parse(archive)).toEqual(archive);
-      expect(archive).toMatchObject({ name: "case 1.tar.gz", error: null, counts: { nodes: 1, pods: 1 }, progress: null });
+      expect(archive).toMatchObject({
+        name: "case 1.tar.gz",
+        error: null,
+        counts: { nodes: 1, pods: 1 },
+        progress: null,
+      });
       await first.json("PATCH", `/archives/${archive.id}`, { name: "<b>prod</b>", caseNumber: "0421" });
       await first.stop();
 
@@ -44,7 +49,11 @@ for (const backEnd of BACK_ENDS) {
       for (const name of ["paged-a", "paged-b", "paged-c"]) posted.push(await api.post(JOURNAL, name));
       const first = await api.get("/archives?q=PAGED&limit=2");
       const second = await api.get(`/archives?q=PAGED&limit=2&cursor=${first.next}`);
-      expect([...first.archives, ...second.archives].map(({ name }) => name)).toEqual(["paged-c", "paged-b", "paged-a"]);
+      expect([...first.archives, ...second.archives].map(({ name }) => name)).toEqual([
+        "paged-c",
+        "paged-b",
+        "paged-a",
+      ]);
       expect(second.next).toBeNull();
       for (const { id } of posted) await api.json("DELETE", `/archives/${id}`);
     });
@@ -52,7 +61,12 @@ for (const backEnd of BACK_ENDS) {
     test("a file that is no archive fails with the reason, and its bytes are not kept", async () => {
       const posted = await api.post(Buffer.from("%PDF-1.7\n\0\0\0binary"), "report.pdf");
       const { id, ...archive } = await api.settled(posted.id);
-      expect(archive).toMatchObject({ state: "failed", error: expect.stringContaining("PDF"), canRetry: false, uploads: [] });
+      expect(archive).toMatchObject({
+        state: "failed",
+        error: expect.stringContaining("PDF"),
+        canRetry: false,
+        uploads: [],
+      });
       expect(await api.call("GET", `/archives/${id}/coverage`)).toMatchObject({
         status: 409,
         body: { error: { code: "archive_failed", message: expect.stringContaining("PDF") } },
@@ -154,7 +168,11 @@ test("a local path is read in place, indexed again when it changes, and never de
   await writeFile(join(folder, "a.yaml"), pod("a"));
   const id = await openLocalPath(api.services, folder);
   const { revision } = await api.settled(id);
-  expect(await api.settled(await openLocalPath(api.services, folder))).toMatchObject({ id, revision, counts: { pods: 1 } });
+  expect(await api.settled(await openLocalPath(api.services, folder))).toMatchObject({
+    id,
+    revision,
+    counts: { pods: 1 },
+  });
 
   await writeFile(join(folder, "b.yaml"), pod("b"));
   expect(await api.settled(await openLocalPath(api.services, folder))).toMatchObject({ id, counts: { pods: 2 } });

@@ -22,7 +22,11 @@ for (const backEnd of BACK_ENDS) {
       { type: "line", path: "a/b.log", line: 7, text: "nul \0 and '; DROP TABLE notes", time: null },
       { type: "finding", findingId: "f1", time: null },
     ])("a note on a $type reaches colleagues with its author", async (anchor) => {
-      const note = await ana.json("POST", `/archives/${id}/notes`, { text: "<b>why</b>\n?", anchor, view: `/a/${id}?q=1` });
+      const note = await ana.json("POST", `/archives/${id}/notes`, {
+        text: "<b>why</b>\n?",
+        anchor,
+        view: `/a/${id}?q=1`,
+      });
       expect(note).toMatchObject({ text: "<b>why</b>\n?", anchor, author: "ana", canEdit: true });
       expect((await ben.get(`/archives/${id}/notes`)).notes).toContainEqual({ ...note, canEdit: false });
     });

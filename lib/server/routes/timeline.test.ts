@@ -19,9 +19,13 @@ describe("the timeline's routes", () => {
   });
 
   it("give an operator's condition as the contract names it", async () => {
-    const { items } = await api.get(`${path}?kind=ClusterOperator&severity=critical&q=kube-apiserver&from=2025-03-04T10:00:00Z`);
+    const { items } = await api.get(
+      `${path}?kind=ClusterOperator&severity=critical&q=kube-apiserver&from=2025-03-04T10:00:00Z`,
+    );
     const object = { kind: "ClusterOperator", namespace: null, name: "kube-apiserver" };
-    expect(items).toMatchObject([{ start: "2025-03-04T09:19:30Z", end: null, severity: "critical", object, node: null }]);
+    expect(items).toMatchObject([
+      { start: "2025-03-04T09:19:30Z", end: null, severity: "critical", object, node: null },
+    ]);
     expect(await api.get(`${path}/items/${items[0].id}`)).toEqual(items[0]);
   });
 

@@ -28,7 +28,9 @@ for (const backEnd of BACK_ENDS) {
         state: "indexing",
         progress: { phase: "uploading", receivedBytes: 1000, totalBytes: bytes.length },
       });
-      expect((await api.call("GET", `/archives/${upload.archiveId}/coverage`)).body.error.code).toBe("archive_indexing");
+      expect((await api.call("GET", `/archives/${upload.archiveId}/coverage`)).body.error.code).toBe(
+        "archive_indexing",
+      );
       expect((await upload.send(999, bytes.subarray(999))).status).toBe(409);
       expect((await upload.send(1000, bytes.subarray(1000))).status).toBe(204);
       expect(await api.settled(upload.archiveId)).toMatchObject(WHOLE);
@@ -72,7 +74,10 @@ for (const backEnd of BACK_ENDS) {
       if (how === "terminate") await upload.terminate();
       if (how === "cancel") await api.json("POST", `/archives/${upload.archiveId}/cancel`);
       if (how === "expire") {
-        await api.services.catalogue.updateTable("uploads").set({ updated_at: Date.now() - 25 * 3_600_000 }).execute();
+        await api.services.catalogue
+          .updateTable("uploads")
+          .set({ updated_at: Date.now() - 25 * 3_600_000 })
+          .execute();
         await new Housekeeper(api.services).tidy();
       }
       expect((await upload.send(1000, bytes.subarray(1000))).status).toBe(404);
@@ -128,7 +133,10 @@ describe("while an upload is still arriving", () => {
     await upload.send(0, large.subarray(0, 3e6));
     expect((await api.settled(upload.archiveId)).state).toBe("failed");
     const refusal = await upload.send(3e6, large.subarray(3e6));
-    expect([refusal.status, await refusal.text()]).toEqual([422, expect.stringContaining("GATHERLINE_MAX_UNPACKED_BYTES")]);
+    expect([refusal.status, await refusal.text()]).toEqual([
+      422,
+      expect.stringContaining("GATHERLINE_MAX_UNPACKED_BYTES"),
+    ]);
     await eventually(async () => (await storedFiles(api.environment)).length === 0);
   });
 });

@@ -5,7 +5,14 @@ import { buffer } from "node:stream/consumers";
 import { sql } from "kysely";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { LOCAL_USER } from "../auth/users";
-import { AWAITING_JOB, findArchive, insertUpload, newArchiveRow, newUploadRow, updateArchive } from "../catalogue/archives";
+import {
+  AWAITING_JOB,
+  findArchive,
+  insertUpload,
+  newArchiveRow,
+  newUploadRow,
+  updateArchive,
+} from "../catalogue/archives";
 import { openCatalogue } from "../catalogue/connect";
 import { Lease, waitingArchives } from "../catalogue/leases";
 import type { Catalogue } from "../catalogue/schema";
@@ -91,7 +98,9 @@ for (const backEnd of BACK_ENDS) {
 
     test("of many workers one gets the lease, and another only once it has lapsed", async () => {
       const id = await waitingArchive();
-      const leases = (await Promise.all([1, 2, 3, 4].map(() => Lease.claim(catalogue, id, 600)))).filter((lease) => !!lease);
+      const leases = (await Promise.all([1, 2, 3, 4].map(() => Lease.claim(catalogue, id, 600)))).filter(
+        (lease) => !!lease,
+      );
       expect(leases).toHaveLength(1);
       expect((await waitingArchives(catalogue)).map((archive) => archive.id)).not.toContain(id);
 

@@ -26,13 +26,22 @@ export const BACK_ENDS = [
 
 /** A new database, and a new prefix in the bucket. Both go with the throwaway servers. */
 export async function sharedSettings(): Promise<Record<string, string>> {
-  const [{ default: pg }, { CreateBucketCommand, S3Client }] = await Promise.all([import("pg"), import("@aws-sdk/client-s3")]);
+  const [{ default: pg }, { CreateBucketCommand, S3Client }] = await Promise.all([
+    import("pg"),
+    import("@aws-sdk/client-s3"),
+  ]);
   const name = `gatherline_${randomId()}`;
   const database = new pg.Client(databaseUrl);
   await database.connect();
   await database.query(`CREATE DATABASE ${name}`).finally(() => database.end());
 
-  const s3 = new S3Client({ endpoint, credentials, region: "us-east-1", forcePathStyle: true, defaultsMode: "standard" });
+  const s3 = new S3Client({
+    endpoint,
+    credentials,
+    region: "us-east-1",
+    forcePathStyle: true,
+    defaultsMode: "standard",
+  });
   await s3
     .send(new CreateBucketCommand({ Bucket: BUCKET }))
     .catch((error) => (error.name.startsWith("BucketAlready") ? null : Promise.reject(error)))

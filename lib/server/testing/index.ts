@@ -52,7 +52,11 @@ export async function startApi(given: Environment = {}, script?: string) {
   const environment = { ...given, GATHERLINE_DATA: given.GATHERLINE_DATA ?? (await temporaryFolder()) };
   const logged: string[] = [];
   const log = createLog(given.GATHERLINE_LOG_LEVEL ?? "info", { write: (line) => void logged.push(line) });
-  const services = await openServices(readSettings(environment), { log, jobScript: script ?? (await jobScript()), role: "server" });
+  const services = await openServices(readSettings(environment), {
+    log,
+    jobScript: script ?? (await jobScript()),
+    role: "server",
+  });
   const gateway = new Gateway(services);
   const client = new ApiClient("http://127.0.0.1", {}, async (request) => {
     const user = await gateway.admit(request);
