@@ -2,7 +2,7 @@ import type { ObjectRef } from "../../model/contract";
 import { refOf } from "../../model/resources";
 import { type Cluster, nodeRef, operatorRef } from "./cluster";
 
-const NAME = String.raw`[a-z0-9][a-z0-9.-]{0,252}`;
+const NAME = "[a-z0-9][a-z0-9.-]{0,252}";
 const QUOTE = String.raw`\\{0,3}"`;
 
 /** How the kubelet, CRI-O, Multus and operators spell a pod. Each needs no Pod object to be understood. */

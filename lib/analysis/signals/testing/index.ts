@@ -1,0 +1,49 @@
+import { indexFiles } from "../../../indexer/testing/index-files";
+import type { DetailedFinding } from "../../../model/findings";
+import { findFindings } from "../../findings";
+import { type Files, Scenario } from "../../scenario";
+import { Cluster } from "../cluster";
+import { detectSignals } from "../detect";
+import { RULES } from "../rules";
+import type { Signal } from "../signal";
+
+export interface Analysis {
+  /** The signals of one rule. An id that no rule has is an error, so that a near miss cannot pass by a typo. */
+  signals(rule: string): Signal[];
+  findings: DetailedFinding[];
+  /** Each finding's rules, root first. */
+  chains: string[][];
+  /** The rules of the links that are shown as caused by a link of this rule. */
+  effectsOf(rule: string): string[];
+}
+
+/** Indexes a scenario's must-gather, or any files, by the ordinary path. */
+export async function analyse(input: Scenario | Files): Promise<Analysis> {
+  const index = await indexFiles(input instanceof Scenario ? input.mustGather() : input);
+  try {
+    const signals = await detectSignals(new Cluster(index.snapshot), RULES);
+    const findings = await findFindings(index.snapshot);
+    return {
+      findings,
+      chains: findings.map(({ chain }) => chain.map(({ signal }) => signal)),
+      signals(id) {
+        mustBeRule(id);
+        return signals.filter(({ rule }) => rule.id === id);
+      },
+      effectsOf(id) {
+        mustBeRule(id);
+        return findings.flatMap(({ chain }) =>
+          chain
+            .filter(({ causedBy }) => causedBy !== null && chain[causedBy]?.signal === id)
+            .map(({ signal }) => signal),
+        );
+      },
+    };
+  } finally {
+    await index.dispose();
+  }
+}
+
+function mustBeRule(id: string): void {
+  if (!RULES.some((rule) => rule.id === id)) throw new RangeError(`No rule has the id "${id}"`);
+}
