@@ -57,6 +57,13 @@ function defineProgram(web: WebOptions): Command {
     .option("--json", "print {archive, findings} as JSON")
     .option("--cluster <key>", "which of several clusters in the upload (default: the largest)")
     .action(async (paths: string[], options) => (await import("./analyze")).runAnalyze(paths, options));
+  program
+    .command("compare")
+    .description("index two archives or folders, and print what differs, most telling first")
+    .argument("<a>")
+    .argument("<b>")
+    .option("--json", "print {differences} as JSON")
+    .action(async (a: string, b: string, options) => (await import("./compare")).runCompare(a, b, options));
   return program;
 }
 
