@@ -6,7 +6,7 @@ import { beginUpload, requestUpload } from "../testing/tus";
 
 const SECRET_NAME = "classified";
 /** What the comparison routes require besides the two archives. */
-const COMPARE_QUERY = "kind=Node&name=x&key=x&component=x";
+const COMPARE_QUERY = "resource=x";
 
 for (const backEnd of BACK_ENDS) {
   describe.runIf(backEnd.available)(backEnd.name, () => {
@@ -104,6 +104,15 @@ for (const backEnd of BACK_ENDS) {
       expect((await (await api.signIn(login, groups)).call("GET", `/archives/${restricted}/coverage`)).status).toBe(
         status,
       );
+    });
+
+    test("an upload can be restricted from its first byte", async () => {
+      const resumable = await beginUpload(owner, 10, { visibility: "restricted" });
+      const whole = await owner.json("POST", "/archives?visibility=restricted", { kind: "List", items: [] });
+      for (const id of [resumable.archiveId, whole.id]) {
+        expect((await owner.call("GET", `/archives/${id}`)).status).toBe(200);
+        expect((await stranger.call("GET", `/archives/${id}`)).status).toBe(404);
+      }
     });
 
     test("beside single sign-on the token is an ordinary member", async () => {

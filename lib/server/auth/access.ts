@@ -1,9 +1,10 @@
 // Every decision on who may see or manage an archive is made here.
 import type { ArchiveAccess, User } from "../../model/api";
-import { forbidden, notFound } from "../api-error";
+import { conflict, forbidden, notFound } from "../api-error";
 import { findArchive } from "../catalogue/archives";
 import type { ArchiveRow, Catalogue } from "../catalogue/schema";
-import { isNamed } from "./users";
+import type { Settings } from "../settings";
+import { isNamed, signInMethod } from "./users";
 
 type Owned = Pick<ArchiveRow, "owner_id">;
 
@@ -24,6 +25,14 @@ export async function viewableArchive(catalogue: Catalogue, user: User, id: stri
   throw notFound(
     "There is no such archive, or it is not shared with you. Check the link, or ask whoever sent it for access.",
   );
+}
+
+/** The value of an archive's `access` column. A restriction that could not be enforced is refused. */
+export function storedAccess(settings: Settings, access: ArchiveAccess): string {
+  if (access.visibility === "restricted" && signInMethod(settings) !== "oidc") {
+    throw conflict("This server cannot tell its users apart, so it cannot restrict. Set up GATHERLINE_OIDC_ISSUER.");
+  }
+  return JSON.stringify(access);
 }
 
 /** `action` completes "Only the uploader or an admin may …". */

@@ -4,8 +4,7 @@ import { ApiError, conflict, notFound } from "../api-error";
 import { describeArchive, describeArchives } from "../archives/details";
 import { listArchives } from "../archives/list";
 import { abandonUpload, clearAway, removeArchive } from "../archives/removal";
-import { canManage, requireManager } from "../auth/access";
-import { signInMethod } from "../auth/users";
+import { canManage, requireManager, storedAccess } from "../auth/access";
 import { AWAITING_JOB, expiryFromNow, findArchive, updateArchive, uploadsOf } from "../catalogue/archives";
 import { withoutNewIndex } from "../catalogue/leases";
 import type { ArchiveRow } from "../catalogue/schema";
@@ -48,16 +47,13 @@ async function changedColumns(
   const { settings } = context.services;
   if (access) requireManager(context.user, archive, "change who sees an archive");
   if (renew) requireManager(context.user, archive, "keep an archive for longer");
-  if (access?.visibility === "restricted" && signInMethod(settings) !== "oidc") {
-    throw conflict("This server cannot tell its users apart, so it cannot restrict. Set up GATHERLINE_OIDC_ISSUER.");
-  }
   if (access?.visibility === "restricted" && archive.example) {
     throw conflict("The example is everyone's, and holds no real cluster's data. Restrict your own uploads instead.");
   }
   return {
     ...(name !== undefined && { name }),
     ...(caseNumber !== undefined && { case_number: caseNumber || null }),
-    ...(access && { access: JSON.stringify(access) }),
+    ...(access && { access: storedAccess(settings, access) }),
     ...(renew && { expires_at: expiryFromNow(settings.retentionDays) }),
     ...(zones && { zones: JSON.stringify(zones), ...(await reindexColumns(context, archive)) }),
   };

@@ -6,13 +6,14 @@ import { describeArchive } from "../archives/details";
 import { abandonUpload, clearAway } from "../archives/removal";
 import { type StartedUpload, UploadSuperseded } from "../archives/uploads";
 import { receiveWhole } from "../archives/whole-upload";
-import { requireManager } from "../auth/access";
+import { requireManager, storedAccess } from "../auth/access";
 import { uploadsOf } from "../catalogue/archives";
+import type { ArchiveRow } from "../catalogue/schema";
 import { byteCount } from "../http/bodies";
 import { validate } from "../http/validate";
 import { defineRoute, type Route, type RouteContext } from "../route";
 import type { Services } from "../services";
-import { archiveSchema, caseNumberSchema, nameSchema } from "./archive-schemas";
+import { accessSchema, archiveSchema, caseNumberSchema, nameSchema } from "./archive-schemas";
 import { archiveParams } from "./archives";
 
 const TUS_VERSION = "1.0.0";
@@ -20,12 +21,24 @@ const TUS_BODY = "application/offset+octet-stream";
 const UNNAMED = "upload";
 
 const uploadParams = archiveParams.extend({ uploadId: z.string() });
-const metadataSchema = z.object({
+const newArchiveSchema = z.object({
+  caseNumber: caseNumberSchema.optional(),
+  visibility: accessSchema.shape.visibility
+    .default("team")
+    .describe("`restricted` keeps it to you and the admins from its first byte"),
+});
+const metadataSchema = newArchiveSchema.extend({
   filename: nameSchema.default(UNNAMED),
   name: nameSchema.optional(),
-  caseNumber: caseNumberSchema.optional(),
   archive: z.string().optional(),
 });
+
+function newArchive(
+  { settings }: Services,
+  { caseNumber, visibility }: z.infer<typeof newArchiveSchema>,
+): Partial<ArchiveRow> {
+  return { case_number: caseNumber ?? null, access: storedAccess(settings, { visibility, users: [], groups: [] }) };
+}
 
 function wholeFile(request: Request, fileName: string): { fileName: string; size: number | null } {
   if (request.headers.get("content-type")?.startsWith("multipart/form-data")) {
@@ -79,12 +92,12 @@ export const uploadsRoutes: Route[] = [
     method: "POST",
     path: "/archives",
     summary: "Upload a file as a new archive. Answers once the bytes are safely stored; indexing may go on.",
-    query: z.object({ name: nameSchema.default(UNNAMED), caseNumber: caseNumberSchema.optional() }),
+    query: newArchiveSchema.extend({ name: nameSchema.default(UNNAMED) }),
     consumes: "application/octet-stream",
     response: archiveSchema,
     status: 202,
     async handle({ services, user, request, query }) {
-      const upload = { ...wholeFile(request, query.name), target: { case_number: query.caseNumber ?? null } };
+      const upload = { ...wholeFile(request, query.name), target: newArchive(services, query) };
       return describeArchive(services.catalogue, await receiveWhole(services, user, upload, request.body), user);
     },
   }),
@@ -121,14 +134,14 @@ export const uploadsRoutes: Route[] = [
     method: "POST",
     path: "/uploads",
     summary:
-      "tus: begin an upload of Upload-Length bytes. Upload-Metadata takes filename, name, caseNumber and archive.",
+      "tus: begin an upload of Upload-Length bytes. Upload-Metadata takes filename, name, caseNumber, visibility and archive.",
     status: 201,
     async handle({ services, user, request, findArchive }) {
       checkTusVersion(request);
       const size = byteCount(request, "Upload-Length");
       if (size === null) throw badRequest("Send the file's size as the header Upload-Length.");
-      const { filename, name = filename, caseNumber = null, archive } = readMetadata(request);
-      const target = archive ? { existing: await findArchive(archive) } : { name, case_number: caseNumber };
+      const { filename, name = filename, archive, ...chosen } = readMetadata(request);
+      const target = archive ? { existing: await findArchive(archive) } : { name, ...newArchive(services, chosen) };
       const started = await services.uploads.begin(user, { fileName: filename, size, resumable: true, target });
       return tusAnswer(201, services, started);
     },
