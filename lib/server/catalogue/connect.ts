@@ -9,6 +9,8 @@ import { migrate } from "./migrations";
 import type { Catalogue } from "./schema";
 
 const SQLITE_FILE = "catalogue.sqlite";
+/** A database that has gone silent must fail a request, not hold it. */
+export const POSTGRES_TIMEOUTS = { connectionTimeoutMillis: 5000, query_timeout: 30_000, keepAlive: true };
 type Location = Pick<Settings, "databaseUrl" | "dataDir">;
 
 export async function openCatalogue({ databaseUrl, dataDir }: Location): Promise<Catalogue> {
@@ -44,7 +46,7 @@ async function sqlite(file: string): Promise<Dialect> {
 
 async function postgres(connectionString: string): Promise<Dialect> {
   const { default: pg } = await import("pg");
-  const pool = new pg.Pool({ connectionString, connectionTimeoutMillis: 5000, query_timeout: 30_000, keepAlive: true });
+  const pool = new pg.Pool({ connectionString, ...POSTGRES_TIMEOUTS });
   // A lost connection fails the query that needs it. Unheard, these events would end the process.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));

@@ -1,4 +1,5 @@
 import PgBoss from "pg-boss";
+import { POSTGRES_TIMEOUTS } from "../catalogue/connect";
 import { waitingArchives } from "../catalogue/leases";
 import type { Stores } from "../services";
 import { type JobQueue, SEARCH_EVERY_MS } from "./job-queue";
@@ -21,7 +22,7 @@ export class SharedQueue implements JobQueue {
     private readonly runner: JobRunner,
     connectionString: string,
   ) {
-    this.boss = new PgBoss({ connectionString, max: 3, schedule: false, deleteAfterDays: 1 });
+    this.boss = new PgBoss({ connectionString, ...POSTGRES_TIMEOUTS, max: 3, schedule: false, deleteAfterDays: 1 });
     this.boss.on("error", (error) => stores.log.debug({ error }, "queue unavailable"));
   }
 

@@ -22,6 +22,10 @@ export class Bucket {
   private readonly client: S3Client;
 
   constructor(private readonly settings: BucketSettings) {
+    // Lacking credentials, the SDK would ask the cloud's metadata service, which the operator has to choose.
+    process.env.AWS_EC2_METADATA_DISABLED ||= "true";
+    // Its notice about later releases of itself would break the log's JSON lines.
+    process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
     this.client = new S3Client({
       region: settings.region,
       // "auto", which the environment could choose, asks the cloud's metadata service.

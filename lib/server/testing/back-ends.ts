@@ -8,7 +8,7 @@ const credentials = {
 };
 const BUCKET = "gatherline-tests";
 
-// Should a test ever lack credentials, the SDK must fail rather than ask a cloud's metadata service.
+// Whatever the developer's shell says, a test must never ask a cloud's metadata service.
 process.env.AWS_EC2_METADATA_DISABLED = "true";
 
 export const hasSharedBackEnd = !!databaseUrl && !!endpoint;
