@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
 import { DEFAULT_LIMITS } from "../model/limits";
 import { checkServingSettings, readSettings } from "./settings";
 
@@ -60,4 +61,28 @@ test("listening beyond loopback needs sign-in, or the operator's word", () => {
   expect(serve({ GATHERLINE_TOKEN: "secret" })).not.toThrow();
   expect(serve({ GATHERLINE_ALLOW_UNAUTHENTICATED: "true" })).not.toThrow();
   expect(serve({ GATHERLINE_HOST: "::1" })).not.toThrow();
+});
+
+describe("the table of settings in docs/deployment.md", () => {
+  const page = readFileSync(new URL("../../docs/deployment.md", import.meta.url), "utf8");
+  const rows = [...page.matchAll(/^\| `(GATHERLINE_\w+)` +\| (?:`([^`]+)`)?/gm)];
+  const EVERY_PART_ON = {
+    ...OIDC,
+    GATHERLINE_S3_BUCKET: "archives",
+    GATHERLINE_S3_ACCESS_KEY_ID: "id",
+    GATHERLINE_S3_SECRET_ACCESS_KEY: "key",
+  };
+
+  test("lists exactly the variables that are read", () => {
+    const read = new Set<string>();
+    readSettings(
+      new Proxy(EVERY_PART_ON, { get: (given, name: string) => read.add(name) && Reflect.get(given, name) }),
+    );
+    expect(rows.map(([, name]) => name).sort()).toEqual([...read].filter((name) => /^GATHERLINE_/.test(name)).sort());
+  });
+
+  test("gives the real defaults", () => {
+    const defaults = Object.fromEntries(rows.map(([, name, value]) => [name, value]));
+    expect(readSettings({ ...defaults, ...EVERY_PART_ON })).toEqual(readSettings(EVERY_PART_ON));
+  });
 });

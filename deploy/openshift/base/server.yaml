@@ -1,0 +1,55 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: gatherline-server
+spec:
+  replicas: 1
+  selector:
+    matchLabels: &labels
+      app.kubernetes.io/name: gatherline
+      app.kubernetes.io/component: server
+  template:
+    metadata:
+      labels: *labels
+    spec:
+      automountServiceAccountToken: false
+      # Otherwise the Service "gatherline" would set GATHERLINE_PORT to a tcp:// address.
+      enableServiceLinks: false
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: { type: RuntimeDefault }
+      containers:
+        - name: gatherline
+          image: gatherline
+          args: [serve]
+          envFrom:
+            - secretRef: { name: gatherline }
+          ports:
+            - { name: http, containerPort: 8080 }
+            - { name: operations, containerPort: 9090 }
+          startupProbe:
+            httpGet: { path: /healthz, port: operations }
+            periodSeconds: 2
+            failureThreshold: 90
+          livenessProbe:
+            httpGet: { path: /healthz, port: operations }
+            timeoutSeconds: 10
+          readinessProbe:
+            httpGet: { path: /readyz, port: operations }
+            timeoutSeconds: 10
+          lifecycle:
+            # The router goes on sending requests for a moment after the pod is told to end.
+            preStop:
+              exec: { command: [sleep, "5"] }
+          resources:
+            requests: { cpu: 500m, memory: 2Gi }
+            limits: { memory: 4Gi }
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
+          volumeMounts:
+            - { name: data, mountPath: /data }
+      volumes:
+        - name: data
+          emptyDir: {}
