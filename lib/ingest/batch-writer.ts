@@ -10,6 +10,7 @@ export interface Batch {
   part: number;
   file: string;
   bytes: number;
+  rows: number;
   longestRow: number;
   /** Some rows lack a year or a zone, which only the whole upload can give. */
   unsettled: boolean;
@@ -72,9 +73,15 @@ export class BatchWriter {
     for (; at < end; at++) bytes[at + shift] = source[at] as number;
   }
 
+  /** After `reserve`: the batch that will hold the next row. */
+  current(): Batch {
+    return this.open ? this.open.batch : this.start();
+  }
+
   /** Takes the row that ends at `end`, and gives the part that will hold it. */
   commit(end: number): number {
-    const batch = this.open ? this.open.batch : this.start();
+    const batch = this.current();
+    batch.rows++;
     if (end - this.length > batch.longestRow) batch.longestRow = end - this.length;
     this.length = end;
     return batch.part;
@@ -103,6 +110,7 @@ export class BatchWriter {
       part,
       file: join(this.place.scratchDir, `${table}-${part}.rows`),
       bytes: 0,
+      rows: 0,
       longestRow: 0,
       unsettled,
     };

@@ -3,15 +3,14 @@ import { join } from "node:path";
 import { partFile, readParquet } from "../store/archive-index";
 import type { Database } from "../store/database";
 import { copyToParquet, readDelimited } from "../store/table-writer";
-import { DOCUMENT_COLUMNS, LOG_COLUMNS } from "../store/tables";
+import { DOCUMENT_COLUMNS } from "../store/tables";
 import type { Batch } from "./batch-writer";
-import { STAGED_LOG_COLUMNS } from "./logs/row-format";
+import { STAGED_LOG_COLUMNS, storedLogRows } from "./logs/row-format";
 
 /** Small, because fetching one line decompresses its whole row group. */
 const ROW_GROUP_ROWS = { logs: 8192, matches: 32_768, documents: 2048 };
 /** Unsettled batches wait as they are up to this size, which spares compressing them twice; beyond it, compressed. */
 const MOST_WAITING_BYTES = 1 << 30;
-const LOG_SELECTION = Object.keys(LOG_COLUMNS).join(", ");
 
 /** Turns batches into Parquet parts while reading goes on. */
 export class PartWriter {
@@ -33,9 +32,9 @@ export class PartWriter {
       batch.table === "documents" ? DOCUMENT_COLUMNS : STAGED_LOG_COLUMNS,
       batch.longestRow,
     );
-    const rows = batch.table === "documents" ? `FROM ${staged}` : `SELECT ${LOG_SELECTION} FROM ${staged}`;
+    const rows = `FROM ${staged}`;
     if (!batch.unsettled) {
-      this.convert(rows, batch, this.fileOf(batch), batch.file);
+      this.store(rows, batch, batch.file);
     } else if (this.waitingBytes + batch.bytes <= MOST_WAITING_BYTES) {
       this.waitingBytes += batch.bytes;
       this.waiting.push({ batch, rows, file: batch.file });
@@ -55,8 +54,7 @@ export class PartWriter {
   /** Writes the batches that waited. `settle` turns SQL for staged rows into SQL for final ones. */
   async finish(settle: (rows: string, batch: Batch) => string): Promise<void> {
     await this.drain();
-    for (const { batch, rows, file } of this.waiting.splice(0))
-      this.convert(settle(rows, batch), batch, this.fileOf(batch), file);
+    for (const { batch, rows, file } of this.waiting.splice(0)) this.store(settle(rows, batch), batch, file);
     await this.drain();
   }
 
@@ -71,8 +69,11 @@ export class PartWriter {
     if (this.failure) throw this.failure.error;
   }
 
-  private fileOf({ table, part }: Batch): string {
-    return table === "matches" ? matchesFile(this.dirs.scratchDir, part) : partFile(this.dirs.outDir, table, part);
+  private store(rows: string, batch: Batch, spent: string): void {
+    const { table, part } = batch;
+    const file =
+      table === "matches" ? matchesFile(this.dirs.scratchDir, part) : partFile(this.dirs.outDir, table, part);
+    this.convert(table === "logs" ? storedLogRows(rows, part) : rows, batch, file, spent);
   }
 
   private convert(rows: string, batch: Batch, target: string, spent: string): void {

@@ -39,6 +39,6 @@ export function settleTimes(rows: string, clocks: ReadonlyMap<number, FileClock>
           THEN coalesce(time + ([${shifts.join(",")}]::BIGINT[])[firstShift + (time - ${PLACEHOLDER_START}) // ${DAY}] - east, ${NO_TIME})
         WHEN flags >= ${StagedFlag.zoneless} THEN time - east
         ELSE time END AS time,
-      level, (flags & ${StagedFlag.zoneless - 1})::UTINYINT AS flags, template, head, text
+      level, (flags & ${StagedFlag.zoneless - 1})::UTINYINT AS flags, template, head, shape, text
     FROM (${rows}) LEFT JOIN (VALUES ${values.join(",")}) AS clocks(source, firstShift, east) USING (source)`;
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { LogSource } from "../model/logs";
 import type { Manifest } from "../model/manifest";
 import { type Database, sqlText } from "./database";
-import { LineFlag } from "./tables";
+import { LineFlag, LOG_COLUMNS } from "./tables";
 
 export const MANIFEST_FILE = "manifest.json";
 export const SOURCES_FILE = "sources.json";
@@ -50,7 +50,8 @@ export class ArchiveIndex {
 
   /** SQL for some parts of a table that is stored in parts. */
   parts(table: "logs" | "documents", parts: Iterable<number>): string {
-    return readParquet([...parts].map((part) => partFile(this.dir, table, part)));
+    const rows = readParquet([...parts].map((part) => partFile(this.dir, table, part)));
+    return table === "logs" ? `(SELECT *, coalesce(firstText, laterText) AS text FROM ${rows})` : rows;
   }
 
   /** SQL for the rows of these sources as their files hold them, with markers and duplicates. */
@@ -85,8 +86,8 @@ export class ArchiveIndex {
   }
 }
 
-const NO_LOG_ROWS = `(SELECT 0::BIGINT AS source, 0 AS line, 0::BIGINT AS time, 0::UTINYINT AS level, 0::UTINYINT AS flags,
-  0::UINTEGER AS template, 0 AS head, '' AS text WHERE false)`;
+const NULL_LOG_ROW = Object.entries(LOG_COLUMNS).map(([name, type]) => `NULL::${type} AS ${name}`);
+const NO_LOG_ROWS = `(SELECT ${NULL_LOG_ROW.join(", ")}, '' AS text WHERE false)`;
 
 /** A SQL condition. DuckDB parses one long string far faster than a list of thousands of literals. */
 export function amongIds(column: string, ids: readonly number[]): string {

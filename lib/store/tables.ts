@@ -25,9 +25,13 @@ export const LOG_COLUMNS = {
   flags: "UTINYINT",
   /** A hash of the message's constant words; equal across archives. */
   template: "UINTEGER",
-  /** How many characters of `text` precede the message. */
+  /** How many characters of the text precede the message. */
   head: "INTEGER",
-  text: "VARCHAR",
+  /** Shared by lines of one file that differ in digits alone. */
+  shape: "BIGINT",
+  /** The text is in `firstText` for one line of each shape, and in `laterText` for the others. Queries see `text`. */
+  firstText: "VARCHAR",
+  laterText: "VARCHAR",
 } as const satisfies Columns;
 
 /** `duplicates.parquet`: lines that repeat another source's. Present when the manifest counts any. */

@@ -3,7 +3,6 @@ import { cleanText } from "../../parse/log/clean-text";
 import { NOT_PLAIN } from "../../parse/log/keyword-scanner";
 import { Clock, Level, type LineHead } from "../../parse/log/line-head";
 import { HeadReader } from "../../parse/log/read-head";
-import { templateHash } from "../../parse/log/template";
 import { LineMasker } from "../../parse/secrets";
 import { LineFlag } from "../../store/tables";
 import type { BatchWriter } from "../batch-writer";
@@ -29,6 +28,8 @@ export class LogReader {
   private readonly shares: Shares;
   private readonly masker: LineMasker;
   private batch: BatchWriter;
+  /** Shapes are shared within one file and one part, so that a search need read no other. */
+  private scope = { part: -1, id: 0 };
   private lines = 0;
 
   constructor(
@@ -62,13 +63,11 @@ export class LogReader {
   }
 
   private readLines(bytes: Buffer, first: number, limit: number): void {
-    let start = first;
-    for (const { pairs, length } of this.output.scanner.scan(bytes, first, limit)) {
-      for (let at = 0; at < length; at += 2) {
-        const end = pairs[at] as number;
-        this.readLine(bytes, start, end, pairs[at + 1] as number);
-        start = end + 1;
-      }
+    const { shapes } = this.output;
+    for (let start = first; start < limit; ) {
+      const end = shapes.read(bytes, start);
+      this.readLine(bytes, start, end, shapes.marks);
+      start = end + 1;
     }
   }
 
@@ -100,10 +99,10 @@ export class LogReader {
 
   private addSafeText(text: string, line: number, level: number, fileOnly: boolean): void {
     const bytes = Buffer.from(`${text}\n`);
-    const end = bytes.length - 1;
+    const end = this.output.shapes.read(bytes, 0);
     const head = this.heads.read(bytes, 0, end);
     if (head.level === Level.unstated) head.level = level;
-    this.addRow(bytes, 0, end, head, line, this.output.scanner.marksOf(bytes), fileOnly);
+    this.addRow(bytes, 0, end, head, line, this.output.shapes.marks, fileOnly);
   }
 
   private addRow(
@@ -115,17 +114,22 @@ export class LogReader {
     marks: number,
     fileOnly: boolean,
   ): void {
+    const { shapes } = this.output;
     const marker = this.shares.enter(bytes, start, end, head) || fileOnly;
     const share = this.shares.current;
     if (!marker) share.follow(bytes, end, head, (marks & Mark.level) !== 0);
     const row: RowFields = marker ? { ...share.row, level: Level.info, flags: LineFlag.fileOnly } : share.row;
     row.line = line;
-    row.template = templateHash(bytes, head.words, end);
+    row.template = shapes.template(start, head.words, end);
     row.head = marks & NOT_PLAIN ? [...bytes.toString("utf8", start, head.message)].length : head.message - start;
     // Once a file has such a row the rest of it follows, so that its lines stay together.
     if (row.clock > Clock.utc) this.batch = this.output.unsettled;
     const { batch } = this;
     batch.reserve(end - start + FIELDS_BYTES);
+    const { part, rows } = batch.current();
+    if (part !== this.scope.part) this.scope = { part, id: shapes.newScope() };
+    const firstRow = shapes.firstRow(this.scope.id, rows);
+    row.shape = 2 * firstRow + Number(firstRow === rows);
     if (marks & NOT_PLAIN) bytes.copy(batch.bytes, batch.length, start, end);
     else batch.placeAscii(bytes, start, end);
     const rowStart = batch.length;

@@ -1,6 +1,6 @@
 import { Clock } from "../../parse/log/line-head";
 import { type Columns, FIELD_SEPARATOR } from "../../store/table-writer";
-import { NO_TIME } from "../../store/tables";
+import { LOG_COLUMNS, NO_TIME } from "../../store/tables";
 
 /** A log row as staged. */
 export const STAGED_LOG_COLUMNS = {
@@ -12,7 +12,19 @@ export const STAGED_LOG_COLUMNS = {
   flags: "UTINYINT",
   template: "UINTEGER",
   head: "INTEGER",
+  shape: "INTEGER",
 } as const satisfies Columns;
+
+/** SQL that turns staged rows into those of LOG_COLUMNS. */
+export function storedLogRows(staged: string, part: number): string {
+  const derived: Record<string, string> = {
+    shape: `${part * 2 ** 32}::BIGINT + (shape >> 1)`,
+    firstText: "CASE WHEN shape & 1 = 1 THEN text END",
+    laterText: "CASE WHEN shape & 1 = 0 THEN text END",
+  };
+  const columns = Object.keys(LOG_COLUMNS).map((name) => `${derived[name] ?? name} AS ${name}`);
+  return `SELECT ${columns.join(", ")} FROM (${staged})`;
+}
 
 /** Further bits of `flags`, cleared when the row's time is settled. */
 export const StagedFlag = { zoneless: 8, yearless: 16 } as const;
@@ -31,6 +43,8 @@ export interface RowFields {
   flags: number;
   template: number;
   head: number;
+  /** Twice the number, in its part, of the first row of this shape; plus one on that row itself. */
+  shape: number;
 }
 
 const NO_TIME_DIGITS = Buffer.from(String(NO_TIME));
@@ -47,6 +61,7 @@ export function writeFields(target: Uint8Array, start: number, row: RowFields): 
   at = writeNumber(target, at, row.flags | staged);
   at = writeNumber(target, at, row.template);
   at = writeNumber(target, at, row.head);
+  at = writeNumber(target, at, row.shape);
   target[at] = 0x0a;
   return at + 1;
 }

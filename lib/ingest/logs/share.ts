@@ -65,6 +65,7 @@ export class Share {
       flags: 0,
       template: 0,
       head: 0,
+      shape: 0,
     };
   }
 

@@ -5,7 +5,8 @@ import { type ArchiveIndex, amongIds } from "../archive-index";
 import type { Parameters } from "../database";
 import { NO_TIME } from "../tables";
 import { auditField } from "./audit";
-import { matchesSql, toPattern } from "./text-match";
+import { planText, shapeSources, type TextTest } from "./shapes";
+import { matchesSql } from "./text-match";
 
 /** Values within one list are alternatives; all lists that are given must hold. */
 export interface SourceFilter {
@@ -42,7 +43,9 @@ export interface LogFilter extends SourceFilter, Partial<Record<AuditFilter, rea
 export interface RowFilter {
   condition: string;
   parameters: Parameters;
-  /** The condition reads `text`, which is nearly all of a scan's cost. */
+  /** The condition depends on what lines say, which is nearly all of a scan's cost. */
+  byText: boolean;
+  /** It reads each line's `text` to tell, and not just the shapes. */
   readsText: boolean;
 }
 
@@ -101,7 +104,7 @@ export function withinRange(sources: readonly LogSource[], filter: LogFilter): r
   return sources.filter(({ first, last }) => first !== null && last !== null && last >= from && first <= to);
 }
 
-export function rowFilter(filter: LogFilter): RowFilter {
+export function rowFilter(index: ArchiveIndex, sources: readonly LogSource[], filter: LogFilter): RowFilter {
   const cheap: string[] = [];
   const costly: string[] = [];
   const parameters: Parameters = {};
@@ -117,13 +120,20 @@ export function rowFilter(filter: LogFilter): RowFilter {
   if (levels.length < LOG_LEVELS.length) cheap.push(amongIds("level", levels));
   if (filter.pattern?.length) cheap.push(amongIds("template", filter.pattern));
   if (filter.hide?.length) cheap.push(`NOT ${amongIds("template", filter.hide)}`);
-  if (filter.q) costly.push(matchesSql("text", bind(toPattern(filter.q, filter.regex))));
-  for (const words of filter.exclude ?? []) {
-    if (words) costly.push(`NOT ${matchesSql("text", bind(toPattern(words, filter.regex)))}`);
+  const testsOn = (column: string, tests: readonly TextTest[]): string[] =>
+    tests.map(({ pattern, wanted }) => `${wanted ? "" : "NOT "}${matchesSql(column, bind(pattern))}`);
+  const withShapes = filter.q || filter.exclude?.length ? shapeSources(index, sources, filter) : null;
+  const { onShapes, onLines } = planText(filter, withShapes !== null);
+  if (withShapes && onShapes.length > 0) {
+    const passing = testsOn("firstText", onShapes).join(" AND ");
+    cheap.push(`shape IN (SELECT shape FROM ${index.fileRows(withShapes)} WHERE ${passing})`);
   }
+  costly.push(...testsOn("text", onLines));
   for (const name of AUDIT_FILTERS) {
     const values = filter[name];
     if (values?.length) costly.push(`${auditField(name)} IN (${values.map(bind).join(", ")})`);
   }
-  return { condition: [...cheap, ...costly].join(" AND ") || "true", parameters, readsText: costly.length > 0 };
+  const readsText = costly.length > 0;
+  const condition = [...cheap, ...costly].join(" AND ") || "true";
+  return { condition, parameters, byText: readsText || onShapes.length > 0, readsText };
 }

@@ -33,7 +33,7 @@ export async function searchLogs(
   await checkPatterns(index.database, filter);
   const { limit, seek = { backward: false, beyond: null } } = options;
   const sources = withinRange(pickSources(index, filter), filter);
-  const scan: Scan = { index, sources, where: rowFilter(filter), seek, wanted: limit + 1, signal };
+  const scan: Scan = { index, sources, where: rowFilter(index, sources, filter), seek, wanted: limit + 1, signal };
   const { total, rows } = await findRows(scan, filter);
   rememberTotal(index, filter, total);
 
@@ -54,8 +54,8 @@ export async function searchLogs(
 
 async function findRows(scan: Scan, filter: LogFilter): Promise<{ total: number; rows: TextRow[] }> {
   const known = knownTotal(scan.index, filter);
-  if (scan.where.readsText) {
-    if (known === undefined) return matchAndCount(scan);
+  if (scan.where.byText && known === undefined) return matchAndCount(scan);
+  if (scan.where.readsText && known !== undefined) {
     return { total: known, rows: await topRows<TextRow>(scan, `${HEAD_SQL}, text`) };
   }
   const [total, heads] = await Promise.all([
@@ -65,25 +65,26 @@ async function findRows(scan: Scan, filter: LogFilter): Promise<{ total: number;
   return { total, rows: await withTexts(scan.index, heads, scan.signal) };
 }
 
-/** Both from one pass over `text`: the aggregates keep a heap of the page's rows while they count. */
+/** Both from one pass: the aggregates keep a heap of the page's rows while they count. */
 async function matchAndCount(scan: Scan): Promise<{ total: number; rows: TextRow[] }> {
   const { index, sources, where, seek, wanted, signal } = scan;
   const extreme = seek.backward ? "max" : "min";
   const onPage = seek.beyond ? `FILTER (${beyondSql(seek)})` : "";
-  const rows = await index.database.all<TextRow & { total: number }>(
+  const texts = where.readsText ? `arg_${extreme}(text, (time, source, line), ${wanted}) ${onPage}` : "[]";
+  const found = await index.database.all<TextRow & { total: number }>(
     `SELECT total, unnest(heads[position]), texts[position] AS text
      FROM (
        SELECT *, unnest(range(1, greatest(len(heads), 1) + 1)) AS position
        FROM (
-         SELECT count(*) AS total, ${extreme}(${HEAD_STRUCT}, ${wanted}) ${onPage} AS heads,
-           arg_${extreme}(text, (time, source, line), ${wanted}) ${onPage} AS texts
+         SELECT count(*) AS total, ${extreme}(${HEAD_STRUCT}, ${wanted}) ${onPage} AS heads, ${texts} AS texts
          FROM ${index.logRows(sources)} WHERE ${where.condition}
        )
      )`,
     where.parameters,
     signal,
   );
-  return { total: rows[0]?.total ?? 0, rows: rows.filter((row) => row.text !== null) };
+  const rows = found.filter((row) => row.line !== null);
+  return { total: found[0]?.total ?? 0, rows: where.readsText ? rows : await withTexts(index, rows, signal) };
 }
 
 async function topRows<Row>(scan: Scan, columns: string): Promise<Row[]> {

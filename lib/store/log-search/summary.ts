@@ -30,7 +30,7 @@ export async function summariseLogs(
 ): Promise<LogSummary> {
   await checkPatterns(index.database, filter);
   const sources = withinRange(pickSources(index, filter), filter);
-  const { condition, parameters } = rowFilter(filter);
+  const { condition, parameters } = rowFilter(index, sources, filter);
   const buckets = bucketing(sources, filter, bucketCount);
   const auditFields = sources.length > 0 && sources.every((source) => source.kind === "audit") ? AUDIT_FILTERS : [];
   const dimensions = ["source", "bucket", ...auditFields];

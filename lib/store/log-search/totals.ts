@@ -29,7 +29,7 @@ export function censusOf(index: ArchiveIndex): Promise<Map<number, SourceCensus>
   });
 }
 
-/** The total for a filter that does not read `text`. Only sources that the filter cuts through are scanned. */
+/** The total for a filter that does not depend on text. Only sources that the filter cuts through are scanned. */
 export async function countLines(
   index: ArchiveIndex,
   sources: readonly LogSource[],
@@ -51,7 +51,7 @@ export async function countLines(
   }
   if (cutThrough.length === 0) return total;
   const [row] = await index.database.all<{ lines: number }>(
-    `SELECT count(*) AS lines FROM ${index.logRows(cutThrough)} WHERE ${rowFilter(filter).condition}`,
+    `SELECT count(*) AS lines FROM ${index.logRows(cutThrough)} WHERE ${rowFilter(index, cutThrough, filter).condition}`,
     {},
     signal,
   );
