@@ -7,9 +7,9 @@ import type { Manifest } from "@/lib/model/manifest";
 import type { Overview } from "@/lib/model/overview";
 import { parseTime } from "@/lib/model/time";
 import type { TimeRange } from "@/lib/model/timeline";
-import type { IngestProblem, LayoutKind } from "@/lib/model/upload";
+import type { IngestProblem } from "@/lib/model/upload";
 import { useOverview } from "../overview/overview-page";
-import { CoversList } from "../overview/side-panels";
+import { CoversList, LAYOUT_NAMES } from "../overview/side-panels";
 import {
   AppLink,
   Badge,
@@ -28,18 +28,6 @@ import {
 import { SourcesPanel } from "./sources-panel";
 import { extentOf, type Source, SpanBar } from "./span-bar";
 import { ZonesPanel } from "./zones-panel";
-
-const LAYOUT_NAMES: Record<LayoutKind, string> = {
-  "must-gather": "must-gather or inspect",
-  "installer-bundle": "installer log bundle",
-  "agent-gather": "agent gather",
-  insights: "Insights archive",
-  "ci-gather": "CI gather",
-  sosreport: "sosreport",
-  "cluster-info-dump": "cluster-info dump",
-  troubleshoot: "troubleshoot.sh bundle",
-  loose: "loose files",
-};
 
 const OUTCOMES: Record<IngestProblem["outcome"], string> = {
   "cut-short": "Cut short",

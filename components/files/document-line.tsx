@@ -4,14 +4,13 @@ import type { ReactNode } from "react";
 import { quoteLine } from "@/lib/model/evidence";
 import type { FileLine } from "@/lib/model/explore";
 import { formatCount } from "@/lib/model/format";
-import { notedLine } from "../logs/line-details";
+import { LineNotes } from "../logs/noted-lines";
 import { lineKey } from "../logs/params";
-import { AddNoteButton, NoteList, useNotes } from "../notes";
-import { CopyButton, useArchiveId } from "../ui";
+import { AddNoteButton } from "../notes";
+import { CopyButton } from "../ui";
 
 /** The selected line of a file that is no log, with its notes. */
 export function DocumentLine({ path, line: { line, text } }: { path: string; line: FileLine }): ReactNode {
-  const { notes } = useNotes(useArchiveId());
   const key = lineKey({ path, line });
   return (
     <section
@@ -26,7 +25,7 @@ export function DocumentLine({ path, line: { line, text } }: { path: string; lin
         </CopyButton>
       </div>
       <p className="font-mono text-xs leading-5 wrap-anywhere">{text}</p>
-      <NoteList notes={notes.filter((note) => notedLine(note) === key)} />
+      <LineNotes line={{ path, line }} />
     </section>
   );
 }

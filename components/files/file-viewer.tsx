@@ -1,11 +1,13 @@
 "use client";
 
-import { memo, type ReactNode, useMemo, useState } from "react";
+import { memo, type ReactNode, useEffect, useMemo, useState } from "react";
 import type { FileLine, FileMatches, FilePage } from "@/lib/model/explore";
 import { countOf, formatBytes, formatCount } from "@/lib/model/format";
 import { LineDetails } from "../logs/line-details";
 import { LineScroller, rowProps } from "../logs/line-scroller";
 import { MarkedText } from "../logs/marked-text";
+import { NoteMark, useNotedLines } from "../logs/noted-lines";
+import { lineKey } from "../logs/params";
 import { useFollowSelection, useLineWindow, type WindowPage } from "../logs/use-line-window";
 import {
   api,
@@ -13,6 +15,7 @@ import {
   Button,
   ButtonLink,
   cx,
+  DownloadLink,
   EmptyState,
   ErrorState,
   Loaded,
@@ -25,7 +28,7 @@ import {
   useView,
 } from "../ui";
 import { DocumentLine } from "./document-line";
-import { MatchStepper } from "./match-stepper";
+import { MatchStepper, stepFrom } from "./match-stepper";
 import { FILE_PARAMS } from "./params";
 
 const PAGE_LINES = 200;
@@ -59,10 +62,28 @@ function TextFile({ route, file }: { route: string; file: FilePage }): ReactNode
   const matches = useApi<FileMatches>(find ? `${route}/matches` : null, { path, q: find, regex });
   const [restarts, setRestarts] = useState(0);
   const selected = line === null ? null : Math.min(line, totalLines);
+  const found = matches.data?.lines;
+
+  // What is typed here goes to its first match from the selected line on. A link keeps the line that it names.
+  const [typed, setTyped] = useState<string | null>(null);
+  useEffect(() => {
+    if (typed !== find || !found) return;
+    setTyped(null);
+    setView({ line: stepFrom(found, selected && selected - 1, false) }, "replace");
+  }, [typed, find, found, selected, setView]);
+
   return (
     <>
       <div className="flex shrink-0 items-center gap-1.5 border-b bg-panel px-3 py-1.5">
-        <SearchField label="Find in this file" value={find} onChange={(text) => setView({ find: text }, "gesture")} />
+        <SearchField
+          label="Find in this file"
+          value={find}
+          onChange={(text) => {
+            setTyped(text);
+            setView({ find: text }, "gesture");
+          }}
+          onRepeat={(backward) => setView({ line: stepFrom(found ?? [], selected, backward) }, "gesture")}
+        />
         <Button aria-pressed={regex} onClick={() => setView({ regex: !regex })}>
           Regex
         </Button>
@@ -86,6 +107,9 @@ function TextFile({ route, file }: { route: string; file: FilePage }): ReactNode
             Open in logs
           </ButtonLink>
         )}
+        <DownloadLink href={apiUrl(`${route}.txt`, { path })} title="The whole file, with secrets masked">
+          Save
+        </DownloadLink>
         <span className="pl-1 whitespace-nowrap text-muted">
           {countOf(totalLines, "line")} · {formatBytes(bytes)}
         </span>
@@ -141,6 +165,7 @@ function FileLines({ route, file: { path, totalLines, content }, selected, q, on
   });
   const keys = useMemo(() => source.lines.map(({ line }) => String(line)), [source.lines]);
   const selectedKey = selected === null ? null : String(selected);
+  const noted = useNotedLines();
   useFollowSelection(selectedKey, keys, onLost);
 
   if (!source.opening) return source.error ? <ErrorState error={source.error} onRetry={source.retry} /> : <Loading />;
@@ -160,16 +185,19 @@ function FileLines({ route, file: { path, totalLines, content }, selected, q, on
         onJump={(end) => setView({ line: end === "first" ? 1 : totalLines })}
       >
         {source.lines.map((line) => (
-          <Row key={line.line} line={line} digits={String(totalLines).length} selected={line.line === selected} />
+          <Row
+            key={line.line}
+            line={line}
+            digits={String(totalLines).length}
+            selected={line.line === selected}
+            noted={noted.has(lineKey({ path, line: line.line }))}
+          />
         ))}
       </LineScroller>
       {chosen && chosen.text.length < chosen.length && (
         <Notice tone="neutral" className="border-t">
-          This line has {countOf(chosen.length, "character")}. Find shows the part around a match, or{" "}
-          <a className="link" href={apiUrl(route, { path, line: chosen.line, count: 1 })} download="line.json">
-            save the whole line
-          </a>
-          .
+          This line has {countOf(chosen.length, "character")}. Find shows the part around a match, and Save gives the
+          whole file.
         </Notice>
       )}
       {chosen && content !== "log" && <DocumentLine path={path} line={chosen} />}
@@ -181,10 +209,12 @@ const Row = memo(function Row({
   line,
   digits,
   selected,
+  noted,
 }: {
   line: FileLine;
   digits: number;
   selected: boolean;
+  noted: boolean;
 }): ReactNode {
   const edge =
     line.level === "error" || line.level === "fatal"
@@ -200,6 +230,7 @@ const Row = memo(function Row({
       <span style={{ width: `${digits}ch` }} className="shrink-0 text-right whitespace-pre text-muted select-none">
         {line.line}
       </span>
+      {noted && <NoteMark />}
       <span className="min-w-0">
         <MarkedText excerpt={line} />
       </span>

@@ -8,11 +8,16 @@ export interface MatchStepperProps extends FileMatches {
   onStep(line: number): void;
 }
 
-/** Steps through matching lines, and round again at either end. */
+/** The next matching line, and round again at either end. */
+export function stepFrom(lines: readonly number[], current: number | null, backward: boolean): number | undefined {
+  return backward
+    ? (lines.findLast((line) => line < (current ?? 0)) ?? lines.at(-1))
+    : (lines.find((line) => line > (current ?? 0)) ?? lines[0]);
+}
+
 export function MatchStepper({ total, lines, current, onStep }: MatchStepperProps): ReactNode {
   const place = current === null ? -1 : lines.indexOf(current);
-  const before = lines.findLast((line) => line < (current ?? 0)) ?? lines.at(-1);
-  const after = lines.find((line) => line > (current ?? 0)) ?? lines[0];
+  const [before, after] = [stepFrom(lines, current, true), stepFrom(lines, current, false)];
   return (
     <>
       <span role="status" className="px-1 whitespace-nowrap text-muted">

@@ -26,7 +26,7 @@ export function RenameDialog({ archive, onClose }: ArchiveDialogProps): ReactNod
   );
 }
 
-export function DeleteDialog({ archive, onClose }: ArchiveDialogProps): ReactNode {
+export function DeleteDialog({ archive, onClose, onDeleted }: ArchiveDialogProps & { onDeleted?(): void }): ReactNode {
   const { mutateAsync } = useArchiveAction(archive.id);
   return (
     <FormDialog
@@ -34,7 +34,7 @@ export function DeleteDialog({ archive, onClose }: ArchiveDialogProps): ReactNod
       title={`Delete ${archive.name}?`}
       submitLabel="Delete archive"
       onClose={onClose}
-      onSubmit={() => mutateAsync("delete")}
+      onSubmit={() => mutateAsync("delete").then(onDeleted)}
     >
       <p>
         The upload, its index and its notes are removed for everyone, and links to it stop working. This cannot be

@@ -28,8 +28,7 @@ import { ArchiveMenu } from "./archive-menu";
 import { PickButton } from "./drop-zone";
 import type { PickedFile } from "./picked-files";
 import { useUploads } from "./uploads";
-
-export type SendFiles = (files: Promise<PickedFile[]>, archiveId?: string) => void;
+import type { SendFiles } from "./use-sender";
 
 const BUSY_POLL_MS = 1_000;
 const IDLE_POLL_MS = 20_000;

@@ -5,13 +5,19 @@ import { type ArchiveDetails, apiPaths } from "@/lib/model/api";
 import { shortenMiddle } from "@/lib/model/format";
 import { useSession } from "../shell/app-header";
 import { isBusy, useArchiveAction } from "../shell/use-archive";
-import { Dialog, ErrorNotice, MENU_ITEM_CLASS, MenuItem, Popover } from "../ui";
+import { Dialog, ErrorNotice, MENU_ITEM_CLASS, MenuItem, Popover, TimeText } from "../ui";
 import { AccessDialog, AddFilesDialog, DeleteDialog, RenameDialog } from "./archive-dialogs";
 import type { OnFiles } from "./drop-zone";
 
 type DialogName = "rename" | "add" | "access" | "delete";
 
-export function ArchiveMenu({ archive, onAddFiles }: { archive: ArchiveDetails; onAddFiles: OnFiles }): ReactNode {
+export interface ArchiveMenuProps {
+  archive: ArchiveDetails;
+  onAddFiles: OnFiles;
+  onDeleted?(): void;
+}
+
+export function ArchiveMenu({ archive, onAddFiles, onDeleted }: ArchiveMenuProps): ReactNode {
   const session = useSession();
   const action = useArchiveAction(archive.id);
   const [dialog, setDialog] = useState<DialogName | null>(null);
@@ -37,6 +43,20 @@ export function ArchiveMenu({ archive, onAddFiles }: { archive: ArchiveDetails; 
           };
           return (
             <>
+              <p className="mb-1 max-w-80 border-b px-2 pt-1 pb-2 text-xs wrap-anywhere text-muted">
+                Uploaded by {archive.uploadedBy}, <TimeText time={archive.createdAt} precision="minute" />
+                {archive.access.visibility === "restricted" && (
+                  <span className="block">
+                    Restricted to{" "}
+                    {[...archive.access.users, ...archive.access.groups, "the uploader and admins"].join(", ")}
+                  </span>
+                )}
+                {archive.expiresAt && (
+                  <span className="block">
+                    Expires <TimeText time={archive.expiresAt} precision="minute" />
+                  </span>
+                )}
+              </p>
               {items.map(
                 ([shown, label, run]) =>
                   shown && (
@@ -69,7 +89,7 @@ export function ArchiveMenu({ archive, onAddFiles }: { archive: ArchiveDetails; 
       {dialog === "rename" && <RenameDialog {...props} />}
       {dialog === "add" && <AddFilesDialog {...props} onFiles={onAddFiles} />}
       {dialog === "access" && <AccessDialog {...props} />}
-      {dialog === "delete" && <DeleteDialog {...props} />}
+      {dialog === "delete" && <DeleteDialog {...props} onDeleted={onDeleted} />}
       {action.error && (
         <Dialog title="That did not work" onClose={action.reset}>
           <ErrorNotice error={action.error} />

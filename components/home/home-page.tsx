@@ -1,33 +1,20 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useCallback } from "react";
-import { countOf, formatBytes } from "@/lib/model/format";
-import { LIMIT_SETTINGS } from "@/lib/model/limits";
+import type { ReactNode } from "react";
+import { countOf } from "@/lib/model/format";
 import { AppHeader, useSession } from "../shell/app-header";
 import { ErrorNotice, PageTitle } from "../ui";
-import { ArchiveList, type SendFiles } from "./archive-list";
+import { ArchiveList } from "./archive-list";
 import { DropZone } from "./drop-zone";
 import { ExampleOffer } from "./example-offer";
-import { type PickedFile, parcelOf } from "./picked-files";
 import { UploadCard } from "./upload-card";
-import { startUpload, useUploads } from "./uploads";
+import { useUploads } from "./uploads";
+import { useSender } from "./use-sender";
 
 export function HomePage(): ReactNode {
   const session = useSession();
   const uploads = useUploads();
-  const { mutate, error } = useMutation({
-    async mutationFn({ files, archiveId }: { files: Promise<PickedFile[]>; archiveId?: string }): Promise<void> {
-      const parcel = parcelOf(await files);
-      if (parcel.content.size === 0) throw new Error(`${parcel.name} is empty. Check that its download finished.`);
-      if (session && parcel.content.size > session.maxUploadBytes) {
-        const sizes = `${formatBytes(parcel.content.size)}, and this server takes ${formatBytes(session.maxUploadBytes)}`;
-        throw new Error(`${parcel.name} has ${sizes}. Its operator can raise ${LIMIT_SETTINGS.maxUploadBytes}.`);
-      }
-      await startUpload(parcel, archiveId);
-    },
-  });
-  const send = useCallback<SendFiles>((files, archiveId) => mutate({ files, archiveId }), [mutate]);
+  const { send, error } = useSender();
   return (
     <div className="flex h-dvh flex-col">
       <PageTitle parts={[]} />

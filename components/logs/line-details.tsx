@@ -1,11 +1,10 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { Note } from "@/lib/model/api";
 import { quoteLine } from "@/lib/model/evidence";
 import type { DetailedLogLine, LogEntry } from "@/lib/model/explore";
 import { MINUTE, parseTime } from "@/lib/model/time";
-import { AddNoteButton, NoteList, useNotes } from "../notes";
+import { AddNoteButton } from "../notes";
 import {
   AppLink,
   Button,
@@ -24,6 +23,7 @@ import {
   useView,
 } from "../ui";
 import { MarkedText } from "./marked-text";
+import { LineNotes } from "./noted-lines";
 import { type LineRef, LOG_PARAMS, lineKey } from "./params";
 
 export interface LineDetailsProps {
@@ -36,15 +36,10 @@ export interface LineDetailsProps {
 const LONGEST_LINE = 10_000;
 const AROUND = 2 * MINUTE;
 
-export function notedLine({ anchor }: Note): string | null {
-  return anchor.type === "line" ? lineKey(anchor) : null;
-}
-
 /** The selected line in full, with its entry, its notes, and where to go from it. */
 export function LineDetails({ line, inFile, onClose }: LineDetailsProps): ReactNode {
   const archiveId = useArchiveId();
   const [{ q, regex }] = useView(LOG_PARAMS);
-  const { notes } = useNotes(archiveId);
   const query = { ...line, maxLength: LONGEST_LINE, ...(inFile ? {} : { q, regex, highlight: true }) };
   const { data, error } = useApi<LogEntry>(`/archives/${archiveId}/logs/entry`, query, { keepPrevious: true });
   return (
@@ -64,6 +59,7 @@ export function LineDetails({ line, inFile, onClose }: LineDetailsProps): ReactN
         {data && (
           <>
             <Origin line={data.line} />
+            <LineNotes line={data.line} />
             <div className="font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">
               {data.entry.map((part) => (
                 <div
@@ -78,7 +74,6 @@ export function LineDetails({ line, inFile, onClose }: LineDetailsProps): ReactN
               ))}
             </div>
             {data.line.audit && <Facts facts={Object.entries(data.line.audit)} />}
-            <NoteList notes={notes.filter((note) => notedLine(note) === lineKey(data.line))} />
           </>
         )}
       </div>

@@ -21,6 +21,8 @@ export interface LineScrollerProps {
   selectedKey: string | null;
   /** The row that the list opens on, if not the first. */
   openAt: string | null;
+  /** It is put at the very top, with nothing of what precedes it. */
+  openAtTop?: boolean;
   wrap: boolean;
   /** `stepping` is true for the arrow keys, whose many steps should not fill the history. */
   onSelect(key: string | null, stepping: boolean): void;
@@ -45,7 +47,7 @@ function rowsOf(scroller: HTMLElement): HTMLElement[] {
 
 /** A list of lines that loads more at either end, and holds still while lines come and go. */
 export function LineScroller(props: LineScrollerProps): ReactNode {
-  const { label, source, keys, selectedKey, openAt, wrap, onSelect, onJump, onTopRow, children } = props;
+  const { label, source, keys, selectedKey, openAt, openAtTop, wrap, onSelect, onJump, onTopRow, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
   /** The top row in sight, and where it was in the list when last seen. */
   const anchor = useRef<{ row: HTMLElement; top: number } | null>(null);
@@ -55,7 +57,7 @@ export function LineScroller(props: LineScrollerProps): ReactNode {
   const observe = useCallback(() => {
     const list = scroller.current;
     if (!list) return;
-    const row = rowsOf(list).find(({ offsetTop, offsetHeight }) => offsetTop + offsetHeight > list.scrollTop);
+    const row = rowsOf(list).find(({ offsetTop, offsetHeight }) => offsetTop + offsetHeight > list.scrollTop + 1);
     anchor.current = row ? { row, top: row.offsetTop } : null;
     if (row?.dataset.key) onTopRow?.(row.dataset.key);
     const below = list.scrollHeight - list.scrollTop - list.clientHeight;
@@ -74,7 +76,7 @@ export function LineScroller(props: LineScrollerProps): ReactNode {
     if (!settled.current) {
       // The lines before the opening one arrive second, and only then is there room to show some of them.
       const row = rowsOf(list).find(({ dataset }) => dataset.key === openAt);
-      if (row) list.scrollTop = row.offsetTop - list.clientHeight / 3;
+      if (row) list.scrollTop = row.offsetTop - (openAtTop ? 0 : list.clientHeight / 3);
       settled.current = !more.previous || source.lines.length > (source.opening?.lines.length ?? 0);
     }
     observe();

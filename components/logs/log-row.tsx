@@ -4,10 +4,11 @@ import type { AuditFields } from "@/lib/model/explore";
 import { shortenMiddle } from "@/lib/model/format";
 import { formatDuration } from "@/lib/model/time";
 import { wallClock } from "@/lib/model/zone";
-import { cx, Icon } from "../ui";
+import { cx } from "../ui";
 import type { ArrangedLine } from "./arrange-lines";
 import { rowProps } from "./line-scroller";
 import { MarkedText } from "./marked-text";
+import { NoteMark } from "./noted-lines";
 import { lineKey } from "./params";
 import { sourceLabel } from "./source-label";
 
@@ -92,12 +93,7 @@ export const LogRow = memo(function LogRow(props: LogRowProps): ReactNode {
         >
           {!joined && shortenMiddle(label, SOURCE_CHARACTERS)}
         </span>
-        {noted && (
-          <span title="This line has a note" className="pt-[3px] text-note">
-            <Icon name="note" />
-            <span className="sr-only">Has a note.</span>
-          </span>
-        )}
+        {noted && <NoteMark />}
         <span className="min-w-0">
           {line.audit && !raw ? (
             auditText(line.audit)

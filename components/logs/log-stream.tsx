@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useCallback, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { LogPage } from "@/lib/model/explore";
 import { formatTime, type Micros } from "@/lib/model/time";
 import type { Query, View } from "@/lib/model/view";
@@ -9,19 +9,22 @@ import { ApiError, api, EmptyState, ErrorState, Loading, useArchiveId, useView }
 import { arrangeLines } from "./arrange-lines";
 import { LineScroller } from "./line-scroller";
 import { LogRow } from "./log-row";
-import { filterQuery, LOG_PARAMS, lineKey } from "./params";
+import { useNotedLines } from "./noted-lines";
+import { filterQuery, type LineRef, LOG_PARAMS, lineKey } from "./params";
 import { seriesColor } from "./source-label";
 import { useFollowSelection, useLineWindow } from "./use-line-window";
 
 type LogView = View<typeof LOG_PARAMS>;
 
 export interface LogStreamProps {
-  notedKeys: ReadonlySet<string>;
+  /** The line to open on, unless one is selected. */
+  top: LineRef | null;
   onJump(end: "first" | "last"): void;
   onLost(): void;
   onPosition(time: Micros | null): void;
 }
 
+const SCROLL_PAUSE_MS = 300;
 const PAGE = { limit: 200, maxLength: 2000, highlight: true };
 
 function startOf({ line, at, tail }: LogView): Query {
@@ -65,24 +68,40 @@ function hidesLines({
   );
 }
 
+function headingOf(time: Micros | null, zone: string): string {
+  return time === null ? "Lines without a time" : `${wallClock(time, zone).slice(0, 10)} ${zoneLabel(time, zone)}`;
+}
+
 /** The merged lines for the filters that were in the address when it mounted. */
-export function LogStream({ notedKeys, onJump, onLost, onPosition }: LogStreamProps): ReactNode {
+export function LogStream({ top, onJump, onLost, onPosition }: LogStreamProps): ReactNode {
   const path = `/archives/${useArchiveId()}/logs`;
   const [view, setView] = useView(LOG_PARAMS);
-  const source = useLineWindow((cursor, signal) => loadPage(path, view, cursor, signal));
+  const notedKeys = useNotedLines();
+  const source = useLineWindow((cursor, signal) => loadPage(path, { ...view, line: view.line ?? top }, cursor, signal));
   const rows = useMemo(() => arrangeLines(source.lines), [source.lines]);
   const keys = useMemo(() => rows.map(({ line }) => lineKey(line)), [rows]);
-  const [opensAtEnd] = useState(view.tail && !view.line);
+  const headings = useMemo(() => rows.map(({ time }) => headingOf(time, view.tz)), [rows, view.tz]);
+  const [opens] = useState(view.line ? "selected" : top ? "top" : view.tail ? "end" : "start");
   // In order of appearance, so that the first few sources never share a colour.
   const [colors] = useState(() => new Map<number, string>());
   for (const { line } of rows) if (!colors.has(line.source)) colors.set(line.source, seriesColor(colors.size));
 
   const selectedKey = view.line && lineKey(view.line);
   useFollowSelection(selectedKey, keys, onLost);
-  const onTopRow = useCallback(
-    (key: string) => onPosition(rows[keys.indexOf(key)]?.time ?? null),
-    [rows, keys, onPosition],
-  );
+
+  const [topRow, setTopRow] = useState<string | null>(null);
+  const topTime = rows[keys.indexOf(topRow ?? "")]?.time ?? null;
+  useEffect(() => onPosition(topTime), [topTime, onPosition]);
+  // The address follows the scrolling, so that a link, a reload and Back all return to the same place.
+  const scrolledTo = selectedKey === null && (source.more.previous || topRow !== keys[0]) ? topRow : null;
+  useEffect(() => {
+    if (topRow === null) return;
+    const { href } = location;
+    const timer = setTimeout(() => {
+      if (location.href === href) setView({ top: LOG_PARAMS.top.read([scrolledTo ?? ""]) }, "replace");
+    }, SCROLL_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [topRow, scrolledTo, setView]);
 
   const { opening } = source;
   if (!opening)
@@ -98,42 +117,45 @@ export function LogStream({ notedKeys, onJump, onLost, onPosition }: LogStreamPr
       </EmptyState>
     );
   }
-  const openingLine = opening.lines.at(opensAtEnd || opening.atEnd ? -1 : 0);
+  const openingLine = opening.lines.at(opens === "end" || opening.atEnd ? -1 : 0);
   const filtered = hidesLines(view);
-  const headings = rows.map(({ time }) =>
-    time === null ? "Lines without a time" : `${wallClock(time, view.tz).slice(0, 10)} ${zoneLabel(time, view.tz)}`,
-  );
   return (
-    <LineScroller
-      label="Log lines"
-      source={source}
-      keys={keys}
-      selectedKey={selectedKey}
-      openAt={openingLine ? lineKey(openingLine) : null}
-      wrap={view.wrap}
-      onSelect={(key, stepping) =>
-        setView({ line: LOG_PARAMS.line.read(key ? [key] : []) }, stepping ? "gesture" : "push")
-      }
-      onJump={onJump}
-      onTopRow={onTopRow}
-    >
-      {rows.map((row, position) => {
-        const key = keys[position] as string;
-        const heading = headings[position] ?? null;
-        return (
-          <LogRow
-            key={key}
-            {...row}
-            heading={heading === headings[position - 1] ? null : heading}
-            zone={view.tz}
-            color={colors.get(row.line.source) ?? ""}
-            selected={key === selectedKey}
-            noted={notedKeys.has(key)}
-            raw={view.raw}
-            filtered={filtered}
-          />
-        );
-      })}
-    </LineScroller>
+    <>
+      <p className="shrink-0 border-b bg-sunken px-3 text-xs leading-5 text-muted">
+        {headings[Math.max(0, keys.indexOf(topRow ?? ""))]}
+      </p>
+      <LineScroller
+        label="Log lines"
+        source={source}
+        keys={keys}
+        selectedKey={selectedKey}
+        openAt={openingLine ? lineKey(openingLine) : null}
+        wrap={view.wrap}
+        onSelect={(key, stepping) =>
+          setView({ line: LOG_PARAMS.line.read(key ? [key] : []) }, stepping ? "gesture" : "push")
+        }
+        onJump={onJump}
+        openAtTop={opens === "top"}
+        onTopRow={setTopRow}
+      >
+        {rows.map((row, position) => {
+          const key = keys[position] as string;
+          const heading = headings[position] ?? null;
+          return (
+            <LogRow
+              key={key}
+              {...row}
+              heading={position === 0 || heading === headings[position - 1] ? null : heading}
+              zone={view.tz}
+              color={colors.get(row.line.source) ?? ""}
+              selected={key === selectedKey}
+              noted={notedKeys.has(key)}
+              raw={view.raw}
+              filtered={filtered}
+            />
+          );
+        })}
+      </LineScroller>
+    </>
   );
 }

@@ -1,15 +1,15 @@
 "use client";
 
-import { type ReactNode, useMemo, useState } from "react";
-import type { LogSummary } from "@/lib/model/explore";
+import { type ReactNode, useState } from "react";
+import { type LogSummary, MOST_EXPORTED_LINES } from "@/lib/model/explore";
 import { countOf, formatCount } from "@/lib/model/format";
 import { formatTime, type Micros } from "@/lib/model/time";
 import { withQuery } from "@/lib/model/view";
-import { AddNoteButton, useNotes } from "../notes";
-import { Button, ButtonLink, cx, Spinner, useApi, useArchiveId, useLinks, useView } from "../ui";
+import { AddNoteButton } from "../notes";
+import { apiUrl, Button, ButtonLink, cx, DownloadLink, Spinner, useApi, useArchiveId, useLinks, useView } from "../ui";
 import { Counts } from "./counts";
 import { Histogram } from "./histogram";
-import { LineDetails, notedLine } from "./line-details";
+import { LineDetails } from "./line-details";
 import { LogFilters } from "./log-filters";
 import { LogStream } from "./log-stream";
 import { filterQuery, LOG_PARAMS, ownFilters } from "./params";
@@ -20,17 +20,18 @@ export function LogsView(): ReactNode {
   const links = useLinks();
   const filter = filterQuery(view);
   const summary = useApi<LogSummary>(`/archives/${archiveId}/logs/summary`, filter, { keepPrevious: true });
-  const { notes } = useNotes(archiveId);
-  const notedKeys = useMemo(() => new Set(notes.flatMap((note) => notedLine(note) ?? [])), [notes]);
   const [restarts, setRestarts] = useState(0);
   const [position, setPosition] = useState<Micros | null>(null);
   const restart = (): void => setRestarts(restarts + 1);
 
   function jump(to: "first" | "last" | Micros): void {
-    setView({ line: null, tail: to === "last", at: typeof to === "number" ? to : null });
+    setView({ line: null, top: null, tail: to === "last", at: typeof to === "number" ? to : null });
     restart();
   }
 
+  const streamKey = withQuery("", { ...filter, at: view.at, tail: view.tail, restarts });
+  // A link's scroll position belongs to the search that it was made with, not to the next one.
+  const [firstKey] = useState(streamKey);
   const { data } = summary;
   const { from, to } = view;
   return (
@@ -81,6 +82,17 @@ export function LogsView(): ReactNode {
             <ButtonLink size="small" href={links.page("patterns", ownFilters(view))}>
               Group into patterns
             </ButtonLink>
+            {data && data.total > 0 && data.total <= MOST_EXPORTED_LINES ? (
+              <DownloadLink size="small" href={apiUrl(`/archives/${archiveId}/logs.txt`, filter)}>
+                Save
+              </DownloadLink>
+            ) : (
+              <span title={`Up to ${formatCount(MOST_EXPORTED_LINES)} matching lines can be saved`} className="flex">
+                <Button size="small" icon="download" disabled>
+                  Save
+                </Button>
+              </span>
+            )}
           </div>
           <div className="h-[68px] shrink-0 border-b">
             {data?.histogram && (
@@ -93,8 +105,8 @@ export function LogsView(): ReactNode {
             )}
           </div>
           <LogStream
-            key={withQuery("", { ...filter, at: view.at, tail: view.tail, restarts })}
-            notedKeys={notedKeys}
+            key={streamKey}
+            top={streamKey === firstKey ? view.top : null}
             onJump={jump}
             onLost={restart}
             onPosition={setPosition}

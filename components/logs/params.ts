@@ -63,7 +63,9 @@ export type ListFilter = {
 export const LOG_PARAMS = {
   ...FILTER_PARAMS,
   line: lineParam,
-  /** Where the list is scrolled to. It filters nothing. */
+  /** The line at the top, once the list has been scrolled. */
+  top: lineParam,
+  /** The time that the list opens on. It filters nothing. */
   at: param.time(),
   tail: param.flag(),
   wrap: param.flag(),

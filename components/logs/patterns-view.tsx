@@ -1,6 +1,7 @@
 "use client";
 
-import { type ReactNode, useMemo } from "react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useCallback, useMemo } from "react";
 import type { LogPattern, PatternPage } from "@/lib/model/explore";
 import { countOf, formatCount } from "@/lib/model/format";
 import { param } from "@/lib/model/view";
@@ -64,6 +65,18 @@ function Sparkline({ pattern: { sparkline, level } }: { pattern: LogPattern }): 
   );
 }
 
+function Sample({ pattern: { sample, sources } }: { pattern: LogPattern }): ReactNode {
+  return (
+    <div title={sample.text} className="-mt-0.5 truncate text-muted">
+      <span className="font-sans">
+        {sourceLabel(sample)}
+        {sources > 1 && ` and ${formatCount(sources - 1)} more`}:
+      </span>{" "}
+      {sample.text.slice(sample.messageStart, sample.messageStart + 300)}
+    </div>
+  );
+}
+
 function Nodes({ nodes }: Pick<LogPattern, "nodes">): ReactNode {
   const [only] = nodes;
   if (!only) return <span className="text-muted">unknown</span>;
@@ -88,6 +101,11 @@ export function PatternsView(): ReactNode {
     { ...filterQuery(view), sort: view.sort, limit: 60 },
     (page: PatternPage) => page.patterns,
   );
+  const router = useRouter();
+  const hrefOf = useCallback(
+    ({ id, sample }: LogPattern) => links.page("logs", { ...ownFilters(view), pattern: [id], line: lineKey(sample) }),
+    [links, view],
+  );
   const columns = useMemo(
     (): Column<LogPattern>[] => [
       { id: "count", header: "Lines", width: 84, align: "right", cell: ({ count }) => formatCount(count) },
@@ -105,22 +123,12 @@ export function PatternsView(): ReactNode {
         id: "template",
         header: "Pattern, and its first line",
         width: "minmax(320px, 1fr)",
-        cell: ({ id, template, sample, sources }) => (
+        cell: (pattern) => (
           <div className="font-mono text-xs leading-5">
-            <AppLink
-              title={template}
-              href={links.page("logs", { ...ownFilters(view), pattern: [id], line: lineKey(sample) })}
-              className="block truncate py-0.5 hover:underline"
-            >
-              {template || "(no constant words)"}
+            <AppLink title={pattern.template} href={hrefOf(pattern)} className="block truncate py-0.5 hover:underline">
+              {pattern.template || "(no constant words)"}
             </AppLink>
-            <div title={sample.text} className="-mt-0.5 truncate text-muted">
-              <span className="font-sans">
-                {sourceLabel(sample)}
-                {sources > 1 && ` and ${formatCount(sources - 1)} more`}:
-              </span>{" "}
-              {sample.text.slice(sample.messageStart, sample.messageStart + 300)}
-            </div>
+            <Sample pattern={pattern} />
           </div>
         ),
       },
@@ -152,7 +160,7 @@ export function PatternsView(): ReactNode {
         ),
       },
     ],
-    [links, view, setView],
+    [hrefOf, view, setView],
   );
   return (
     <div className="flex min-h-0 flex-1 flex-col">
@@ -179,6 +187,7 @@ export function PatternsView(): ReactNode {
         total={paged.first?.total}
         paging={paged}
         rowHeight={46}
+        onSelect={(pattern) => router.push(hrefOf(pattern))}
         empty={
           <EmptyState icon="search" title="No lines match">
             Widen the time range or remove a filter.

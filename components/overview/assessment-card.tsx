@@ -8,7 +8,6 @@ import {
   ButtonLink,
   CopyButton,
   cx,
-  EvidenceLine,
   Icon,
   type IconName,
   Notice,
@@ -18,6 +17,7 @@ import {
   useArchiveId,
   useLinks,
 } from "../ui";
+import { ChainSteps } from "./chain-steps";
 
 const LOOKS: Record<Assessment["health"], { tone: Tone; icon: IconName }> = {
   broken: { tone: "critical", icon: "critical" },
@@ -50,32 +50,16 @@ export function AssessmentCard({ overview }: { overview: OverviewPage }): ReactN
       </div>
       <div className="flex flex-col gap-2.5 p-4 pt-3">
         <h2 className="text-lg leading-snug font-semibold wrap-anywhere">{headline}</h2>
-        <p className="wrap-anywhere whitespace-pre-line">{detail}</p>
-        {finding && finding.steps.length > 1 && (
-          <ol aria-label="From cause to symptom" className="flex flex-wrap items-center gap-1.5 text-xs">
-            {finding.steps.map((step, position) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: the steps never move, and two may read alike
-              <li key={position} className="flex items-center gap-1.5">
-                {position > 0 && <Icon name="arrow" className="size-3 text-muted" />}
-                <span
-                  className={cx(
-                    "rounded border px-1.5 py-0.5 wrap-anywhere",
-                    position === 0 && "border-line-strong font-medium",
-                  )}
-                >
-                  {step}
-                </span>
-              </li>
-            ))}
-          </ol>
+        {finding ? (
+          <>
+            <p className="wrap-anywhere text-muted">
+              <span className="font-medium text-ink">Confidence: {finding.confidence}.</span> {finding.confidenceReason}
+            </p>
+            <ChainSteps steps={finding.steps} />
+          </>
+        ) : (
+          <p className="wrap-anywhere">{detail}</p>
         )}
-        {finding?.evidence && <EvidenceLine evidence={finding.evidence} />}
-        {finding && (
-          <p className="wrap-anywhere text-muted">
-            <span className="font-medium text-ink">Confidence: {finding.confidence}.</span> {finding.confidenceReason}
-          </p>
-        )}
-        {caveat && <Notice tone="neutral">{caveat}</Notice>}
         <div className="flex flex-wrap items-center gap-2">
           {finding && (
             <ButtonLink variant="primary" href={links.finding(finding.id)}>
@@ -92,6 +76,8 @@ export function AssessmentCard({ overview }: { overview: OverviewPage }): ReactN
             </Badge>
           )}
         </div>
+        {finding && <p className="border-t pt-2.5 wrap-anywhere whitespace-pre-line">{detail}</p>}
+        {caveat && <Notice tone="neutral">{caveat}</Notice>}
       </div>
     </section>
   );

@@ -20,6 +20,7 @@ import {
 import { AssessmentCard } from "./assessment-card";
 import { ClusterPanel, CoversList, SecretsPanel } from "./side-panels";
 import { AlertsPanel, NodesPanel, OperatorsPanel, PodsPanel, PoolsPanel } from "./standing-panels";
+import { Tallies } from "./tallies";
 
 const OTHER_FINDINGS = 4;
 
@@ -50,6 +51,7 @@ export function OverviewPage(): ReactNode {
               <AlertsPanel overview={overview} />
             </div>
             <div className="flex min-w-0 flex-col gap-3">
+              <Tallies overview={overview} />
               <ClusterPanel overview={overview} />
               <Panel title="What this archive covers" aside={<AppLink href={links.page("coverage")}>Details</AppLink>}>
                 <CoversList covers={overview.covers} />

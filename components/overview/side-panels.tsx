@@ -2,8 +2,21 @@
 
 import type { ReactNode } from "react";
 import { countOf, formatCount } from "@/lib/model/format";
-import type { CoveredSubject, Overview, SecretSummary } from "@/lib/model/overview";
+import type { CoveredSubject, OverviewPage, SecretSummary } from "@/lib/model/overview";
+import type { LayoutKind } from "@/lib/model/upload";
 import { AppLink, Facts, FileLink, Icon, type IconName, Panel, TimeText, useLinks } from "../ui";
+
+export const LAYOUT_NAMES: Record<LayoutKind, string> = {
+  "must-gather": "must-gather or inspect",
+  "installer-bundle": "installer log bundle",
+  "agent-gather": "agent gather",
+  insights: "Insights archive",
+  "ci-gather": "CI gather",
+  sosreport: "sosreport",
+  "cluster-info-dump": "cluster-info dump",
+  troubleshoot: "troubleshoot.sh bundle",
+  loose: "loose files",
+};
 
 const NOT_COLLECTED = <span className="text-muted">not collected</span>;
 
@@ -12,9 +25,9 @@ function lines(texts: readonly string[] | undefined): ReactNode {
   return texts.length === 0 ? "none" : texts.map((text) => <p key={text}>{text}</p>);
 }
 
-export function ClusterPanel({ overview }: { overview: Overview }): ReactNode {
+export function ClusterPanel({ overview }: { overview: OverviewPage }): ReactNode {
   const links = useLinks();
-  const { cluster, setup, upgrade, collectedAt, collectedAtBasis, counts } = overview;
+  const { cluster, setup, upgrade, collectedAt, collectedAtBasis, counts, layouts } = overview;
   const optional = (label: string, value: ReactNode): [string, ReactNode][] => (value ? [[label, value]] : []);
   const mirrors = lines(setup.mirrors?.map(({ source, mirrors: targets }) => `${source} → ${targets.join(", ")}`));
   return (
@@ -22,7 +35,7 @@ export function ClusterPanel({ overview }: { overview: Overview }): ReactNode {
       <Facts
         facts={[
           ["Version", cluster.version],
-          ["Upgrade", upgrade ? upgrade.summary : NOT_COLLECTED],
+          [upgrade?.state === "installing" ? "Install" : "Upgrade", upgrade ? upgrade.summary : NOT_COLLECTED],
           ...optional(
             "Failing",
             upgrade?.failing && upgrade.evidence && (
@@ -63,7 +76,7 @@ export function ClusterPanel({ overview }: { overview: Overview }): ReactNode {
               </>
             ),
           ],
-          ["Log lines", formatCount(counts.logLines)],
+          ["Source", [...layouts.map((kind) => LAYOUT_NAMES[kind]), countOf(counts.logLines, "log line")].join(", ")],
         ]}
       />
     </Panel>

@@ -225,7 +225,7 @@ export function PodsPanel({ overview }: PanelProps): ReactNode {
       flush
       title="Unhealthy pods"
       aside={
-        <AppLink href={links.fresh("resources", { kind: "Pod" })}>
+        <AppLink href={links.fresh("resources", { kind: "Pod", unhealthy: total > 0 })}>
           {formatCount(total)} of {countOf(counts.pods, "pod")}
           {total > pods.length && `, the worst ${pods.length} listed`}
         </AppLink>

@@ -1,12 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { cellConcern } from "@/lib/model/concern";
 import type { ResourceRow } from "@/lib/model/explore";
 import { formatDuration, type Micros, parseTime } from "@/lib/model/time";
 import type { ArchiveLinks } from "@/lib/model/view";
 import { useArchive } from "../shell/use-archive";
 import { AppLink, Badge, type Column, MiddleText, TimeText, useArchiveId } from "../ui";
-import { cellConcern } from "./health";
 
 export interface ColumnOptions {
   headings: readonly string[];

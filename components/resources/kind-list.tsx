@@ -1,8 +1,10 @@
 "use client";
 
+import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import type { ResourceKind } from "@/lib/model/explore";
 import { formatCount } from "@/lib/model/format";
+import { namesKind } from "@/lib/model/short-names";
 import { AppLink, cx, useLinks } from "../ui";
 
 const COMMON = [
@@ -37,23 +39,30 @@ export function KindList({
 }): ReactNode {
   const links = useLinks();
   const [text, setText] = useState("");
-  const found = kinds.filter((type) => typeKey(type).toLowerCase().includes(text.trim().toLowerCase()));
+  const router = useRouter();
+  const word = text.trim().toLowerCase();
+  const named = kinds.filter(({ kind }) => namesKind(word, kind));
+  const found = kinds.filter((type) => typeKey(type).toLowerCase().includes(word) && !named.includes(type));
   const common = commonKinds(found);
   const sections = [
+    ["By name", named],
     ["Common", common],
     ["Others", found.filter((type) => !common.includes(type))],
   ] as const;
+  const [best] = sections.flatMap(([, types]) => types);
+  const hrefOf = ({ kind, group }: ResourceKind): string => links.page("resources", { kind, group });
   return (
     <nav aria-label="Kinds" className="flex w-52 shrink-0 flex-col border-r bg-panel">
       <input
         aria-label="Find a kind"
-        placeholder="Find a kind"
+        placeholder="Find a kind: co, pvc, route"
         className="field m-1.5 shrink-0"
         value={text}
         onChange={({ target }) => setText(target.value)}
+        onKeyDown={({ key }) => key === "Enter" && best && router.push(hrefOf(best))}
       />
       <div className="min-h-0 flex-1 overflow-y-auto px-1.5 pb-1.5">
-        {found.length === 0 && <p className="px-1.5 text-muted">No such kind in this archive</p>}
+        {!best && <p className="px-1.5 text-muted">No such kind in this archive</p>}
         {sections.map(
           ([title, types]) =>
             types.length > 0 && (
@@ -62,7 +71,7 @@ export function KindList({
                 {types.map((type) => (
                   <AppLink
                     key={typeKey(type)}
-                    href={links.page("resources", { kind: type.kind, group: type.group })}
+                    href={hrefOf(type)}
                     aria-current={type === current ? "page" : undefined}
                     title={`${type.kind} (${type.group || "core"})`}
                     className={cx(

@@ -12,20 +12,19 @@ import {
   type TimelineSummary,
   type TimeRange,
 } from "@/lib/model/timeline";
-import { param } from "@/lib/model/view";
 import { ArchiveCanvas } from "../timeline/archive-canvas";
 import { heightFor } from "../timeline/canvas/timeline-canvas";
 import { timelinePath } from "../timeline/use-lane-marks";
 import { AppLink, ErrorNotice, EvidenceLine, Panel, TimeText, useApi, useArchiveId, useLinks, useView } from "../ui";
+import { OBJECT_PARAMS } from "./params";
 
-const PARAMS = { item: param.optionalText() };
 const MOST_ROWS_IN_SIGHT = 5;
 
 /** The object's own lane of the timeline, track by track. Nothing for an object that has no history. */
 export function LanePanel({ object }: { object: ObjectRef }): ReactNode {
   const archiveId = useArchiveId();
   const links = useLinks();
-  const [view, setView] = useView(PARAMS);
+  const [view, setView] = useView(OBJECT_PARAMS);
   const [dragged, setDragged] = useState<TimeRange | null>(null);
   const lane = laneId(object);
   const summary = useApi<TimelineSummary>(timelinePath(archiveId, "/summary"));

@@ -1,13 +1,13 @@
 "use client";
 
 import { type ReactNode, useMemo } from "react";
+import { hasConcern } from "@/lib/model/concern";
 import type { ResourceDetail, ResourceRow } from "@/lib/model/explore";
 import { countOf, formatCount } from "@/lib/model/format";
 import type { Query } from "@/lib/model/view";
 import { sourceLabel } from "../logs/source-label";
 import { AppLink, DataTable, MiddleText, Panel, TimeText, useLinks } from "../ui";
 import { Cell, resourceColumns, resourceKey, useCollectedAt } from "./columns";
-import { cellConcern } from "./health";
 
 type Listed = ResourceDetail["children"];
 
@@ -15,14 +15,10 @@ function countText({ total, resources }: Listed): string {
   return total > resources.length ? `${formatCount(resources.length)} of ${formatCount(total)}` : formatCount(total);
 }
 
-function troubled({ columns }: ResourceRow): boolean {
-  return Object.keys(columns).some((heading) => cellConcern(heading, columns));
-}
-
 /** A table for each kind of child, the troubled ones first. */
 export function Children({ detail: { children } }: { detail: ResourceDetail }): ReactNode {
   const kinds = useMemo(() => {
-    const ranked = children.resources.toSorted((a, b) => Number(troubled(b)) - Number(troubled(a)));
+    const ranked = children.resources.toSorted((a, b) => Number(hasConcern(b.columns)) - Number(hasConcern(a.columns)));
     const names = [...new Set(ranked.map(({ kind }) => kind))].sort(
       (a, b) => Number(b === "Pod") - Number(a === "Pod"),
     );

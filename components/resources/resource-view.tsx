@@ -2,7 +2,6 @@
 
 import type { ReactNode } from "react";
 import type { ResourceDetail } from "@/lib/model/explore";
-import { param } from "@/lib/model/view";
 import {
   AppLink,
   ButtonLink,
@@ -25,24 +24,18 @@ import {
 import { Age, Cell, resourceKey, useCollectedAt } from "./columns";
 import { LanePanel } from "./lane-panel";
 import { Children, Events, Logs } from "./list-panels";
+import { OBJECT_PARAMS } from "./params";
 import { RelativeLinks } from "./relative-links";
 import { Conditions, Containers } from "./status-panels";
 import { YamlView } from "./yaml-view";
 
-const PARAMS = {
-  group: param.text(),
-  kind: param.text(),
-  ns: param.text(),
-  name: param.text(),
-  tab: param.choice(["summary", "yaml"], "summary"),
-};
 const TABS = [
   { value: "summary", label: "Summary" },
   { value: "yaml", label: "YAML" },
 ] as const;
 
 export function ResourceView(): ReactNode {
-  const [{ group, kind, ns, name }] = useView(PARAMS);
+  const [{ group, kind, ns, name }] = useView(OBJECT_PARAMS);
   const links = useLinks();
   const route = `/archives/${useArchiveId()}/resource`;
   const query = useApi<ResourceDetail>(kind && name ? route : null, { group, kind, namespace: ns, name });
@@ -73,8 +66,14 @@ export function ResourceView(): ReactNode {
   );
 }
 
+/** A ConfigMap or a Proxy is all in its text. */
+function hasSummary({ resource, conditions, containers, children, events }: ResourceDetail): boolean {
+  return resource.kind === "Event" || conditions.length + containers.length + children.total + events.total > 0;
+}
+
 function Detail({ detail }: { detail: ResourceDetail }): ReactNode {
-  const [{ tab }, setView] = useView(PARAMS);
+  const [view, setView] = useView(OBJECT_PARAMS);
+  const tab = view.tab || (hasSummary(detail) ? "summary" : "yaml");
   const links = useLinks();
   const { group, kind, namespace, name, path, line } = detail.resource;
   return (

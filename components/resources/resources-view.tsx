@@ -4,15 +4,14 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useMemo } from "react";
 import type { ResourceKind, ResourcePage } from "@/lib/model/explore";
 import { formatCount } from "@/lib/model/format";
-import { param } from "@/lib/model/view";
 import {
   apiUrl,
-  buttonClass,
+  Button,
   DataTable,
+  DownloadLink,
   EmptyState,
   FilterBar,
   type FilterName,
-  Icon,
   Loaded,
   SearchField,
   Spinner,
@@ -24,13 +23,13 @@ import {
 } from "../ui";
 import { resourceColumns, resourceKey, useCollectedAt } from "./columns";
 import { commonKinds, KindList } from "./kind-list";
+import { TABLE_PARAMS } from "./params";
 
-const PARAMS = { group: param.text(), labels: param.text(), sort: param.text(), descending: param.flag() };
 const ON_A_NODE = ["Pod", "Event", "Node"];
 
 export function ResourcesView(): ReactNode {
   const route = `/archives/${useArchiveId()}/resources`;
-  const [view] = useView(PARAMS);
+  const [view] = useView(TABLE_PARAMS);
   const [wanted] = view.kind;
   return (
     <Loaded query={useApi<{ kinds: ResourceKind[] }>(`${route}/kinds`)}>
@@ -61,13 +60,13 @@ export function ResourcesView(): ReactNode {
 }
 
 function KindTable({ route, type }: { route: string; type: ResourceKind }): ReactNode {
-  const [view, setView] = useView(PARAMS);
+  const [view, setView] = useView(TABLE_PARAMS);
   const links = useLinks();
   const router = useRouter();
   const collectedAt = useCollectedAt();
   const { kind, group, namespaced } = type;
   const onNode = group === "" && ON_A_NODE.includes(kind);
-  const { q, labels, from, to, namespace, sort, descending } = view;
+  const { q, labels, unhealthy, from, to, namespace, sort, descending } = view;
   // Age rises as the time of creation falls.
   const order = sort ? { sort, descending: String(descending !== (sort === "created")) } : {};
   const query = {
@@ -75,6 +74,7 @@ function KindTable({ route, type }: { route: string; type: ResourceKind }): Reac
     group: group || "core",
     q,
     labels,
+    unhealthy,
     namespace,
     node: onNode ? view.node : null,
     ...(kind === "Event" && { from, to }),
@@ -104,9 +104,16 @@ function KindTable({ route, type }: { route: string; type: ResourceKind }): Reac
             label="Labels: app=etcd, tier in (a,b)"
             value={labels}
             onChange={(text) => setView({ labels: text }, "gesture")}
-            className="w-60"
+            className="w-56"
           />
         )}
+        <Button
+          aria-pressed={unhealthy}
+          title={kind === "Event" ? undefined : "Only what is failed, degraded or not ready"}
+          onClick={() => setView({ unhealthy: !unhealthy })}
+        >
+          {kind === "Event" ? "Warnings" : "Unhealthy"}
+        </Button>
         <span role="status" className="flex items-center gap-2 px-1 whitespace-nowrap text-muted">
           {paged.isFetching && <Spinner />}
           {first &&
@@ -114,10 +121,7 @@ function KindTable({ route, type }: { route: string; type: ResourceKind }): Reac
               ? `${formatCount(first.total)} of ${formatCount(type.count)}`
               : `All ${formatCount(first.total)}`)}
         </span>
-        <a href={apiUrl(`${route}.csv`, query)} download className={buttonClass()}>
-          <Icon name="download" />
-          CSV
-        </a>
+        <DownloadLink href={apiUrl(`${route}.csv`, query)}>CSV</DownloadLink>
       </FilterBar>
       <DataTable
         label={kind}

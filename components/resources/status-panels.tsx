@@ -1,10 +1,10 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { conditionConcern } from "@/lib/model/concern";
 import type { ContainerStateDetail, ResourceDetail } from "@/lib/model/explore";
 import { countOf } from "@/lib/model/format";
 import { AppLink, Badge, ButtonLink, CopyButton, MiddleText, Panel, TimeText, useLinks } from "../ui";
-import { conditionConcern } from "./health";
 import { RelativeLinks } from "./relative-links";
 
 const LONGEST_MESSAGE = 20_000;

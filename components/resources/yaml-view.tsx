@@ -4,18 +4,17 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { ResourceDetail } from "@/lib/model/explore";
 import { countOf } from "@/lib/model/format";
-import { param } from "@/lib/model/view";
-import { MatchStepper } from "../files/match-stepper";
+import { MatchStepper, stepFrom } from "../files/match-stepper";
 import { Omitted, withMarks } from "../logs/marked-text";
 import { Button, CopyButton, cx, Icon, SearchField, useView } from "../ui";
+import { OBJECT_PARAMS } from "./params";
 import { isManagedFields, literalRanges, readYamlLines, visibleLines, type YamlLine } from "./yaml-lines";
 
-const PARAMS = { find: param.text(), line: param.integer(1) };
 const LONGEST_LINE = 10_000;
 const PLAIN_WORD = /^ ?(?:true|false|null|-?[\d.]+|\{\}|\[\]|[|>][-+\d]*)$/;
 
 export function YamlView({ detail: { yaml, yamlLine } }: { detail: ResourceDetail }): ReactNode {
-  const [{ find, line }, setView] = useView(PARAMS);
+  const [{ find, line }, setView] = useView(OBJECT_PARAMS);
   const firstNumber = yamlLine ?? 1;
   const lines = useMemo(() => readYamlLines(yaml), [yaml]);
   const [folded, setFolded] = useState(
@@ -67,6 +66,7 @@ export function YamlView({ detail: { yaml, yamlLine } }: { detail: ResourceDetai
           label="Find in the YAML"
           value={find}
           onChange={(text) => setView({ find: text, line: null }, "gesture")}
+          onRepeat={(backward) => setView({ line: stepFrom(matching, current, backward) }, "gesture")}
         />
         {find && (
           <MatchStepper

@@ -1,11 +1,13 @@
 "use client";
 
 import type { UseQueryResult } from "@tanstack/react-query";
-import { useSelectedLayoutSegment } from "next/navigation";
+import { useRouter, useSelectedLayoutSegment } from "next/navigation";
 import type { ReactNode } from "react";
 import { type ArchiveDetails, apiPaths } from "@/lib/model/api";
 import { archiveStem } from "@/lib/model/format";
 import { type ArchivePage, compareHref } from "@/lib/model/view";
+import { ArchiveMenu } from "../home/archive-menu";
+import { useSender } from "../home/use-sender";
 import { CommandPalette } from "../palette/command-palette";
 import {
   type ApiError,
@@ -29,6 +31,7 @@ import { ArchiveProgress } from "./archive-progress";
 import { CopyLink } from "./copy-link";
 import { ExportReport } from "./export-report";
 import { useArchive, useArchiveAction, useFreshIndex } from "./use-archive";
+import { useSearchKey } from "./use-search-key";
 import { ZonePicker } from "./zone-picker";
 
 const TABS: readonly { page: ArchivePage; label: string }[] = [
@@ -47,11 +50,14 @@ const TABS: readonly { page: ArchivePage; label: string }[] = [
 export function ArchiveFrame({ children }: { children: ReactNode }): ReactNode {
   const id = useArchiveId();
   const query = useArchive(id);
+  const router = useRouter();
+  const sender = useSender(() => router.push("/"));
   const segment = useSelectedLayoutSegment() ?? "";
   const tab = TABS.find(({ page }) => page === (segment === "resource" ? "resources" : segment));
   const archive = query.error?.status === 404 ? undefined : query.data;
   const ready = archive?.state === "ready";
   useFreshIndex(id, archive?.revision ?? null);
+  useSearchKey();
   return (
     <div className="flex h-dvh flex-col">
       <PageTitle parts={archive ? [tab?.label ?? "Archive", archive.name] : []} />
@@ -62,11 +68,17 @@ export function ArchiveFrame({ children }: { children: ReactNode }): ReactNode {
         {archive && (
           <>
             <ArchiveName archive={archive} />
-            {ready && <Tabs current={tab?.page} />}
+            <ArchiveMenu
+              archive={archive}
+              onAddFiles={(files) => sender.send(files, id)}
+              onDeleted={() => router.push("/")}
+            />
+            {ready && <Tabs current={tab?.page} onObject={segment === "resource"} />}
           </>
         )}
       </AppHeader>
       {ready && <ArchiveNotices archive={archive} />}
+      <ErrorNotice error={sender.error} />
       <main id="page" className="relative flex min-h-0 min-w-0 flex-1 flex-col">
         {ready ? children : archive ? <NotReady archive={archive} /> : <Absent query={query} />}
       </main>
@@ -76,7 +88,7 @@ export function ArchiveFrame({ children }: { children: ReactNode }): ReactNode {
 
 function ArchiveName({ archive: { name, caseNumber, synthetic } }: { archive: ArchiveDetails }): ReactNode {
   return (
-    <div className="mr-1 max-w-80 min-w-16 leading-4">
+    <div className="max-w-80 min-w-16 leading-4">
       <h1 className="flex font-semibold">
         <MiddleText text={archiveStem(name)} tail={6} />
       </h1>
@@ -91,14 +103,15 @@ function ArchiveName({ archive: { name, caseNumber, synthetic } }: { archive: Ar
   );
 }
 
-function Tabs({ current }: { current: ArchivePage | undefined }): ReactNode {
+/** On an object's page `kind` is part of its address, and no filter that the user chose. */
+function Tabs({ current, onObject }: { current: ArchivePage | undefined; onObject: boolean }): ReactNode {
   const links = useLinks();
   return (
     <nav aria-label="Views" className="flex max-w-full shrink-0 overflow-x-auto">
       {TABS.map(({ page, label }) => (
         <AppLink
           key={page}
-          href={links.page(page)}
+          href={links.page(page, onObject && page !== "resources" ? { kind: null } : {})}
           aria-current={page === current ? "page" : undefined}
           className={cx(
             "flex h-11 items-center border-y-2 border-transparent px-2 -outline-offset-4 2xl:px-3",

@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { Query } from "@/lib/model/view";
-import { apiResponse, apiUrl, Button, buttonClass, CopyButton, Dialog, Icon, Loaded, useZone } from "../ui";
+import { apiResponse, apiUrl, Button, CopyButton, Dialog, DownloadLink, Loaded, useZone } from "../ui";
 
 export interface ExportReportProps {
   /** A route that takes `format` (markdown or html) and `tz`. */
@@ -52,10 +52,9 @@ function ReportChoices({ path, query }: ExportReportProps): ReactNode {
           />
           <div className="flex justify-end gap-2">
             {(["html", "markdown"] as const).map((format) => (
-              <a key={format} download href={url(format)} className={buttonClass()}>
-                <Icon name="download" />
+              <DownloadLink key={format} href={url(format)}>
                 Download {format === "html" ? "HTML" : "Markdown"}
-              </a>
+              </DownloadLink>
             ))}
             <CopyButton text={text} variant="primary">
               Copy Markdown

@@ -59,6 +59,16 @@ export function ButtonLink(props: ButtonLook & ComponentProps<typeof Link>): Rea
   );
 }
 
+/** Saves what a route gives. */
+export function DownloadLink({ size, children, ...rest }: Pick<ButtonLook, "size"> & ComponentProps<"a">): ReactNode {
+  return (
+    <a download className={buttonClass({ size })} {...rest}>
+      <Icon name="download" />
+      {children}
+    </a>
+  );
+}
+
 export interface SegmentedProps<Value extends string> {
   label: string;
   value: Value;

@@ -9,12 +9,20 @@ export interface SearchFieldProps {
   value: string;
   /** Called after a pause in typing, on Enter, and on leaving the field. */
   onChange(value: string): void;
+  /** Enter on a text that is already in force. `backward` is with Shift. */
+  onRepeat?(backward: boolean): void;
   className?: string;
 }
 
 const TYPING_PAUSE_MS = 250;
 
-export function SearchField({ label, value, onChange, className = "min-w-40 flex-1" }: SearchFieldProps): ReactNode {
+export function SearchField({
+  label,
+  value,
+  onChange,
+  onRepeat,
+  className = "min-w-40 flex-1",
+}: SearchFieldProps): ReactNode {
   const [draft, setDraft] = useState<string | null>(null);
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
   useEffect(() => () => clearTimeout(timer.current), []);
@@ -41,7 +49,7 @@ export function SearchField({ label, value, onChange, className = "min-w-40 flex
           timer.current = setTimeout(() => commit(text), TYPING_PAUSE_MS);
         }}
         onBlur={() => commit(draft)}
-        onKeyDown={(event) => event.key === "Enter" && commit(draft)}
+        onKeyDown={({ key, shiftKey }) => key === "Enter" && (draft === null ? onRepeat?.(shiftKey) : commit(draft))}
       />
     </div>
   );

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { LOG_LEVELS } from "./contract";
 
-// The answers of the log, pattern, file, resource and look-up routes. Pages import the types alone.
+// The answers of the log, pattern, file, resource and look-up routes.
+
+export const MOST_EXPORTED_LINES = 200_000;
 
 const text = z.string();
 const optionalText = z.string().nullable();

@@ -1,4 +1,5 @@
-import type { ClusterIdentity, Confidence, Counts, Evidence, Severity } from "./contract";
+import type { ClusterIdentity, Confidence, Counts, Evidence, Link, Severity } from "./contract";
+import type { LayoutKind } from "./upload";
 import type { SecretSighting } from "./manifest";
 
 /** The choices of the shared filters. */
@@ -111,6 +112,9 @@ export interface FindingSummary {
   confidence: Confidence;
 }
 
+/** One link on the way from the root cause to a symptom. */
+export type ChainStep = Pick<Link, "start" | "object" | "node"> & { label: string; evidence: Evidence | null };
+
 /** The answer to "is it broken, and why?". Findings that a user dismissed take no part in it. */
 export interface Assessment {
   /** "unknown" means that nothing wrong was found, in an archive that covers too little to call the cluster healthy. */
@@ -118,7 +122,7 @@ export interface Assessment {
   headline: string;
   detail: string;
   /** The finding that the headline states. */
-  finding: (FindingSummary & { confidenceReason: string; evidence: Evidence | null; steps: string[] }) | null;
+  finding: (FindingSummary & { confidenceReason: string; steps: ChainStep[] }) | null;
   /** What limits the trust that it deserves. */
   caveat: string | null;
   /** All of the above with the cluster's identity, to paste into a case. */
@@ -129,6 +133,8 @@ export interface OverviewPage extends Overview {
   assessment: Assessment;
   /** Those that are not dismissed, most important first. */
   findings: FindingSummary[];
+  /** The kinds of archive that the upload holds. */
+  layouts: LayoutKind[];
 }
 
 export const HEALTH_NAMES: Record<Assessment["health"], string> = {
@@ -148,7 +154,7 @@ export function describeCluster({
   upgrade,
   operators,
 }: Pick<Overview, "cluster" | "upgrade" | "operators">): string {
-  const product = upgrade || operators.length > 0 ? "OpenShift" : "Cluster";
+  const product = upgrade || operators.length > 0 ? "OpenShift" : /^v?1\./.test(cluster.version ?? "") ? "Kubernetes" : "Cluster";
   const platform =
     cluster.platform && (cluster.platform === "None" ? "with no platform integration" : `on ${cluster.platform}`);
   if (!cluster.version && !platform) return `${product} of unknown version`;

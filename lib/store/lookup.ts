@@ -1,8 +1,17 @@
 import type { Lookup } from "../model/explore";
+import { namesKind } from "../model/short-names";
 import type { ArchiveIndex } from "./archive-index";
+import { listKinds } from "./resources/table";
 import { allWordsSql } from "./word-filter";
 
 const LIKELIEST_KINDS = ["ClusterOperator", "Node", "Pod", "ClusterVersion", "Deployment", "DaemonSet", "Namespace"];
+
+/** "co/etcd" and "pods etcd" mean what they do to `oc get`. */
+async function withKindSpelledOut(index: ArchiveIndex, search: string): Promise<string> {
+  const [first = "", ...rest] = search.trim().split(/[\s/]+/);
+  const type = rest.length > 0 ? (await listKinds(index)).find(({ kind }) => namesKind(first, kind)) : undefined;
+  return [type?.kind ?? first, ...rest].join(" ");
+}
 
 /** Objects and files whose names hold all the words, the closest match first. */
 export async function lookUp(
@@ -11,9 +20,10 @@ export async function lookUp(
   limit: number,
   signal?: AbortSignal,
 ): Promise<Omit<Lookup, "findings">> {
-  const inObject = allWordsSql("concat_ws('/', kind, namespace, name)", search);
+  const objectWords = await withKindSpelledOut(index, search);
+  const inObject = allWordsSql("concat_ws('/', kind, namespace, name)", objectWords);
   const inPath = allWordsSql("path", search);
-  const words = search.trim().toLowerCase().replace(/\s+/g, " ");
+  const words = objectWords.toLowerCase();
   const [resources, files] = await Promise.all([
     index.database.all<Lookup["resources"][number]>(
       `SELECT "group", kind, namespace, name FROM ${index.table("resources")}

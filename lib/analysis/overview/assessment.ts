@@ -3,6 +3,7 @@ import type { DetailedFinding } from "../../model/findings";
 import { countOf } from "../../model/format";
 import {
   type Assessment,
+  type ChainStep,
   describeCluster,
   type FindingSummary,
   HEALTH_NAMES,
@@ -71,16 +72,18 @@ function fromFinding(health: Judgement["health"], top: DetailedFinding, caveat: 
   const finding = {
     ...summariseFinding(top),
     confidenceReason: top.confidenceReason,
-    evidence: top.chain[0]?.evidence[0] ?? null,
     steps: leadingPath(top),
   };
   return { health, headline: top.title, detail: top.explanation, finding, caveat };
 }
 
-/** The labels along the longest way from the root cause to a symptom. */
-function leadingPath({ chain }: DetailedFinding): string[] {
-  const paths: string[][] = [];
-  for (const { causedBy, label } of chain) paths.push([...(causedBy === null ? [] : (paths[causedBy] ?? [])), label]);
+/** The longest way from the root cause to a symptom. */
+function leadingPath({ chain }: DetailedFinding): ChainStep[] {
+  const paths: ChainStep[][] = [];
+  for (const { causedBy, label, start, object, node, evidence } of chain) {
+    const before = causedBy === null ? [] : (paths[causedBy] ?? []);
+    paths.push([...before, { label, start, object, node, evidence: evidence[0] ?? null }]);
+  }
   return paths.reduce((longest, path) => (path.length > longest.length ? path : longest), []);
 }
 
@@ -95,10 +98,10 @@ function judge(overview: Overview, findings: readonly DetailedFinding[]): Judgem
   const changing = overview.upgrade !== null && overview.upgrade.state !== "settled" ? overview.upgrade.summary : null;
   if (down.length > 0) {
     // Operators come and go during an install or upgrade, so then their state alone does not mean broken.
-    const detail = changing ? `${changing}, during which this may pass. ` : "";
+    const detail = changing ? `${changing}. This may pass as it goes on. ` : "";
     return {
       health: changing ? "warning" : "broken",
-      headline: capitalised(down.join("; ")),
+      headline: capitalised(down.join("; ")) + (changing ? `, while the cluster is ${overview.upgrade?.state}` : ""),
       detail: `${detail}No critical finding explains it. Start from the objects' own messages.`,
       finding: null,
       caveat,

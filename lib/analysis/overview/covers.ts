@@ -13,7 +13,7 @@ function share(subject: string, have: number, of: number, noun: string, sources:
   const excerpts = sources.every(({ excerpt }) => excerpt);
   const amount =
     have === 0
-      ? countOf(sources.length, "log")
+      ? `${countOf(sources.length, "log")} of no known ${noun}`
       : of > have
         ? `${formatCount(have)} of ${countOf(of, noun)}`
         : countOf(have, noun);
@@ -50,7 +50,10 @@ export function coversOf(snapshot: Snapshot, { nodes, alerts }: Pick<Overview, "
   return [
     present("Operators", counts.operators, countOf(counts.operators, "operator")),
     present("Node objects", nodeObjects, countOf(nodeObjects, "node")),
-    present(
+    // Every gather has logs of a few pods that were deleted since. Insights keeps only the objects of unhealthy ones.
+    podObjects.length > 0 && podObjects.length < pods.size / 2
+      ? { subject: "Pod objects", covered: "partly", detail: `${formatCount(podObjects.length)} of ${countOf(pods.size, "known pod")}` }
+      : present(
       "Pod objects",
       podObjects.length,
       `${countOf(podObjects.length, "pod")} in ${countOf(namespaces.size, "namespace")}`,

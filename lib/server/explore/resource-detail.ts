@@ -2,6 +2,7 @@ import { type Container, type ContainerRun, conditionsOf, containersOf } from ".
 import type { ContainerStateDetail, Relative, ResourceDetail, SourceList } from "../../model/explore";
 import { type JsonObject, type JsonPath, listAt, textAt } from "../../model/json";
 import type { Resource } from "../../model/resources";
+import { spellingsOf } from "../../model/short-names";
 import { formatTimeOrNull } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
 import type { ArchiveIndex } from "../../store/archive-index";
@@ -118,10 +119,9 @@ function describeContainer(
 /** An operator names these by their plural, not by kind. */
 async function relatedObjects(index: ArchiveIndex, body: JsonObject): Promise<ResourceAddress[]> {
   const kinds = await listKinds(index);
-  const pluralsOf = (kind: string): string[] => [kind, `${kind}s`, `${kind}es`, `${kind.slice(0, -1)}ies`];
   const addresses = listAt(body, "status", "relatedObjects").flatMap((item): ResourceAddress[] => {
     const [group, plural, name] = [textAt(item, "group") ?? "", textAt(item, "resource") ?? "", textAt(item, "name")];
-    const type = kinds.find((known) => known.group === group && pluralsOf(known.kind.toLowerCase()).includes(plural));
+    const type = kinds.find((known) => known.group === group && spellingsOf(known.kind).includes(plural));
     const kind = plural === "namespaces" ? "Namespace" : (type?.kind ?? plural);
     return name ? [{ group, kind, name, namespace: textAt(item, "namespace") }] : [];
   });

@@ -77,6 +77,13 @@ describe.each(["mustGather", "installerBundle"] as const)("in a %s", (layout) =>
     ]);
   });
 
+  test("the unhealthy are those with a failing cell, and among events the warnings", async () => {
+    expect(await names({ unhealthy: true })).toEqual(["cart-1"]);
+    expect(await names({ kind: "Node", unhealthy: true })).toEqual([]);
+    expect(await names({ kind: "ClusterOperator", unhealthy: true })).toEqual(["shop"]);
+    expect(await names({ kind: "Event", unhealthy: true })).toHaveLength(2);
+  });
+
   test("a bad selector or sort is refused", async () => {
     await expect(names({ labels: "tier in (web" })).rejects.toThrow(QueryError);
     await expect(names({ sort: "colour" })).rejects.toThrow(/cannot be sorted by "colour"/);
@@ -121,6 +128,10 @@ describe.each(["mustGather", "installerBundle"] as const)("in a %s", (layout) =>
     for await (const piece of resourceCsv(headings, batches)) csv += piece;
     expect(csv.trimEnd().split("\r\n")).toHaveLength(3);
     expect(csv).toContain(",'=cmd|");
+  });
+
+  test.each(["co/shop", "clusteroperators shop"])("a look-up reads %s as oc does", async (words) => {
+    expect((await lookUp(built.index, words, 3)).resources).toMatchObject([{ kind: "ClusterOperator", name: "shop" }]);
   });
 
   test("a look-up puts the exact name first", async () => {

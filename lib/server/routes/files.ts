@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { QueryError } from "../../model/errors";
 import { fileMatchesSchema, filePageSchema, folderSchema } from "../../model/explore";
 import type { ArchiveIndex } from "../../store/archive-index";
 import { listFolder } from "../../store/files/folders";
@@ -6,8 +7,9 @@ import { findFile, readFile, type StoredFile, searchFile } from "../../store/fil
 import { sliceOf } from "../../store/slices";
 import { notFound } from "../api-error";
 import { lineNumber, lineOptions, MOST_ROWS, searchText, sliceQuery, textQuery } from "../explore/queries";
+import { fileText, streamOf } from "../explore/text-export";
 import { queryInteger } from "../query";
-import { defineArchiveRoute, type Route } from "../route";
+import { defineArchiveRoute, download, type Route } from "../route";
 
 const filePath = z.string().describe("The entry's full path in the upload");
 
@@ -33,6 +35,19 @@ export const filesRoutes: Route[] = [
     response: filePageSchema,
     handle: async ({ index, query, signal }) =>
       readFile(index, await requireFile(index, query.path, signal), query, signal),
+  }),
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/file.txt",
+    summary: "Export one text file whole and uncompressed, secrets masked.",
+    query: z.object({ path: filePath }),
+    produces: ["text/plain"],
+    async handle({ index, query: { path }, signal }) {
+      const file = await requireFile(index, path, signal);
+      if (file.content === "binary") throw new QueryError(`"${path}" is binary. Its bytes are in the original upload.`);
+      const name = path.slice(path.lastIndexOf("/") + 1).replace(/(?<=.)\.(?:gz|xz)$/, "");
+      return download(streamOf(fileText(index, file, signal)), "text/plain; charset=utf-8", name);
+    },
   }),
   defineArchiveRoute({
     method: "GET",

@@ -26,6 +26,8 @@ test("a script pages through a search, and reads a match in its file", async () 
 test.each([
   ["logs?q=(&regex=true", 400, "not a valid regular expression"],
   ["patterns?exclude=[&regex=true", 400, "not a valid regular expression"],
+  ["logs.txt?q=(&regex=true", 400, "not a valid regular expression"],
+  ["resources?unhealthy=true", 400, "Give a kind"],
   ["logs?cursor=nonsense", 400, "cursor is malformed"],
   ["logs?level=loud", 400, "level"],
   ["logs?startLine=3", 400, "together"],
@@ -48,4 +50,12 @@ test("a table downloads as CSV", async () => {
   const response = await api.fetch(`${archive}/resources.csv?kind=Pod`);
   expect(response.headers.get("content-disposition")).toContain("Pod.csv");
   expect(await response.text()).toMatch(/^Kind,Namespace,Name,READY,.*\r\nPod,shop,cart-1,1\/1,/);
+});
+
+test("matching lines and whole files download as text", async () => {
+  const { lines } = await api.get(`${archive}/logs?q=netplugin`);
+  const saved = await (await api.fetch(`${archive}/logs.txt?q=netplugin`)).text();
+  expect(lines).toHaveLength(13);
+  expect(saved).toBe(lines.map(({ path, line, text }: any) => `${path}:${line}:${text}\n`).join(""));
+  expect(await (await api.fetch(`${archive}/file.txt?path=notes.txt`)).text()).toBe(busyCluster()["notes.txt"]);
 });

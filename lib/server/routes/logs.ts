@@ -7,6 +7,7 @@ import {
   patternPageSchema,
   sourceListSchema,
 } from "../../model/explore";
+import { archiveStem } from "../../model/format";
 import type { ArchiveIndex } from "../../store/archive-index";
 import { findLine, readEntry } from "../../store/log-search/entry";
 import { searchLogs } from "../../store/log-search/page";
@@ -27,8 +28,9 @@ import {
   sourceQuery,
   textQuery,
 } from "../explore/queries";
+import { logText, streamOf } from "../explore/text-export";
 import { queryBoolean, queryInteger, queryTime } from "../query";
-import { defineArchiveRoute, type Route } from "../route";
+import { defineArchiveRoute, download, type Route } from "../route";
 
 const startQuery = z.object({
   start: queryTime
@@ -69,6 +71,17 @@ export const logsRoutes: Route[] = [
       const { limit, cursor, maxLength, highlight, start, startPath, startLine, tail, ...filter } = query;
       const seek = await seekOf(index, { cursor, start, startPath, startLine, tail }, signal);
       return searchLogs(index, filter, { limit, maxLength, highlight, seek }, signal);
+    },
+  }),
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/logs.txt",
+    summary: "Export the matching log lines in time order, each after its path and number, secrets masked.",
+    query: logFilterQuery,
+    produces: ["text/plain"],
+    async handle({ index, archive, query, signal }) {
+      const body = streamOf(await logText(index, query, signal));
+      return download(body, "text/plain; charset=utf-8", `${archiveStem(archive.name)}-logs.txt`);
     },
   }),
   defineArchiveRoute({

@@ -21,18 +21,23 @@ const standing = z.object({
 
 const findingSummary = findingSchema.pick({ id: true, title: true, severity: true, status: true, confidence: true });
 
+const step = findingSchema.shape.chain.element
+  .pick({ start: true, object: true, node: true })
+  .extend({ label: z.string(), evidence: evidenceSchema.nullable() });
+
 const overviewSchema = z.object({
   assessment: z.object({
     health: z.enum(["broken", "warning", "healthy", "unknown"]),
     headline: z.string(),
     detail: z.string(),
     finding: findingSummary
-      .extend({ confidenceReason: z.string(), evidence: evidenceSchema.nullable(), steps: names })
+      .extend({ confidenceReason: z.string(), steps: z.array(step) })
       .nullable(),
     caveat: text,
     caseText: z.string(),
   }),
   findings: z.array(findingSummary),
+  layouts: names,
   cluster: z.object({ id: text, version: text, platform: text, networkType: text }),
   collectedAt: timeSchema.nullable(),
   collectedAtBasis: z.enum(["recorded", "inferred"]).nullable(),
@@ -94,6 +99,7 @@ export const overviewRoutes: Route[] = [
       return {
         assessment: assess(overview, findings, query.tz),
         findings: findings.map(summariseFinding),
+        layouts: [...new Set(index.manifest.layouts.filter(({ historic }) => !historic).map(({ kind }) => kind))],
         ...overview,
       };
     },

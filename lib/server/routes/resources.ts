@@ -1,4 +1,3 @@
-import { Readable } from "node:stream";
 import { z } from "zod";
 import { resourceDetailSchema, resourceKindsSchema, resourcePageSchema } from "../../model/explore";
 import { findResource } from "../../store/resources/relatives";
@@ -8,6 +7,7 @@ import { notFound } from "../api-error";
 import { resourceCsv } from "../explore/csv";
 import { searchText, sliceQuery } from "../explore/queries";
 import { describeResource } from "../explore/resource-detail";
+import { streamOf } from "../explore/text-export";
 import { queryBoolean, queryList, queryTime } from "../query";
 import { defineArchiveRoute, download, type Route } from "../route";
 
@@ -22,6 +22,7 @@ const tableQuery = z.object({
   namespace: queryList.optional(),
   node: queryList.optional(),
   labels: searchText.optional().describe("A label selector, as `oc get -l` takes it"),
+  unhealthy: queryBoolean.optional().describe("Only objects that are failed, degraded or not ready, or Warning events"),
   q: searchText.optional().describe("Words that the name, namespace, node or cells must hold"),
   from: queryTime.optional().describe("For events only"),
   to: queryTime.optional().describe("For events only"),
@@ -53,9 +54,8 @@ export const resourcesRoutes: Route[] = [
     produces: ["text/csv"],
     async handle({ index, archive, query }) {
       const { headings, batches } = await streamResources(index, query);
-      const body = Readable.toWeb(Readable.from(resourceCsv(headings, batches), { objectMode: false }));
       return download(
-        body as ReadableStream,
+        streamOf(resourceCsv(headings, batches)),
         "text/csv; charset=utf-8",
         `${archive.name}-${query.kind ?? "resources"}.csv`,
       );

@@ -18,8 +18,11 @@ export function cellConcern(heading: string, cells: Readonly<Record<string, stri
   if ((heading === "STATUS" || heading === "PHASE") && !value.includes(" "))
     return FAILED_STATUS.test(value) ? "critical" : UNSETTLED_STATUS.test(value) ? "warning" : null;
   if (heading === "Type") return value === "Warning" ? "warning" : null;
-  const [ready, wanted] = value.split("/");
-  return heading === "READY" && wanted !== undefined && ready !== wanted && cells.STATUS !== "Completed"
-    ? "warning"
-    : null;
+  if (heading !== "READY" || cells.STATUS === "Completed") return null;
+  const [ready, wanted = cells.DESIRED] = value.split("/");
+  return wanted && ready !== wanted ? "warning" : null;
+}
+
+export function hasConcern(cells: Readonly<Record<string, string>>): boolean {
+  return Object.keys(cells).some((heading) => cellConcern(heading, cells));
 }

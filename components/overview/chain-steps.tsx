@@ -1,0 +1,58 @@
+"use client";
+
+import type { ReactNode } from "react";
+import type { ChainStep } from "@/lib/model/overview";
+import { AppLink, cx, EvidenceLine, Icon, MiddleText, TimeText, useLinks } from "../ui";
+
+function Subject({ step: { object, node } }: { step: ChainStep }): ReactNode {
+  const links = useLinks();
+  const subject = object ?? (node === null ? null : { kind: "Node", namespace: null, name: node });
+  if (!subject) return <span />;
+  return (
+    <span className="flex min-w-0 items-center gap-1.5">
+      <span className="shrink-0 text-xs text-muted">{subject.kind}</span>{" "}
+      <AppLink href={links.resource(subject)} className="flex h-6 min-w-0 items-center text-accent hover:underline">
+        <MiddleText text={subject.name} />
+      </AppLink>
+    </span>
+  );
+}
+
+/** The way from cause to symptom. Each step opens its source line, and the first one quotes it. */
+export function ChainSteps({ steps }: { steps: readonly ChainStep[] }): ReactNode {
+  const links = useLinks();
+  return (
+    <ol aria-label="From cause to symptom" className="grid grid-cols-[14px_fit-content(45%)_minmax(0,1fr)_auto] gap-x-3">
+      {steps.map((step, position) => {
+        const { label, evidence, start } = step;
+        const root = position === 0;
+        return (
+          // biome-ignore lint/suspicious/noArrayIndexKey: the steps never move, and two may read alike
+          <li key={position} className="col-span-full grid grid-cols-subgrid items-center">
+            <Icon name={root ? "pin" : "arrow"} className={cx("text-muted", !root && "rotate-90")} />
+            <span className={cx("flex min-h-6 items-center", root ? "font-semibold" : "font-medium")}>
+              {evidence ? (
+                <AppLink
+                  href={links.file(evidence.path, evidence.line)}
+                  title={evidence.text}
+                  className="leading-6 underline decoration-line-strong underline-offset-2 hover:text-accent"
+                >
+                  {label}
+                </AppLink>
+              ) : (
+                label
+              )}
+            </span>
+            <Subject step={step} />
+            <span className="text-xs text-muted">{start && <TimeText time={start} />}</span>
+            {root && evidence && (
+              <div className="col-span-3 col-start-2 min-w-0 pb-1">
+                <EvidenceLine evidence={evidence} />
+              </div>
+            )}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

@@ -1,0 +1,44 @@
+import { Readable } from "node:stream";
+import { QueryError } from "../../model/errors";
+import { MOST_EXPORTED_LINES } from "../../model/explore";
+import { formatCount } from "../../model/format";
+import type { ArchiveIndex } from "../../store/archive-index";
+import { readFile, type StoredFile } from "../../store/files/read-file";
+import type { LogFilter } from "../../store/log-search/filter";
+import { searchLogs } from "../../store/log-search/page";
+import { decodeCursor } from "../../store/log-search/seek";
+
+const BATCH_LINES = 20_000;
+
+export function streamOf(pieces: AsyncIterable<string>): ReadableStream {
+  return Readable.toWeb(Readable.from(pieces, { objectMode: false })) as ReadableStream;
+}
+
+/** The matching lines in time order, as `grep -n` prints them. A bad or too wide filter is refused before the first. */
+export async function logText(
+  index: ArchiveIndex,
+  filter: LogFilter,
+  signal: AbortSignal,
+): Promise<AsyncIterable<string>> {
+  const first = await searchLogs(index, filter, { limit: BATCH_LINES }, signal);
+  if (first.total > MOST_EXPORTED_LINES) {
+    throw new QueryError(
+      `${formatCount(first.total)} lines match, and at most ${formatCount(MOST_EXPORTED_LINES)} are saved at once. Narrow the time range or the filters.`,
+    );
+  }
+  return (async function* pieces() {
+    for (let page = first; ; ) {
+      yield page.lines.map(({ path, line, text }) => `${path}:${line}:${text}\n`).join("");
+      if (!page.next) return;
+      page = await searchLogs(index, filter, { limit: BATCH_LINES, seek: decodeCursor(page.next) }, signal);
+    }
+  })();
+}
+
+/** A whole file as the index has it, with secrets masked. */
+export async function* fileText(index: ArchiveIndex, file: StoredFile, signal: AbortSignal): AsyncGenerator<string> {
+  for (let line = 1; line <= file.lines; line += BATCH_LINES) {
+    const { lines } = await readFile(index, file, { line, count: BATCH_LINES }, signal);
+    yield lines.map(({ text }) => `${text}\n`).join("");
+  }
+}
