@@ -85,7 +85,7 @@ export function ArchiveList({ send }: { send: SendFiles }): ReactNode {
       header: "Actions",
       unlabelled: true,
       width: 48,
-      cell: (archive) => <ArchiveMenu archive={archive} onAddFiles={(files) => send(files, archive.id)} />,
+      cell: (archive) => <ArchiveMenu archive={archive} onAddFiles={(files) => send(files, { archive: archive.id })} />,
     },
   ];
 
@@ -139,12 +139,12 @@ function NameCell({ archive, send }: { archive: ArchiveDetails; send: SendFiles 
   const { progress } = archive;
   const stalled = progress?.phase === "uploading" && archive.canManage && !sentFromHere;
   const resume = (files: Promise<PickedFile[]>): void =>
-    send(files, archive.uploads.length > 1 ? archive.id : undefined);
+    send(files, archive.uploads.length > 1 ? { archive: archive.id } : { visibility: archive.access.visibility });
   return (
     <div className="py-0.5">
       <div className="flex items-center gap-1.5">
         <AppLink href={archiveHref(archive.id)} className="flex min-w-0 font-medium text-accent hover:underline">
-          <MiddleText text={archive.name} />
+          <MiddleText text={archive.name} tail={16} />
         </AppLink>
         {archive.synthetic && <Badge tone="note">Synthetic</Badge>}
         {archive.access.visibility === "restricted" && <Badge icon="lock">Restricted</Badge>}

@@ -3,13 +3,14 @@
 import { type ReactNode, useState } from "react";
 import { type ArchiveDetails, apiPaths } from "@/lib/model/api";
 import { shortenMiddle } from "@/lib/model/format";
+import { AccessLogDialog } from "../shell/access-log";
 import { useSession } from "../shell/app-header";
 import { isBusy, useArchiveAction } from "../shell/use-archive";
 import { Dialog, ErrorNotice, MENU_ITEM_CLASS, MenuItem, Popover, TimeText } from "../ui";
 import { AccessDialog, AddFilesDialog, DeleteDialog, RenameDialog } from "./archive-dialogs";
 import type { OnFiles } from "./drop-zone";
 
-type DialogName = "rename" | "add" | "access" | "delete";
+type DialogName = "rename" | "add" | "access" | "log" | "delete";
 
 export interface ArchiveMenuProps {
   archive: ArchiveDetails;
@@ -30,6 +31,7 @@ export function ArchiveMenu({ archive, onAddFiles, onDeleted }: ArchiveMenuProps
     [archive.canRetry, "Retry indexing", () => action.mutate("retry")],
     [canManage && busy, "Cancel", () => action.mutate("cancel")],
     [canManage && session?.signIn === "oidc", "Restrict access…", () => setDialog("access")],
+    [canManage, "Access log…", () => setDialog("log")],
     [canManage && archive.expiresAt !== null, "Keep longer", () => action.mutate({ renew: true })],
   ];
   const props = { archive, onClose: () => setDialog(null) };
@@ -89,6 +91,7 @@ export function ArchiveMenu({ archive, onAddFiles, onDeleted }: ArchiveMenuProps
       {dialog === "rename" && <RenameDialog {...props} />}
       {dialog === "add" && <AddFilesDialog {...props} onFiles={onAddFiles} />}
       {dialog === "access" && <AccessDialog {...props} />}
+      {dialog === "log" && <AccessLogDialog archiveId={archive.id} onClose={props.onClose} />}
       {dialog === "delete" && <DeleteDialog {...props} onDeleted={onDeleted} />}
       {action.error && (
         <Dialog title="That did not work" onClose={action.reset}>

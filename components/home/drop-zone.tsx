@@ -63,7 +63,7 @@ function useWindowDrop(onFiles: OnFiles): boolean {
   return over;
 }
 
-export function DropZone({ onFiles }: { onFiles: OnFiles }): ReactNode {
+export function DropZone({ onFiles, children }: { onFiles: OnFiles; children?: ReactNode }): ReactNode {
   const over = useWindowDrop(onFiles);
   return (
     <section
@@ -87,6 +87,7 @@ export function DropZone({ onFiles }: { onFiles: OnFiles }): ReactNode {
           Choose a folder
         </PickButton>
       </div>
+      {children}
     </section>
   );
 }

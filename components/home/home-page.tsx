@@ -1,11 +1,11 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useCallback, useState } from "react";
 import { countOf } from "@/lib/model/format";
 import { AppHeader, useSession } from "../shell/app-header";
 import { ErrorNotice, PageTitle } from "../ui";
 import { ArchiveList } from "./archive-list";
-import { DropZone } from "./drop-zone";
+import { DropZone, type OnFiles } from "./drop-zone";
 import { ExampleOffer } from "./example-offer";
 import { UploadCard } from "./upload-card";
 import { useUploads } from "./uploads";
@@ -15,6 +15,11 @@ export function HomePage(): ReactNode {
   const session = useSession();
   const uploads = useUploads();
   const { send, error } = useSender();
+  const [restricted, setRestricted] = useState(false);
+  const onFiles = useCallback<OnFiles>(
+    (files) => send(files, { visibility: restricted ? "restricted" : "team" }),
+    [send, restricted],
+  );
   return (
     <div className="flex h-dvh flex-col">
       <PageTitle parts={[]} />
@@ -22,7 +27,18 @@ export function HomePage(): ReactNode {
       <main className="relative flex-1 overflow-y-auto">
         <div className="mx-auto flex max-w-6xl flex-col gap-3 p-4">
           <div className="grid gap-3 md:grid-cols-[minmax(0,1fr)_22rem]">
-            <DropZone onFiles={send} />
+            <DropZone onFiles={onFiles}>
+              {session?.signIn === "oidc" && (
+                <label className="mt-1 flex min-h-6 items-center gap-2">
+                  <input
+                    type="checkbox"
+                    checked={restricted}
+                    onChange={({ target }) => setRestricted(target.checked)}
+                  />
+                  Only me and admins, until I share it
+                </label>
+              )}
+            </DropZone>
             <ExampleOffer />
           </div>
           <ErrorNotice error={error} />

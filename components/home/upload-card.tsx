@@ -63,7 +63,7 @@ export function UploadCard({ upload, alone }: { upload: UploadState; alone: bool
   return (
     <li aria-label={`Upload of ${upload.name}`} className="flex flex-col gap-2 rounded-lg border bg-panel p-3">
       <div className="flex items-center gap-2">
-        <MiddleText text={upload.name} className="font-medium" />
+        <MiddleText text={upload.name} tail={16} className="font-medium" />
         <span className="flex-1 whitespace-nowrap text-muted">
           {upload.resumedAt > 0 && `continued from ${formatBytes(upload.resumedAt)}`}
         </span>

@@ -2,7 +2,7 @@
 
 import { useSyncExternalStore } from "react";
 import { DetailedError, Upload } from "tus-js-client";
-import { ARCHIVE_ID_HEADER, apiPaths, type UploadMetadata } from "@/lib/model/api";
+import { ARCHIVE_ID_HEADER, type ArchiveDetails, apiPaths, type UploadMetadata } from "@/lib/model/api";
 import { textAt } from "@/lib/model/json";
 import { ApiError, api } from "../ui";
 import type { Parcel } from "./picked-files";
@@ -95,15 +95,21 @@ function describeFailure(error: Error): string {
   }
 }
 
-/** Continues an earlier upload of the same files where there is one. `archive` is the archive to add them to. */
-export async function startUpload(parcel: Parcel, archive?: string): Promise<void> {
-  const key = `gatherline-${archive ?? "new"}-${parcel.fingerprint}`;
+/** An archive to add the files to, or who may open the new one. */
+export interface Destination {
+  archive?: string;
+  visibility?: ArchiveDetails["access"]["visibility"];
+}
+
+/** Continues an earlier upload of the same files where there is one. */
+export async function startUpload(parcel: Parcel, { archive, visibility }: Destination): Promise<void> {
+  const key = `gatherline-${archive ?? visibility ?? "team"}-${parcel.fingerprint}`;
   if (states.some((state) => state.key === key && isSending(state))) return;
   const totalBytes = parcel.content.size;
   const estimate = createEstimator(totalBytes);
   const metadata = {
     filename: parcel.filename,
-    ...(archive ? { archive } : { name: parcel.name }),
+    ...(archive ? { archive } : { name: parcel.name, visibility: visibility ?? "team" }),
   } satisfies UploadMetadata;
   const transfer = new Upload(parcel.content, {
     endpoint: apiPaths.uploads,

@@ -6,25 +6,24 @@ import { formatBytes } from "@/lib/model/format";
 import { LIMIT_SETTINGS } from "@/lib/model/limits";
 import { useSession } from "../shell/app-header";
 import { type PickedFile, parcelOf } from "./picked-files";
-import { startUpload } from "./uploads";
+import { type Destination, startUpload } from "./uploads";
 
-/** `archiveId` names the archive to add the files to. */
-export type SendFiles = (files: Promise<PickedFile[]>, archiveId?: string) => void;
+export type SendFiles = (files: Promise<PickedFile[]>, to?: Destination) => void;
 
 /** Starts uploads. `error` says why the last one could not start. */
 export function useSender(onStarted?: () => void): { send: SendFiles; error: Error | null } {
   const session = useSession();
   const { mutate, error } = useMutation({
-    async mutationFn({ files, archiveId }: { files: Promise<PickedFile[]>; archiveId?: string }): Promise<void> {
+    async mutationFn({ files, to }: { files: Promise<PickedFile[]>; to: Destination }): Promise<void> {
       const parcel = parcelOf(await files);
       if (parcel.content.size === 0) throw new Error(`${parcel.name} is empty. Check that its download finished.`);
       if (session && parcel.content.size > session.maxUploadBytes) {
         const sizes = `${formatBytes(parcel.content.size)}, and this server takes ${formatBytes(session.maxUploadBytes)}`;
         throw new Error(`${parcel.name} has ${sizes}. Its operator can raise ${LIMIT_SETTINGS.maxUploadBytes}.`);
       }
-      await startUpload(parcel, archiveId);
+      await startUpload(parcel, to);
     },
     onSuccess: onStarted,
   });
-  return { send: useCallback<SendFiles>((files, archiveId) => mutate({ files, archiveId }), [mutate]), error };
+  return { send: useCallback<SendFiles>((files, to = {}) => mutate({ files, to }), [mutate]), error };
 }

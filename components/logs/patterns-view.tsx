@@ -137,14 +137,17 @@ export function PatternsView(): ReactNode {
         id: "times",
         header: "First and last",
         width: 172,
-        cell: ({ first, last }) => (
-          <div className="grid text-xs leading-5">
-            <TimeText time={first} />
-            <TimeText time={last} />
-          </div>
-        ),
+        cell: ({ first, last }) =>
+          first === null ? (
+            <span className="text-xs text-muted">The lines have no time</span>
+          ) : (
+            <div className="grid text-xs leading-5">
+              <TimeText time={first} />
+              <TimeText time={last} />
+            </div>
+          ),
       },
-      { id: "nodes", header: "Nodes", width: 140, cell: ({ nodes }) => <Nodes nodes={nodes} /> },
+      { id: "nodes", header: "Nodes", width: 124, cell: ({ nodes }) => <Nodes nodes={nodes} /> },
       {
         id: "hide",
         header: "Hide",

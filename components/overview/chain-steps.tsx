@@ -22,7 +22,10 @@ function Subject({ step: { object, node } }: { step: ChainStep }): ReactNode {
 export function ChainSteps({ steps }: { steps: readonly ChainStep[] }): ReactNode {
   const links = useLinks();
   return (
-    <ol aria-label="From cause to symptom" className="grid grid-cols-[14px_fit-content(45%)_minmax(0,1fr)_auto] gap-x-3">
+    <ol
+      aria-label="From cause to symptom"
+      className="grid grid-cols-[14px_fit-content(45%)_minmax(0,1fr)_auto] gap-x-3"
+    >
       {steps.map((step, position) => {
         const { label, evidence, start } = step;
         const root = position === 0;

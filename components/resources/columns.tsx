@@ -5,8 +5,9 @@ import { cellConcern } from "@/lib/model/concern";
 import type { ResourceRow } from "@/lib/model/explore";
 import { formatDuration, type Micros, parseTime } from "@/lib/model/time";
 import type { ArchiveLinks } from "@/lib/model/view";
+import { formatInZone } from "@/lib/model/zone";
 import { useArchive } from "../shell/use-archive";
-import { AppLink, Badge, type Column, MiddleText, TimeText, useArchiveId } from "../ui";
+import { AppLink, Badge, type Column, cx, MiddleText, TimeText, useArchiveId, useZone } from "../ui";
 
 export interface ColumnOptions {
   headings: readonly string[];
@@ -19,7 +20,18 @@ export interface ColumnOptions {
   local?: boolean;
 }
 
-const CHARACTER_PIXELS = 7.2;
+/** What a column may shrink to when its texts are longer, so that the common tables fit a small window. */
+const NARROWEST: Readonly<Record<string, number>> = {
+  KIND: 160,
+  NAMESPACE: 150,
+  NAME: 220,
+  MESSAGE: 260,
+  VERSION: 100,
+  NODE: 130,
+  STATUS: 150,
+  REASON: 150,
+};
+const CHARACTER_PIXELS = 7;
 const LONGEST_TITLE = 2000;
 
 export function resourceKey({ group, kind, namespace, name, path, line }: ResourceRow): string {
@@ -32,10 +44,11 @@ export function useCollectedAt(): Micros | null {
 }
 
 export function Age({ since, collectedAt }: { since: string | null; collectedAt: Micros | null }): ReactNode {
+  const zone = useZone();
   const time = parseTime(since);
   if (time === null || collectedAt === null) return <TimeText time={since} precision="minute" />;
   return (
-    <span title={`Since ${since}, at collection`}>
+    <span title={`From ${formatInZone(time, zone)} until collection`}>
       {formatDuration(Math.max(0, Math.round((collectedAt - time) / 1e6) * 1e6))}
     </span>
   );
@@ -51,8 +64,27 @@ export function Cell({ heading, row }: { heading: string; row: ResourceRow }): R
       </Badge>
     );
   if (parseTime(value) !== null) return <TimeText time={value} />;
-  if (heading === "NODE" || heading === "Object") return <MiddleText text={value} tail={14} />;
+  if (heading.toUpperCase() === "MESSAGE") {
+    const text = value.slice(0, LONGEST_TITLE);
+    return (
+      <span
+        title={text}
+        className={cx(
+          "text-xs wrap-anywhere whitespace-normal",
+          heading === "Message" ? "line-clamp-2" : "line-clamp-1",
+        )}
+      >
+        {text}
+      </span>
+    );
+  }
+  if (heading === "NODE" || heading === "Object") return <MiddleText text={value} />;
   return <span title={value.slice(0, LONGEST_TITLE)}>{value.slice(0, LONGEST_TITLE)}</span>;
+}
+
+/** A message gets two lines. */
+export function rowHeightFor(headings: readonly string[]): number {
+  return headings.includes("Message") ? 38 : 28;
 }
 
 export function resourceColumns({
@@ -66,15 +98,15 @@ export function resourceColumns({
   const column = (
     id: string,
     header: string,
-    most: number,
     read: (row: ResourceRow) => string | null,
     cell: Column<ResourceRow>["cell"],
   ): Column<ResourceRow> => {
+    const most = NARROWEST[header.toUpperCase()] ?? 170;
     const characters = sample.reduce(
       (longest, row) => Math.max(longest, (read(row)?.length ?? 0) + (cellConcern(id, row.columns) ? 4 : 0)),
-      1.15 * header.length + 1,
+      1.15 * header.length + 0.5,
     );
-    const pixels = Math.round(characters * CHARACTER_PIXELS) + 22;
+    const pixels = Math.round(characters * CHARACTER_PIXELS) + 20;
     const width =
       pixels > most
         ? `minmax(${most}px, ${Math.min(pixels, 3 * most)}fr)`
@@ -83,9 +115,13 @@ export function resourceColumns({
   };
   const link = (row: ResourceRow, text: string): ReactNode => (
     <AppLink href={links.resource(row)} className="flex h-6 items-center text-accent hover:underline">
-      <MiddleText text={text} tail={12} />
+      <MiddleText text={text} />
     </AppLink>
   );
+  const age = (id: string, header: string, read: (row: ResourceRow) => string | null): Column<ResourceRow> => ({
+    ...column(id, header, read, (row) => <Age since={read(row)} collectedAt={collectedAt} />),
+    width: collectedAt === null ? 150 : 96,
+  });
   // An event's own name says nothing, so its reason is the link.
   const events = headings.includes("Last seen") && headings.includes("Reason");
   const cell = (heading: string, row: ResourceRow): ReactNode =>
@@ -95,7 +131,6 @@ export function resourceColumns({
       column(
         "kind",
         "Kind",
-        180,
         (row) => row.kind,
         (row) => row.kind,
       ),
@@ -103,7 +138,6 @@ export function resourceColumns({
       column(
         "namespace",
         "Namespace",
-        160,
         (row) => row.namespace,
         (row) => <MiddleText text={row.namespace ?? ""} />,
       ),
@@ -111,28 +145,19 @@ export function resourceColumns({
       column(
         "name",
         "Name",
-        230,
         (row) => row.name,
         (row) => link(row, row.name),
       ),
     ...headings.map((heading) =>
-      column(
-        heading,
-        heading,
-        heading.toUpperCase() === "MESSAGE" ? 260 : 170,
-        (row) => row.columns[heading] ?? null,
-        (row) => cell(heading, row),
-      ),
+      heading === "SINCE"
+        ? age(heading, heading, (row) => row.columns[heading] || null)
+        : column(
+            heading,
+            heading,
+            (row) => row.columns[heading] ?? null,
+            (row) => cell(heading, row),
+          ),
     ),
-    !events && {
-      ...column(
-        "created",
-        "Age",
-        0,
-        (row) => row.created,
-        (row) => <Age since={row.created} collectedAt={collectedAt} />,
-      ),
-      width: collectedAt === null ? 150 : 96,
-    },
+    !events && !headings.includes("SINCE") && age("created", "Age", (row) => row.created),
   ].filter((defined) => defined !== false);
 }

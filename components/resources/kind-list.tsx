@@ -52,10 +52,10 @@ export function KindList({
   const [best] = sections.flatMap(([, types]) => types);
   const hrefOf = ({ kind, group }: ResourceKind): string => links.page("resources", { kind, group });
   return (
-    <nav aria-label="Kinds" className="flex w-52 shrink-0 flex-col border-r bg-panel">
+    <nav aria-label="Kinds" className="flex w-48 shrink-0 flex-col border-r bg-panel">
       <input
         aria-label="Find a kind"
-        placeholder="Find a kind: co, pvc, route"
+        placeholder="Find a kind: co, pvc…"
         className="field m-1.5 shrink-0"
         value={text}
         onChange={({ target }) => setText(target.value)}

@@ -35,7 +35,11 @@ export function LanePanel({ object }: { object: ObjectRef }): ReactNode {
   ).data;
   const rows = useMemo(
     () =>
-      tree.data?.rows.filter(({ parent }) => parent === lane).map((row) => ({ ...row, depth: 0, object: null })) ?? [],
+      (tree.data?.rows ?? [])
+        .filter(({ parent }) => parent === lane)
+        .map((row) => ({ ...row, depth: 0, object: null }))
+        // Only a few tracks are in sight, and the failing container must be among them.
+        .sort((a, b) => Number(b.failing !== null) - Number(a.failing !== null)),
     [tree.data, lane],
   );
   const bounds = summary.data?.bounds;

@@ -21,7 +21,7 @@ import {
   usePagedApi,
   useView,
 } from "../ui";
-import { resourceColumns, resourceKey, useCollectedAt } from "./columns";
+import { resourceColumns, resourceKey, rowHeightFor, useCollectedAt } from "./columns";
 import { commonKinds, KindList } from "./kind-list";
 import { TABLE_PARAMS } from "./params";
 
@@ -67,8 +67,8 @@ function KindTable({ route, type }: { route: string; type: ResourceKind }): Reac
   const { kind, group, namespaced } = type;
   const onNode = group === "" && ON_A_NODE.includes(kind);
   const { q, labels, unhealthy, from, to, namespace, sort, descending } = view;
-  // Age rises as the time of creation falls.
-  const order = sort ? { sort, descending: String(descending !== (sort === "created")) } : {};
+  // An age rises as its time falls.
+  const order = sort ? { sort, descending: String(descending !== (sort === "created" || sort === "SINCE")) } : {};
   const query = {
     kind,
     group: group || "core",
@@ -124,10 +124,13 @@ function KindTable({ route, type }: { route: string; type: ResourceKind }): Reac
         <DownloadLink href={apiUrl(`${route}.csv`, query)}>CSV</DownloadLink>
       </FilterBar>
       <DataTable
+        // The rows' height is known with the first answer.
+        key={first ? "answered" : "waiting"}
         label={kind}
         columns={columns}
         rows={paged.rows}
         rowKey={resourceKey}
+        rowHeight={rowHeightFor(first?.headings ?? [])}
         total={first?.total}
         paging={paged}
         sort={sort ? { id: sort, desc: descending } : null}

@@ -100,7 +100,7 @@ export function Containers({ detail: { containers, resource, logs } }: { detail:
                 )}
                 {restarts > 0 && <Badge tone="warning">{countOf(restarts, "restart")}</Badge>}
                 <span className="flex min-w-0 flex-1 justify-end text-xs text-muted">
-                  {image && <MiddleText text={image} className="max-w-72" />}
+                  {image && <MiddleText text={image} tail={12} className="max-w-64!" />}
                 </span>
                 {logs.sources.some((source) => source.container === name) && (
                   <AppLink

@@ -4,6 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { apiPaths, type Session, signInPath } from "@/lib/model/api";
 import { AppLink, api, cx, ErrorNotice, Icon, MenuItem, Popover, useApi } from "../ui";
+import { AccessLogDialog } from "./access-log";
 import { parseTheme, THEME_COOKIE, THEMES, type Theme } from "./theme";
 
 export function useSession(): Session | undefined {
@@ -74,6 +75,7 @@ function ThemeChoices({ close }: { close(): void }): ReactNode {
 
 function UserMenu({ named }: { named: boolean }): ReactNode {
   const session = useSession();
+  const [logOpen, setLogOpen] = useState(false);
   const signOut = useMutation({
     mutationFn: () => api(apiPaths.session, { method: "DELETE" }),
     onSuccess: () => location.assign(signInPath("/")),
@@ -81,18 +83,31 @@ function UserMenu({ named }: { named: boolean }): ReactNode {
   if (!session || session.signIn === "none") return null;
   const { name, login, groups, admin } = session.user;
   return (
-    <Popover variant="ghost" icon="user" aria-label={`Signed in as ${name}`} label={named ? name : undefined}>
-      {() => (
-        <>
-          <div className="mb-1 max-w-72 border-b px-2 pt-1 pb-2 wrap-anywhere">
-            <p className="font-medium">{name}</p>
-            <p className="text-muted">{admin ? `${login}, admin` : login}</p>
-            {groups.length > 0 && <p className="text-muted">Groups: {groups.join(", ")}</p>}
-          </div>
-          <MenuItem onClick={() => signOut.mutate()}>Sign out</MenuItem>
-          <ErrorNotice error={signOut.error} />
-        </>
-      )}
-    </Popover>
+    <>
+      <Popover variant="ghost" icon="user" aria-label={`Signed in as ${name}`} label={named ? name : undefined}>
+        {(close) => (
+          <>
+            <div className="mb-1 max-w-72 border-b px-2 pt-1 pb-2 wrap-anywhere">
+              <p className="font-medium">{name}</p>
+              <p className="text-muted">{admin ? `${login}, admin` : login}</p>
+              {groups.length > 0 && <p className="text-muted">Groups: {groups.join(", ")}</p>}
+            </div>
+            {admin && (
+              <MenuItem
+                onClick={() => {
+                  close();
+                  setLogOpen(true);
+                }}
+              >
+                Access log…
+              </MenuItem>
+            )}
+            <MenuItem onClick={() => signOut.mutate()}>Sign out</MenuItem>
+            <ErrorNotice error={signOut.error} />
+          </>
+        )}
+      </Popover>
+      {logOpen && <AccessLogDialog onClose={() => setLogOpen(false)} />}
+    </>
   );
 }

@@ -70,7 +70,7 @@ export function ArchiveFrame({ children }: { children: ReactNode }): ReactNode {
             <ArchiveName archive={archive} />
             <ArchiveMenu
               archive={archive}
-              onAddFiles={(files) => sender.send(files, id)}
+              onAddFiles={(files) => sender.send(files, { archive: id })}
               onDeleted={() => router.push("/")}
             />
             {ready && <Tabs current={tab?.page} onObject={segment === "resource"} />}

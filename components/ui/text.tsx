@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { tellingTail } from "@/lib/model/format";
 import { formatTime, type Micros, parseTime } from "@/lib/model/time";
 import { formatInZone, type Precision, wallClock, zoneLabel } from "@/lib/model/zone";
 import { cx } from "./cx";
@@ -34,7 +35,7 @@ export function TimeText({ time, precision, clockOnly, className }: TimeTextProp
 /** A name that shrinks in the middle to fit its box, and is whole when copied or read aloud. */
 export function MiddleText({
   text,
-  tail = 10,
+  tail = tellingTail(text),
   className,
 }: {
   text: string;
@@ -54,7 +55,10 @@ export function MiddleText({
           data-text={characters.slice(0, cut).join("")}
           className="overflow-hidden text-ellipsis before:content-[attr(data-text)]"
         />
-        <span data-text={characters.slice(cut).join("")} className="shrink-0 before:content-[attr(data-text)]" />
+        <span
+          data-text={characters.slice(cut).join("")}
+          className="max-w-[calc(100%-1em)] shrink-0 overflow-hidden text-ellipsis before:content-[attr(data-text)]"
+        />
       </span>
       <span className="-mt-[1lh] block w-0 min-w-full overflow-hidden text-transparent selection:bg-accent/25 selection:text-transparent">
         {text}

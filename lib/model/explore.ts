@@ -109,7 +109,7 @@ export const patternPageSchema = z.object({
       id: count,
       template: text,
       count,
-      level: level.describe("The highest among its lines"),
+      level: level.describe("The commonest among its lines"),
       first: optionalText,
       last: optionalText,
       nodes: z.array(z.object({ node: text, count })),

@@ -26,6 +26,17 @@ export function shortenMiddle(text: string, length: number): string {
   return `${characters.slice(0, head).join("")}…${characters.slice(characters.length - (length - 1 - head)).join("")}`;
 }
 
+/** How many characters at the end of a name tell it from its neighbours, and so must survive shortening. */
+export function tellingTail(name: string): number {
+  // The end of a host's full name is its domain, which all the nodes share.
+  if (/\.[a-z]+$/.test(name)) return 0;
+  const role = /(?:master|worker|infra)-[\w-]{1,12}$/.exec(name.slice(-20));
+  if (role) return role[0].length;
+  // The suffix that Kubernetes generates has no vowels.
+  if (/-[b-df-hj-np-tv-xz24-9]{5}$/.test(name)) return 6;
+  return name.startsWith("openshift-") ? name.length - "openshift-".length : 10;
+}
+
 /** An archive's name without the extension of its container. */
 export function archiveStem(name: string): string {
   return name.replace(/(?<=.)\.(?:tar(?:\.\w{2,3})?|tgz|zip)$/i, "");

@@ -1,6 +1,6 @@
 import type { ClusterIdentity, Confidence, Counts, Evidence, Link, Severity } from "./contract";
-import type { LayoutKind } from "./upload";
 import type { SecretSighting } from "./manifest";
+import type { LayoutKind } from "./upload";
 
 /** The choices of the shared filters. */
 export interface Facets {
@@ -154,7 +154,8 @@ export function describeCluster({
   upgrade,
   operators,
 }: Pick<Overview, "cluster" | "upgrade" | "operators">): string {
-  const product = upgrade || operators.length > 0 ? "OpenShift" : /^v?1\./.test(cluster.version ?? "") ? "Kubernetes" : "Cluster";
+  const product =
+    upgrade || operators.length > 0 ? "OpenShift" : /^v?1\./.test(cluster.version ?? "") ? "Kubernetes" : "Cluster";
   const platform =
     cluster.platform && (cluster.platform === "None" ? "with no platform integration" : `on ${cluster.platform}`);
   if (!cluster.version && !platform) return `${product} of unknown version`;

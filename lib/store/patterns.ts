@@ -54,8 +54,12 @@ export async function listPatterns(
   const groups = await index.database.all<Group>(
     `SELECT *, count(*) OVER () AS total, sum(count) OVER () AS lines
      FROM (
-       SELECT template, count(*) AS count, min(time) AS first, max(nullif(time, ${NO_TIME})) AS last, max(level) AS level
-       FROM ${rows} GROUP BY template
+       SELECT template, sum(n) AS count, min(earliest) AS first, max(latest) AS last, arg_max(level, (n, level)) AS level
+       FROM (
+         SELECT template, level, count(*) AS n, min(time) AS earliest, max(nullif(time, ${NO_TIME})) AS latest
+         FROM ${rows} GROUP BY template, level
+       )
+       GROUP BY template
      )
      ORDER BY ${ORDERS[options.sort]}, template LIMIT ${options.limit} OFFSET ${options.offset}`,
     parameters,

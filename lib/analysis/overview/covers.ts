@@ -52,12 +52,16 @@ export function coversOf(snapshot: Snapshot, { nodes, alerts }: Pick<Overview, "
     present("Node objects", nodeObjects, countOf(nodeObjects, "node")),
     // Every gather has logs of a few pods that were deleted since. Insights keeps only the objects of unhealthy ones.
     podObjects.length > 0 && podObjects.length < pods.size / 2
-      ? { subject: "Pod objects", covered: "partly", detail: `${formatCount(podObjects.length)} of ${countOf(pods.size, "known pod")}` }
+      ? {
+          subject: "Pod objects",
+          covered: "partly",
+          detail: `${formatCount(podObjects.length)} of ${countOf(pods.size, "known pod")}`,
+        }
       : present(
-      "Pod objects",
-      podObjects.length,
-      `${countOf(podObjects.length, "pod")} in ${countOf(namespaces.size, "namespace")}`,
-    ),
+          "Pod objects",
+          podObjects.length,
+          `${countOf(podObjects.length, "pod")} in ${countOf(namespaces.size, "namespace")}`,
+        ),
     present("Events", counts.events, countOf(counts.events, "event") + reach),
     share("Pod logs", logged.size, pods.size, "pod", podLogs),
     share(

@@ -30,9 +30,7 @@ const overviewSchema = z.object({
     health: z.enum(["broken", "warning", "healthy", "unknown"]),
     headline: z.string(),
     detail: z.string(),
-    finding: findingSummary
-      .extend({ confidenceReason: z.string(), steps: z.array(step) })
-      .nullable(),
+    finding: findingSummary.extend({ confidenceReason: z.string(), steps: z.array(step) }).nullable(),
     caveat: text,
     caseText: z.string(),
   }),
