@@ -29,7 +29,8 @@ const NARROWEST: Readonly<Record<string, number>> = {
   VERSION: 100,
   NODE: 130,
   STATUS: 150,
-  REASON: 150,
+  REASON: 160,
+  OBJECT: 230,
 };
 const CHARACTER_PIXELS = 7;
 const LONGEST_TITLE = 2000;
@@ -82,6 +83,16 @@ export function Cell({ heading, row }: { heading: string; row: ResourceRow }): R
   return <span title={value.slice(0, LONGEST_TITLE)}>{value.slice(0, LONGEST_TITLE)}</span>;
 }
 
+/** With its namespace beneath, which leaves the width of a column to the message. */
+function EventObject({ event: { columns, namespace } }: { event: ResourceRow }): ReactNode {
+  return (
+    <span className="flex flex-col leading-4">
+      <MiddleText text={columns.Object ?? ""} />
+      <MiddleText text={namespace ?? ""} className="text-xs text-muted" />
+    </span>
+  );
+}
+
 /** A message gets two lines. */
 export function rowHeightFor(headings: readonly string[]): number {
   return headings.includes("Message") ? 38 : 28;
@@ -113,9 +124,9 @@ export function resourceColumns({
         : `minmax(${pixels}px, ${Math.round(pixels / 3)}fr)`;
     return { id, header: header.toUpperCase(), width, cell, ...(local ? { sortValue: read } : { sortable: true }) };
   };
-  const link = (row: ResourceRow, text: string): ReactNode => (
+  const link = (row: ResourceRow, text: string, tail?: number): ReactNode => (
     <AppLink href={links.resource(row)} className="flex h-6 items-center text-accent hover:underline">
-      <MiddleText text={text} />
+      <MiddleText text={text} tail={tail} />
     </AppLink>
   );
   const age = (id: string, header: string, read: (row: ResourceRow) => string | null): Column<ResourceRow> => ({
@@ -124,8 +135,10 @@ export function resourceColumns({
   });
   // An event's own name says nothing, so its reason is the link.
   const events = headings.includes("Last seen") && headings.includes("Reason");
-  const cell = (heading: string, row: ResourceRow): ReactNode =>
-    events && heading === "Reason" ? link(row, row.columns.Reason || row.name) : <Cell heading={heading} row={row} />;
+  const cell = (heading: string, row: ResourceRow): ReactNode => {
+    if (events && heading === "Reason") return link(row, row.columns.Reason || row.name, 0);
+    return events && heading === "Object" ? <EventObject event={row} /> : <Cell heading={heading} row={row} />;
+  };
   return [
     show.kind &&
       column(
@@ -135,6 +148,7 @@ export function resourceColumns({
         (row) => row.kind,
       ),
     show.namespace &&
+      !events &&
       column(
         "namespace",
         "Namespace",

@@ -19,6 +19,8 @@ export interface FilterBarProps {
   /** The choices for "kind". */
   kinds?: readonly string[];
   textLabel?: string;
+  /** What the view shows when no range is set. */
+  unsetRange?: string;
   /** The view's own controls. */
   children?: ReactNode;
 }
@@ -44,7 +46,13 @@ function isSet(name: FilterName, view: SharedView): boolean {
   return view[name === "text" ? "q" : name].length > 0;
 }
 
-export function FilterBar({ show, kinds, textLabel = "Filter by text", children }: FilterBarProps): ReactNode {
+export function FilterBar({
+  show,
+  kinds,
+  textLabel = "Filter by text",
+  unsetRange = "All time",
+  children,
+}: FilterBarProps): ReactNode {
   const [view, setView] = useView();
   const { data: facets } = useApi<Facets>(`/archives/${useArchiveId()}/facets`);
   const options = {
@@ -58,7 +66,7 @@ export function FilterBar({ show, kinds, textLabel = "Filter by text", children 
       {show.includes("text") && (
         <SearchField label={textLabel} value={view.q} onChange={(q) => setView({ q }, "gesture")} />
       )}
-      {show.includes("time") && <RangeFilter collectedAt={parseTime(facets?.collectedAt)} />}
+      {show.includes("time") && <RangeFilter collectedAt={parseTime(facets?.collectedAt)} unset={unsetRange} />}
       {LISTS.filter(([name]) => show.includes(name)).map(([name, label]) => (
         <MultiSelect
           key={name}

@@ -12,16 +12,22 @@ import { useView } from "./use-view";
 
 const PRESETS = [15 * MINUTE, HOUR, 6 * HOUR, DAY];
 
-function describeRange(from: Micros | null, to: Micros | null, zone: string): string {
-  if (from === null) return to === null ? "All time" : `Until ${formatInZone(to, zone)}`;
+function describeRange(from: Micros | null, to: Micros | null, zone: string, unset: string): string {
+  if (from === null) return to === null ? unset : `Until ${formatInZone(to, zone)}`;
   if (to === null) return `From ${formatInZone(from, zone)}`;
   return `${formatInZone(from, zone)} + ${formatDuration(to - from)}`;
 }
 
+export interface RangeFilterProps {
+  collectedAt: Micros | null;
+  /** What the view shows when no range is set. */
+  unset: string;
+}
+
 /** The shared time range. Presets count back from `collectedAt`, since the archive has no "now". */
-export function RangeFilter({ collectedAt }: { collectedAt: Micros | null }): ReactNode {
+export function RangeFilter({ collectedAt, unset }: RangeFilterProps): ReactNode {
   const [{ from, to, tz }] = useView();
-  const text = describeRange(from, to, tz);
+  const text = describeRange(from, to, tz, unset);
   return (
     <Popover
       icon="clock"
@@ -29,12 +35,12 @@ export function RangeFilter({ collectedAt }: { collectedAt: Micros | null }): Re
       aria-label={`Time range: ${text}`}
       className={from === null && to === null ? undefined : ACTIVE_FILTER_CLASS}
     >
-      {(close) => <RangeForm collectedAt={collectedAt} close={close} />}
+      {(close) => <RangeForm collectedAt={collectedAt} unset={unset} close={close} />}
     </Popover>
   );
 }
 
-function RangeForm({ collectedAt, close }: { collectedAt: Micros | null; close(): void }): ReactNode {
+function RangeForm({ collectedAt, unset, close }: RangeFilterProps & { close(): void }): ReactNode {
   const [view, setView] = useView();
   const [error, setError] = useState<string | null>(null);
   const example = collectedAt === null ? "YYYY-MM-DD hh:mm:ss" : wallClock(collectedAt, view.tz);
@@ -76,7 +82,7 @@ function RangeForm({ collectedAt, close }: { collectedAt: Micros | null; close()
         </fieldset>
       )}
       <div className="flex justify-end gap-2">
-        <Button onClick={() => apply(null, null)}>All time</Button>
+        <Button onClick={() => apply(null, null)}>{unset}</Button>
         <Button type="submit" variant="primary">
           Apply
         </Button>

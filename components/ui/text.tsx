@@ -57,7 +57,7 @@ export function MiddleText({
         />
         <span
           data-text={characters.slice(cut).join("")}
-          className="max-w-[calc(100%-1em)] shrink-0 overflow-hidden text-ellipsis before:content-[attr(data-text)]"
+          className="max-w-[calc(100%-1.65em)] shrink-0 overflow-hidden text-ellipsis before:content-[attr(data-text)]"
         />
       </span>
       <span className="-mt-[1lh] block w-0 min-w-full overflow-hidden text-transparent selection:bg-accent/25 selection:text-transparent">

@@ -107,7 +107,10 @@ function judge(overview: Overview, findings: readonly DetailedFinding[]): Judgem
       caveat,
     };
   }
-  if (warning) return fromFinding("warning", warning, caveat);
+  if (warning) {
+    const judgement = fromFinding("warning", warning, caveat);
+    return caveat ? judgement : { ...judgement, detail: `No operator, node or pool was down. ${judgement.detail}` };
+  }
 
   const resolved = findings.filter(({ status }) => status === "resolved").length;
   const earlier = resolved > 0 ? ` ${countOf(resolved, "earlier problem")} had cleared by then.` : "";

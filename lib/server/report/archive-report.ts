@@ -42,7 +42,7 @@ export async function archiveReport(input: ReportInput): Promise<ReportDocument>
   const notes = byIncidentTime(input.notes);
   const picture = await timelinePicture(index, {
     zone,
-    objects: standing.find(({ id }) => id === assessment.finding?.id)?.chain.flatMap(({ object }) => object ?? []),
+    chain: standing.find(({ id }) => id === assessment.finding?.id)?.chain,
     flags: notes.flatMap(({ anchor }, position) => {
       const time = anchorTime(anchor);
       return time === null ? [] : [{ time, label: `Note ${position + 1}` }];
@@ -53,14 +53,17 @@ export async function archiveReport(input: ReportInput): Promise<ReportDocument>
     blocks: [
       ...section("Summary", summaryBlocks(input, overview, assessment)),
       ...section("Timeline", picture),
-      ...section("Findings", findingsBlocks(findings, input)),
+      ...section("Findings", findingsBlocks(findings, input, assessment)),
       ...section(
         "Notes",
         notes.flatMap((note, position) => noteBlocks(note, position, findings, zone)),
       ),
       ...section("Unhealthy at collection", unhealthyBlocks(overview, zone)),
       ...section("What the archive covers", coverageBlocks(overview, index)),
-      { type: "paragraph", text: `Made by Gatherline. Times are in ${zone}. Secrets are masked.` },
+      {
+        type: "paragraph",
+        text: `Made by Gatherline. Times are in ${zone} unless they say otherwise. Secrets are masked.`,
+      },
     ],
   };
 }
@@ -121,7 +124,11 @@ function summaryBlocks({ archive, zone }: ReportInput, overview: Overview, asses
   ];
 }
 
-function findingsBlocks(findings: readonly DetailedFinding[], { verdicts, zone }: ReportInput): Block[] {
+function findingsBlocks(
+  findings: readonly DetailedFinding[],
+  { verdicts, zone }: ReportInput,
+  assessment: Assessment,
+): Block[] {
   const verdictOf = ({ id }: DetailedFinding): Verdict | undefined =>
     verdicts.find(({ findingId }) => findingId === id);
   const leading = findings
@@ -140,7 +147,9 @@ function findingsBlocks(findings: readonly DetailedFinding[], { verdicts, zone }
   const heading: Block[] =
     inFull.length > 0 && others.length > 0 ? [{ type: "heading", level: 3, text: "Other findings" }] : [];
   return [
-    ...inFull.flatMap((finding) => findingBlocks(finding, verdictOf(finding), zone)),
+    ...inFull.flatMap((finding) =>
+      findingBlocks(finding, verdictOf(finding), zone, finding.id === assessment.finding?.id),
+    ),
     ...heading,
     ...table(["Finding", "Severity", "Confidence", "Verdict"], rows),
   ];

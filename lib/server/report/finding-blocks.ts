@@ -38,8 +38,13 @@ function linkBlocks(link: ChainLink, position: number, zone: string): Block[] {
   ];
 }
 
-/** One finding in full: its chain with evidence, and what to do next. */
-export function findingBlocks(finding: DetailedFinding, verdict: Verdict | undefined, zone: string): Block[] {
+/** One finding in full: its chain with evidence, and what to do next. The summary has already `explained` one. */
+export function findingBlocks(
+  finding: DetailedFinding,
+  verdict: Verdict | undefined,
+  zone: string,
+  explained: boolean,
+): Block[] {
   const { chain, context, commands, evidenceEnds } = finding;
   const blocks: Block[] = [
     { type: "heading", level: 3, text: finding.title },
@@ -47,11 +52,11 @@ export function findingBlocks(finding: DetailedFinding, verdict: Verdict | undef
       type: "facts",
       facts: [
         ["Severity", `${finding.severity}, ${finding.status}`],
-        ["Confidence", `${finding.confidence}. ${finding.confidenceReason}`],
+        ["Confidence", explained ? finding.confidence : `${finding.confidence}. ${finding.confidenceReason}`],
         ["Verdict", describeVerdict(verdict)],
       ],
     },
-    { type: "paragraph", text: finding.explanation },
+    ...(explained ? [] : [{ type: "paragraph", text: finding.explanation } as const]),
     ...chain.slice(0, MOST_LINKS).flatMap((link, position) => linkBlocks(link, position, zone)),
   ];
   if (chain.length > MOST_LINKS) {
@@ -61,7 +66,8 @@ export function findingBlocks(finding: DetailedFinding, verdict: Verdict | undef
       items: chain.slice(MOST_LINKS).map(({ label, node }) => (node ? `${label}, on ${node}` : label)),
     });
   }
-  if (evidenceEnds) blocks.push({ type: "paragraph", lead: "Where the evidence ends:", text: evidenceEnds });
+  if (evidenceEnds && !finding.explanation.includes(evidenceEnds))
+    blocks.push({ type: "paragraph", lead: "Where the evidence ends:", text: evidenceEnds });
   if (context.length > 0) {
     blocks.push(
       { type: "heading", level: 4, text: "Nearby, and not claimed as cause or effect" },

@@ -75,6 +75,7 @@ describe("an archive's report", () => {
     expect(markdown).toMatch(/by bob, at .{19} UTC\+09:00: {2}\nCustomer saw it here/);
     const html = toHtml(report);
     expect(html).toMatch(/<svg.*ClusterOperator.*Note 1.*<\/svg>/s);
+    expect(html).toMatch(/<circle[^>]*><\/circle><text[^>]*>1<\/text>/);
     expect(html).not.toMatch(/NaN|<[a-z]+[^>]* (src|href)=/);
   });
 
