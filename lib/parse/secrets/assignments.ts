@@ -10,7 +10,7 @@ import { bareValue, quotedValue, type Value, yamlValue } from "./values";
 const NAME = characterSet(/[\w.-]/);
 const REST_OF_NAME = /[\w.-]{0,100}/y;
 const INDENTATION = characterSet(/[ -]/);
-const SEPARATOR = /(\\{0,7}["']{1,2})?( {0,40}|\n {1,200}(?== |=\n))(:=|=>|=(?!=)|:)( {0,40})/y;
+const SEPARATOR = /(\\{0,7}["']{1,2})?( {0,40}|\n {1,200}(?== |=\n))(:=|=>|=(?!=)|:)([ \t]{0,40})/y;
 /** From an env entry's name to its value, in YAML, JSON and Go's printing of structures. */
 const ENV_VALUE = /[\\"']{0,8}(?:,|\s|(?<=\\)n)[\s\\n]{0,200}["']?value([\\"']{0,8}):\s{0,100}/iy;
 const ENV_NAME = /name[\\"']{0,8}:\s{0,100}[\\"']{0,8}$/i;
@@ -23,17 +23,20 @@ const LINE_ENDS = /[\\"',]{0,9} {0,4}(?:\n?$|(?<=\\)n",")/y;
 const FOLD = /\n {1,200}(?![\w./-]{1,200}(?::\s| ?=))/y;
 /** A block scalar's header, in YAML that is itself inside a string. */
 const INNER_BLOCK = /\s{0,200}[|>][-+]?(?:\\{1,4}n|\n\n)(?:\s|\\(?= ))+/y;
+const ELEMENT_CONTENT = />[^<\n]{1,300}(?=<\/)/y;
+/** How Go prints a []byte. */
+const BYTE_LIST = /\[\d{2,3}(?: \d{1,3}){3,8192}/y;
 
 export const assignmentRule: Rule = {
   triggers: [
-    ...["passw", "passphrase", "_pass", "_pwd", "token", "dockercfg", "dockerconfigjson"],
+    ...["passw", "passphrase", "_pass", "_pw", "token", "dockercfg", "dockerconfigjson"],
+    ...["dbpass", "pass=", "pass:", 'pass"', " pass", "pwd=", "creds", "_credentials", "credentials:"],
     // "secret" alone is in one log line of thirty.
     ...["secret=", "secret =", "secret:", 'secret"', "secret'", "secret\\", "_secret", "secret_", "client-secret"],
     ...["secretkey", "secret-key", "secretlist", '"secrets"', '"secrets\\', "me: secret"],
     ...['"auth"', '"auth\\', "'auth'", " auth: "],
-    ...["apikey", "api_key", "api-key", "accesskey", "access_key", "access-key", "accountkey", "account_key"],
-    ...["privatekey", "private_key", "private-key", "key-data", "tls.key"],
-    ...["encryptionkey", "encryption_key", "routing_key"],
+    ...["_key", "apikey", "api-key", "accesskey", "access-key", "accountkey", "encryptionkey"],
+    ...["privatekey", "private-key", "key-data", "tls.key"],
   ],
   inspect(scan: Scan, start: number, end: number): number {
     const { text } = scan;
@@ -59,6 +62,8 @@ function valueAfter(scan: Scan, name: SecretName, nameStart: number, nameEnd: nu
   const separator = matchAt(SEPARATOR, text, nameEnd);
   if (!separator) {
     if (text.startsWith("--", nameStart)) return flagValue(scan, name, nameEnd);
+    const element = text[nameStart - 1] === "<" ? endOfMatch(ELEMENT_CONTENT, text, nameEnd) : nameEnd;
+    if (element > nameEnd) return { start: nameEnd + 1, end: element, quoted: true };
     return envValue(scan, name, nameStart, nameEnd);
   }
   const [whole, quote = "", spaceBefore, sign, spaceAfter] = separator;
@@ -107,6 +112,8 @@ function foldedValue(text: string, at: number, column: number): Value | null {
 }
 
 function inlineValue(text: string, at: number): Value | null {
+  const bytesEnd = endOfMatch(BYTE_LIST, text, at);
+  if (bytesEnd > at) return { start: at + 1, end: bytesEnd, quoted: true };
   if (/^(?:[{[(]|&\w+[.{]|\$[({]|<)/.test(text.slice(at, at + 60))) return null;
   return quotedValue(text, at, false) ?? bareValue(text, at);
 }
@@ -114,7 +121,8 @@ function inlineValue(text: string, at: number): Value | null {
 /** After a quoted name only a string or a number is a value: `secret "a-token": not found` has none. */
 function memberValue(text: string, from: number, quote: string): Assigned | null {
   // YAML may have folded the JSON that it holds.
-  const at = endOfMatch(/\s{0,200}/y, text, from);
+  // Python 2, and so Ansible, prints a string as u'…'.
+  const at = endOfMatch(/\s{0,200}(?:[ub](?='))?/y, text, from);
   const end = endOfMatch(/\d{4,40}(?=[,}\s])/y, text, at);
   return end > at ? { start: at, end, quoted: false, quote } : quotedValue(text, at, false);
 }
@@ -151,7 +159,7 @@ function envValue(scan: Scan, name: SecretName, nameStart: number, nameEnd: numb
   if (!ENV_NAME.test(text.slice(Math.max(0, nameStart - 130), nameStart))) return null;
   const [lead, quote] = matchAt(ENV_VALUE, text, nameEnd) ?? [];
   if (lead) return quote ? memberValue(text, nameEnd + lead.length, quote) : valueOfField(text, nameEnd + lead.length);
-  if (matchAt(LINE_ENDS, text, nameEnd) && !name.ambiguous) scan.unfinished = { awaits: "env-value", kind: name.kind };
+  if (matchAt(LINE_ENDS, text, nameEnd)) scan.unfinished = { awaits: "env-value", ...name };
   const before = text.slice(Math.max(0, nameStart - 500), nameStart);
   const first = before.includes("value") ? ENV_VALUE_FIRST.exec(before) : null;
   if (!first) return null;

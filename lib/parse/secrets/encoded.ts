@@ -1,6 +1,6 @@
 import { constants, gunzipSync } from "node:zlib";
 import { endOfMatch, matchAt } from "../lines";
-import { characterSet, type Rule, runStart, type Scan } from "./scan";
+import { characterSet, type Rule, runStart, type Scan, type SecretKind } from "./scan";
 
 // Base64 and URL encoding hide secrets from every other rule, so they are decoded and searched again.
 
@@ -23,8 +23,8 @@ function atEveryAlignment(words: string): string[] {
 
 export const base64Rule: Rule = {
   triggers: [
-    // How JSON, indented JSON, PEM, a kubeconfig and gzip start.
-    ...["eyj", "ewog", "ewoj", "ls0tls1", "yxbpvmvy", "h4si"],
+    // How JSON, indented JSON, PEM, a kubeconfig, a cloud-config and gzip start.
+    ...["eyj", "ewog", "ewoj", "ls0tls1", "yxbpvmvy", "i2nsb3vk", "h4si"],
     ";base64,",
     ...atEveryAlignment("PRIVATE KEY"),
     ...atEveryAlignment('"auth"'),
@@ -78,6 +78,22 @@ function decodeBase64(encoded: string): string {
   }
 }
 
+const DECIMAL_BYTES = characterSet(/[\d ]/);
+
+/** Go prints a Secret's values as lists of numbers. The trigger alone proves what such a list holds. */
+function byteListRule(words: string, kind: SecretKind): Rule {
+  return {
+    triggers: [Buffer.from(words).join(" ")],
+    inspect({ text, spans }: Scan, start: number, end: number): number {
+      const to = endOfMatch(/[\d ]*/y, text, end);
+      spans.push({ start: runStart(text, start, DECIMAL_BYTES, 0), end: to, kind });
+      return to;
+    },
+  };
+}
+
+export const BYTE_LIST_RULES = [byteListRule("VATE KEY", "private key"), byteListRule('"auth"', "pull secret")];
+
 const URL_CHARACTER = /[\w%.~+/=:@$&,;*!()-]/;
 const URL_CHARACTERS = characterSet(URL_CHARACTER);
 const URL_RUN = new RegExp(`${URL_CHARACTER.source}*`, "y");
@@ -105,7 +121,7 @@ export function inspectUrlEncoded(scan: Scan, at: number): void {
 
 /** Other triggers lead here too, when an escape stands next to them. */
 export const urlEncodedRule: Rule = {
-  triggers: ["%22auth", "%40", "secret%"],
+  triggers: ["%22auth", "%40", "secret%", "sha256%7e"],
   inspect(scan: Scan, start: number, end: number): number {
     inspectUrlEncoded(scan, start);
     return end;

@@ -1,16 +1,28 @@
 import { assignmentRule } from "./assignments";
-import { base64Rule, inspectUrlEncoded, urlEncodedRule } from "./encoded";
+import { BYTE_LIST_RULES, base64Rule, inspectUrlEncoded, urlEncodedRule } from "./encoded";
+import { PRINTED_SECRET_TRIGGERS } from "./printed-secrets";
 import { privateKeyRule } from "./private-keys";
 import { mergeSpans, type Rule, type Scan, type Span } from "./scan";
 import { inspectUrlPassword, TOKEN_RULES } from "./tokens";
 import { TriggerSearch } from "./trigger-search";
 
-const RULES: readonly Rule[] = [privateKeyRule, base64Rule, urlEncodedRule, assignmentRule, ...TOKEN_RULES];
+const RULES: readonly Rule[] = [
+  privateKeyRule,
+  base64Rule,
+  urlEncodedRule,
+  assignmentRule,
+  ...BYTE_LIST_RULES,
+  ...TOKEN_RULES,
+];
 const TRIGGERS = RULES.flatMap((rule) => rule.triggers.map((literal) => ({ literal, rule })));
 const SEARCH = new TriggerSearch(TRIGGERS.map(({ literal }) => literal));
 
 /** Lower-case literals. A line with none of them, ignoring case, holds no secret unless the masker is open. */
-export const SECRET_TRIGGERS: readonly string[] = ["@", ...TRIGGERS.map(({ literal }) => literal)];
+export const SECRET_TRIGGERS: readonly string[] = [
+  "@",
+  ...PRINTED_SECRET_TRIGGERS,
+  ...TRIGGERS.map(({ literal }) => literal),
+];
 
 /** A kubeconfig in a data URL holds its key in base64 again; nothing real goes deeper than this. */
 const DEEPEST_ENCODING = 3;

@@ -94,6 +94,19 @@ describe("what is no secret", () => {
     '{"initial-cluster-token":"etcd-cluster-1"}',
     `data:\n  token: ${base64("1289 bytes long")}\nkind: Secret`,
     "expected a line -----BEGIN PRIVATE KEY----- but found none\nretrying in a moment\nstill nothing here",
+    'FLAG: --storage-driver-password="root"',
+    '{"dep_openshift_apiserver_etcd_client_secret":"Ab1cDe=="}',
+    "SEGMENT_PUBLIC_API_KEY: Zq7Zq7Zq7Zq7Zq7Zq7Zq7",
+    "The keys are: \\n   tls.crt: the certificate   tls.key: key file contents \\n If unset,",
+    "InvalidAccessKeyId: The AWS Access Key Id you provided does not exist",
+    '{"reason":"ExpiredToken: expired"}',
+    "token: the server has asked for credentials",
+    "spec.password: Required value",
+    "PWD=/root PASSWORD_FILE=db PASSWORD_MIN_LENGTH=12",
+    "failed to load credentials: NoCredentialProviders: no valid providers",
+    "credentials: aws-cloud-credentials",
+    "ssh_key: ssh-rsa AAAAB3NzaC1yc2E1 bob",
+    'data:\n  mode: fast\n  replicas: "1234"\n  name: frontend\nkind: ConfigMap',
     "mail from alice@example.com via https://example.com:8443/path?to=bob@example.com",
   ])("%s", (text) => {
     expect(maskText(text)).toEqual({ text, found: [] });
@@ -130,6 +143,22 @@ describe("Secret objects", () => {
     for (const write of [ocYaml, JSON.stringify]) {
       expect(maskText(write({ ...secret, metadata: { annotations } })).text).not.toContain("YWJj");
     }
+  });
+
+  it.each([ocYaml, (value: unknown) => JSON.stringify(value, null, 4)])("lose their values in a log too", (write) => {
+    const data = { dsn: base64("plain words"), seed: opaque("seed", 44), "tls.crt": certificate };
+    for (const wrap of [LOG_FORMS.bare!, LOG_FORMS.kubelet!, LOG_FORMS.journal!]) {
+      expect(maskLog(wrap(write({ ...secret, data })))).toEqual({
+        text: wrap(write({ ...secret, data: { ...data, dsn: "REDACTED", seed: "REDACTED" } })),
+        kinds: ["Secret value", "Secret value"],
+      });
+    }
+  });
+
+  it("lose the values that Go prints as numbers", () => {
+    const bytes = (text: string) => `[${Buffer.from(text).join(" ")}]`;
+    const line = `Data:map[a:${bytes(pem("PRIVATE KEY", "a"))} password:${bytes("hunter2")} z:${bytes("kept")}]`;
+    expect(maskLog(line).text).toBe(`Data:map[a:[REDACTED] password:[REDACTED] z:${bytes("kept")}]`);
   });
 
   it("lose values written in flow style", () => {

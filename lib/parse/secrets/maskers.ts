@@ -1,6 +1,7 @@
 import { countNewlines, lineEnd } from "../lines";
 import { awaitedValue } from "./assignments";
 import { findSecrets } from "./find-secrets";
+import { PrintedSecrets } from "./printed-secrets";
 import { encodedLineSpan } from "./private-keys";
 import { applySpans, mergeSpans, type Span, type Unfinished } from "./scan";
 import { isSecretValue } from "./secret-names";
@@ -31,7 +32,8 @@ class SecretFinder {
     if (state.awaits !== "encoded-lines") {
       this.unfinished = null;
       const value = awaitedValue(line, state.awaits);
-      if (!value || !isSecretValue({ kind, ambiguous: false }, line.slice(value.start, value.end))) return null;
+      const name = { kind, ambiguous: state.ambiguous ?? false };
+      if (!value || !isSecretValue(name, line.slice(value.start, value.end))) return null;
       return { start: value.start, end: value.end, kind };
     }
     const footer = line.indexOf("-----END");
@@ -48,12 +50,16 @@ class SecretFinder {
 export class LineMasker {
   open = false;
   private readonly finder = new SecretFinder();
+  private readonly printed = new PrintedSecrets();
 
   constructor(private readonly onSecret: (kind: string) => void) {}
 
   mask(line: string): string {
-    const spans = mergeSpans(this.finder.find(line));
-    this.open = this.finder.unfinished !== null;
+    const found = this.finder.find(line);
+    const value = this.printed.find(line);
+    if (value) found.push(value);
+    const spans = mergeSpans(found);
+    this.open = this.finder.unfinished !== null || this.printed.open;
     if (spans.length === 0) return line;
     for (const span of spans) if (!span.continues) this.onSecret(span.kind);
     return applySpans(line, spans);

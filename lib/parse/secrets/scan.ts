@@ -16,7 +16,7 @@ export interface Span {
 /** What the end of a text leaves unfinished, for the next line to complete. */
 export type Unfinished =
   | { awaits: "encoded-lines"; kind: SecretKind; counted: boolean; idleLines: number }
-  | { awaits: NextValue; kind: SecretKind };
+  | { awaits: NextValue; kind: SecretKind; ambiguous?: boolean };
 
 export type NextValue = "env-value" | "block" | "argument";
 

@@ -5,7 +5,7 @@ import { backslashesBefore, isDelimiter, yamlValue } from "./values";
 
 // Every value of a Secret is secret, whatever it is called and however it looks.
 
-function isPublic(key: string, value: string): boolean {
+export function isPublic(key: string, value: string): boolean {
   if (isRemovedValue(value)) return true;
   if (!/\.(?:crt|pem)$/.test(key)) return false;
   const pem = value.includes("-----") ? value : Buffer.from(value, "base64").toString("latin1");

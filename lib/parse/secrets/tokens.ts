@@ -30,20 +30,26 @@ function isUserAndPassword(encoded: string): boolean {
 
 const AUTHORITY = characterSet(/[^\s"<>\\@`]/);
 const REST_OF_AUTHORITY = /[^\s"'<>\\/`,]{0,256}/y;
+const WINDOWS_DOMAIN = /:\/\/[\w.-]{1,60}\\{1,4}[nrt]?$/;
+const TOKEN_AS_USER = /^(?=.*\d)\w{24,}$/;
+const VENDOR_PREFIXES = ["ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "glrt-", "xoxb-", "xoxp-", "hvs."];
 
 /** Called for each "@", which logs hold far less often than "://". Returns where the search goes on. */
 export function inspectUrlPassword({ text, spans }: Scan, at: number): number {
   if (text.startsWith("@sha256:", at)) return at + 1;
   const from = runStart(text, at, AUTHORITY, at - 2048);
   const before = text.slice(from, at);
-  // Proxies are often given with no scheme.
-  const lead = /^.*:\/\//.exec(before) ?? /^.*proxy=/i.exec(before);
-  if (!lead) return at + 1;
+  // Proxies are often given with no scheme, and the addresses of Go's MySQL driver always.
+  const lead = (/^.*:\/\//.exec(before) ?? /^.*proxy=/i.exec(before))?.[0].length;
+  const isBare = text.startsWith("@tcp(", at) || WINDOWS_DOMAIN.test(text.slice(Math.max(0, from - 70), from));
+  if (lead === undefined && !isBare) return at + 1;
   // Both the user and the password may hold an "@" of their own.
   const userEnd = at + text.slice(at, endOfMatch(REST_OF_AUTHORITY, text, at)).lastIndexOf("@");
-  const password = /^[^:/?#[]*:(?!\d{1,5}[/?,])(.+)$/.exec(text.slice(from + lead[0].length, userEnd))?.[1];
-  if (!password || isStandIn(password)) return at + 1;
-  spans.push({ start: userEnd - password.length, end: userEnd, kind: "password" });
+  const user = text.slice(from + (lead ?? 0), userEnd);
+  const password = /^[^:/?#[]*:(?!\d{1,5}[/?,])(.+)$/.exec(user)?.[1];
+  const secret = password ?? (lead !== undefined && TOKEN_AS_USER.test(user) ? user : "");
+  if (isStandIn(secret)) return at + 1;
+  spans.push({ start: userEnd - secret.length, end: userEnd, kind: password ? "password" : "token" });
   return userEnd + 1;
 }
 
@@ -60,7 +66,16 @@ export const TOKEN_RULES: readonly Rule[] = [
   shaped(["aiza"], /(?<![A-Za-z0-9+/])(AIza[\w-]{35})(?![\w+/-])/y, "cloud key"),
   shaped(["ya29."], /ya29\.([\w.-]{20}[\w.-]*)/y, "cloud key"),
   shaped(["sig=", "signature="], /(?<=[?&-]|u0026)sig(?:nature)?=([\w%+/=-]{20}[\w%+/=-]*)/iy, "cloud key"),
-  shaped(["ghp_", "github_pat_", "glpat-", "xoxb-"], /(?:ghp_|github_pat_|glpat-|xoxb-)([\w-]{20}[\w-]*)/y, "token"),
+  shaped(VENDOR_PREFIXES, /(?<![A-Za-z0-9-])(?:github_pat_|[a-z]{3,5}[-_.])([\w-]{20}[\w-]*)/y, "token", isOpaque),
+  shaped(
+    ["authorization:"],
+    /authorization:\s{1,200}(?:token|negotiate|ntlm|splunk|apikey)\s{1,200}([\w.~+/=-]{16}[\w.~+/=-]*)/iy,
+    "token",
+  ),
+  shaped(["cookie:"], /cookie:\s{1,200}[\w.-]{1,100}=([\w.~+/=|%-]{16}[\w.~+/=|%-]*)/iy, "token"),
+  shaped(["$2a$", "$2b$", "$2y$", "$apr1$", "$6$"], /\$\w{1,4}\$([\w./$=]{24}[\w./$=]*)/y, "password"),
+  shaped(["sshpass"], /sshpass\s{1,100}-p\s{0,100}\\?["']?([^\s"'\\]+)/y, "password"),
+  shaped(["mysql"], /mysql(?:\s{1,100}[^\s|;&]{1,200}){0,8}?\s{1,100}-p\\?["']?([^\s"'\\]+)/y, "password"),
   shaped(["hooks.slack.com"], /hooks\.slack\.com\/services\/([\w/]{20}[\w/]*)/y, "token"),
   shaped(
     ["curl"],
