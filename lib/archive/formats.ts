@@ -9,6 +9,8 @@ export interface ForeignFormat {
   what: string;
   /** It may hold a gather, so its absence from the index is a loss. */
   archive: boolean;
+  /** What to do, where unpacking it is not the answer. */
+  advice?: string;
 }
 
 function startsWith(head: Buffer, magic: string, offset = 0): boolean {
@@ -54,8 +56,22 @@ const FOREIGN: readonly [magic: string, format: ForeignFormat][] = [
   ["Salted__", { what: "encrypted with OpenSSL", archive: true }],
   ["-----BEGIN PGP MESSAGE", { what: "encrypted with PGP", archive: true }],
   // PowerShell's `>` re-encodes a program's output as UTF-16, which no binary survives.
-  ["\xff\xfe\x1f\0", { what: "a gzip file that a PowerShell redirect has ruined", archive: true }],
-  ["LPKSHHRH", { what: "a binary systemd journal (journalctl --file prints it as text)", archive: true }],
+  [
+    "\xff\xfe\x1f\0",
+    {
+      what: "a gzip file that a PowerShell redirect has ruined",
+      archive: true,
+      advice: "Fetch it again without `>`, or in cmd.exe, and send that.",
+    },
+  ],
+  [
+    "LPKSHHRH",
+    {
+      what: "a binary systemd journal",
+      archive: true,
+      advice: "Send the text that `journalctl --utc --file FILE` prints.",
+    },
+  ],
   ["%PDF-", { what: "a PDF document", archive: false }],
   ["\x89PNG", { what: "a PNG image", archive: false }],
   ["\xff\xd8\xff", { what: "a JPEG image", archive: false }],
@@ -75,6 +91,15 @@ export function looksBinary(head: Buffer): boolean {
 export function foreignFormatOf(head: Buffer): ForeignFormat | null {
   if (isOfficeDocument(head)) return { what: "an office document", archive: false };
   return FOREIGN.find(([magic]) => startsWith(head, magic))?.[1] ?? null;
+}
+
+const PIECE_NAME = /\.(?:tar|tgz|gz|xz|bz2|zst|zip)[._-]?(?:part[._-]?)?(?:[a-z]{2}|\d{1,4})$|\.z\d\d$/i;
+
+/** Only the first piece that `split` makes starts like an archive; the others are known by their names. */
+export function splitPieceOf(path: string, head: Buffer): ForeignFormat | null {
+  if (!PIECE_NAME.test(path.slice(-20)) || !looksBinary(head)) return null;
+  const advice = "Join the pieces (`cat gather.tar.gz.* > gather.tar.gz`), and send the result.";
+  return { what: "one piece of a split archive", archive: true, advice };
 }
 
 /** An empty tar file is nothing but zeros, up to a record of 10 KB. */

@@ -193,6 +193,16 @@ describe("damage", () => {
     expect(problems).toMatchObject([{ path: "b.7z", outcome: "skipped" }]);
   });
 
+  it("says how to join the pieces of a split archive", async () => {
+    const whole = await packTarGz({ first: "kept\n", noise: createHash("shake256", { outputLength: 9000 }).digest() });
+    const pieces = [streamed("a.tgz.aa", whole.subarray(0, 4000)), streamed("a.tgz.ab", whole.subarray(4000))];
+    expect((await readAll(pieces)).problems.at(-1)).toMatchObject({
+      path: "a.tgz.ab",
+      reason: expect.stringContaining("Join"),
+    });
+    await expect(readAll(pieces.slice(1))).rejects.toThrow(/one piece of a split archive.*Join/);
+  });
+
   it("does not take a failing upload for damage", async () => {
     async function* open() {
       yield gzipSync(tar).subarray(0, 900);

@@ -5,13 +5,13 @@ const REPACK = "Unpack it, and send the folder or a tar.gz, tar.xz or zip of it 
 const WHAT_TO_SEND =
   "Send a must-gather or another support archive (tar, tar.gz, tar.xz, tar.bz2, tar.zst or zip), its folder, or log and YAML files.";
 
-export function unreadableReason(what: string): string {
-  return `The file is ${what}, which Gatherline cannot open. ${REPACK}`;
+export function unreadableReason(what: string, advice = REPACK): string {
+  return `The file is ${what}, which Gatherline cannot open. ${advice}`;
 }
 
-export function refuseFormat(name: string, { what, archive }: ForeignFormat): InputError {
+export function refuseFormat(name: string, { what, archive, advice = REPACK }: ForeignFormat): InputError {
   return archive
-    ? new InputError("unsupported_format", `${name} is ${what}, which Gatherline cannot open. ${REPACK}`)
+    ? new InputError("unsupported_format", `${name} is ${what}, which Gatherline cannot open. ${advice}`)
     : new InputError("not_an_archive", `${name} is ${what}, not a support archive. ${WHAT_TO_SEND}`);
 }
 

@@ -5,7 +5,7 @@ import { type ByteStream, type Chunks, Damage, Recording } from "./byte-stream";
 import { type Decompressed, decompress } from "./decompress";
 import { readFileChunks, type Spool } from "./disk";
 import { isDesktopLitter, joinPath, UniquePaths } from "./entry-paths";
-import { EMPTY_TAR_BYTES, foreignFormatOf, isTar, isZip, looksBinary } from "./formats";
+import { EMPTY_TAR_BYTES, foreignFormatOf, isTar, isZip, looksBinary, splitPieceOf } from "./formats";
 import { refuseDamaged, refuseFormat, unreadableReason } from "./refusals";
 import { type TarMember, tarMembers } from "./tar";
 import { encodingOf, toPlainUtf8 } from "./text-encoding";
@@ -105,14 +105,14 @@ export class Unpacker {
 
   private entryOf(item: Item, { bytes, head, compressed }: Decompressed): Entry {
     const path = this.claim(item.path || "unnamed");
-    const foreign = foreignFormatOf(head);
+    const foreign = foreignFormatOf(head) ?? splitPieceOf(path, head);
     const encoding = foreign ? null : encodingOf(head);
     this.files++;
     if (foreign) {
       const refusal = refuseFormat(path, foreign);
       if (item.alone) throw refusal;
       this.refusal ??= refusal;
-      if (foreign.archive) this.skip(path, unreadableReason(foreign.what));
+      if (foreign.archive) this.skip(path, unreadableReason(foreign.what, foreign.advice));
     } else if (!this.readable && head.length > 0) {
       this.readable = encoding !== null || !looksBinary(head) || head.includes("__CURSOR=");
       if (!this.readable)
@@ -154,7 +154,7 @@ export class Unpacker {
         } else if (type === "link") {
           const target = joinPath("", linkname ?? "");
           if (!links.get(target)?.push(path)) links.set(target, [path]);
-        } else if (size > 0 && type !== "directory") {
+        } else if (size > 0 && type !== "directory" && !name.endsWith("/")) {
           this.budget.addUnpacked(size);
           this.skip(path, "The file is stored in a form that Gatherline cannot read, such as a sparse file.");
         }

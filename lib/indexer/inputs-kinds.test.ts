@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { exampleFiles } from "../analysis/scenario";
 import { type Files, under } from "../archive/testing/pack";
+import { ocYaml } from "../parse/yaml/testing/oc-yaml";
 import { edited, essenceOf, findingsOf, json, linesOf, opened, parsed, renamed, timelineOf } from "./testing/uploads";
 
 const GATHER = exampleFiles("broken");
@@ -105,6 +106,20 @@ describe("every kind of archive", { timeout: 30_000 }, () => {
       "cluster-info-dump",
       0,
     );
+  });
+
+  it.each([
+    ["JSON", (text: string) => `${text}\n`],
+    ["YAML", (text: string) => `---\n${ocYaml(JSON.parse(text))}`],
+  ])("kubectl cluster-info dump on standard output, as %s", (_, write) => {
+    const sections = NAMESPACES.flatMap((namespace) => [
+      ...["Event", "DaemonSet", "Pod"].map((kind) => write(typedList(kind, namespace))),
+      ...LOGS.filter((log) => log.namespace === namespace && !log.previous).map(({ pod, container, bare }) => {
+        const name = `logs for container ${container} of pod ${namespace}/${pod} ====\n`;
+        return `==== START ${name}${bare}{"kind":"Pod","metadata":{"name":"only-logged"}}\n==== END ${name}`;
+      }),
+    ]);
+    return expectIncident({ "dump.txt": write(typedList("Node")) + sections.join("") }, "loose", 0);
   });
 
   it("troubleshoot.sh bundle", () =>
@@ -251,17 +266,23 @@ describe("every kind of archive", { timeout: 30_000 }, () => {
   });
 
   it.each([
-    [{ date: "Mon Dec 31 23:40:00 EST 2018\n" }, "2019-01-01T04:30:00Z"],
+    [{ "date/date": "Mon Dec 31 23:40:00 EST 2018\n" }, "2019-01-01T04:30:00Z"],
     [
-      { date: "Mon 31 Dec 2018 11:40:00 PM IST\n", "date_--utc": "Mon 31 Dec 2018 06:10:02 PM UTC\n" },
+      { "date/date": "Mon 31 Dec 2018 11:40:00 PM IST\n", "date/date_--utc": "Mon 31 Dec 2018 06:10:02 PM UTC\n" },
       "2018-12-31T18:00:00Z",
+    ],
+    [
+      {
+        "systemd/timedatectl": "Local time: Mon 2018-12-31 23:40:00 CST\nUniversal time: Mon 2018-12-31 15:40:00 UTC\n",
+      },
+      "2018-12-31T15:30:00Z",
     ],
   ])("sosreport, in the host's zone, each line once (%o)", async (dates, time) => {
     const line =
       "Dec 31 23:30:00 app-1.example.com atomic-openshift-node[7]: E1231 23:30:00.000000 7 kubelet.go:1] PLEG is not healthy\n";
     const built = await opened(
       under("sosreport-app-1-2018-12-31-abcdefg", {
-        ...under("sos_commands/date", dates),
+        ...under("sos_commands", dates),
         "sos_commands/origin/journalctl_--no-pager_--unit_atomic-openshift-node": line,
         "sos_commands/logs/journalctl_--no-pager_--boot": line,
         "var/log/messages": line,
@@ -293,12 +314,52 @@ describe("every kind of archive", { timeout: 30_000 }, () => {
     const built = await opened({
       "audit_logs/kube-apiserver/m-0-audit.log.gz": gzipSync(`${text}\n`),
       "saved.json": `${text}\n`,
+      "node-logs.txt": `m-1 ${text}\n`,
     });
-    expect(await linesOf(built)).toMatchObject([
-      { kind: "audit", time: at, text },
-      { kind: "audit", time: at, text },
+    const lines = (await linesOf(built)).map((line) => `${line.kind} ${line.time} ${line.level} ${line.node}`);
+    expect(lines.sort()).toEqual(["m-0", "m-1", null].map((node) => `audit ${at} warning ${node}`));
+    expect([built.manifest.counts.events, built.snapshot.nodeNames]).toEqual([0, ["m-0", "m-1"]]);
+  });
+});
+
+describe("logs fetched by hand", { timeout: 30_000 }, () => {
+  const at = "2025-03-04T09:00:00Z";
+  const pod = {
+    metadata: { name: "cart-0", namespace: "shop" },
+    spec: { nodeName: "w-0", containers: [{ name: "app" }] },
+  };
+
+  it.each([
+    ["all.txt", `[pod/cart-0/app] ${at} boom\n`],
+    ["var/log/pods/shop_cart-0_1234/app/0.log", `${at} stderr F boom\n`],
+    [`cart-0_shop_app-${"a".repeat(64)}.log`, `${at} stderr F boom\n`],
+    ["logs/cart-0/app.log", `${at} boom\n`],
+  ])("%s belongs to its container", async (path, text) => {
+    expect(await linesOf(await opened({ [path]: text, "pods.json": list([pod]) }))).toMatchObject([
+      { time: at, node: "w-0", namespace: "shop", pod: "cart-0", container: "app" },
     ]);
-    expect([built.manifest.counts.events, built.snapshot.nodeNames]).toEqual([0, ["m-0"]]);
+  });
+
+  it("reads journalctl -o json", async () => {
+    const entry = { __REALTIME_TIMESTAMP: "1741078800000000", _HOSTNAME: "w-0", PRIORITY: "3", UNIT: "crio.service" };
+    const lines = [
+      { ...entry, MESSAGE: "plain" },
+      { ...entry, MESSAGE: [...Buffer.from("\x1b[1mbold")] },
+    ].map((line) => JSON.stringify(line));
+    expect(await linesOf(await opened({ "journal.json": `${lines.join("\n")}\n{"cut` }))).toMatchObject([
+      { time: at, node: "w-0", level: "error", line: 1, text: `${at} w-0 crio: plain` },
+      { line: 2, text: `${at} w-0 crio: bold` },
+      { line: 3, text: '{"cut' },
+    ]);
+  });
+
+  it("joins the chunks of Docker's json-file, so that a secret across them is masked", async () => {
+    const chunk = (log: string) => `${JSON.stringify({ log, stream: "stderr", time: at })}\n`;
+    const built = await opened({ "a-json.log": chunk("login pass") + chunk("word=hunter2 ok\n") + chunk("cut") });
+    expect((await linesOf(built)).map(({ line, text }) => [line, JSON.parse(text).log])).toEqual([
+      [1, "login password=REDACTED ok\n"],
+      [3, "cut"],
+    ]);
   });
 });
 

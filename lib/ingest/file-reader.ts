@@ -2,13 +2,14 @@ import { stableId } from "../model/ids";
 import type { Json } from "../model/json";
 import type { SecretSighting } from "../model/manifest";
 import { formatTime } from "../model/time";
-import { type ExportEntry, JournalExportDecoder } from "../parse/log/journal-export";
+import type { JournalEntry } from "../parse/log/journal-entry";
 import { levelOfPriority } from "../parse/log/levels";
 import { Level } from "../parse/log/line-head";
 import { sniffContent } from "../parse/sniff";
 import { encodeText } from "../store/table-writer";
 import type { BatchWriter } from "./batch-writer";
 import { DocumentReader } from "./documents/document-reader";
+import { type JournalDecoder, journalDecoderFor } from "./logs/journal-decoders";
 import { LONGEST_LINE } from "./logs/line-splitter";
 import type { LogOutput } from "./logs/log-output";
 import { LogReader } from "./logs/log-reader";
@@ -29,7 +30,6 @@ export interface FileReader {
 type OnSecret = (kind: string, line: number) => void;
 
 const LARGEST_DATA_FILE = 32 << 20;
-const JOURNAL_EXPORT = "__CURSOR=";
 
 /** Picks the reader that a file's first bytes call for. It fills in `file` as it goes. */
 export function openFileReader(file: ParsedFile, head: Buffer, context: ReaderContext): FileReader {
@@ -50,8 +50,8 @@ export function openFileReader(file: ParsedFile, head: Buffer, context: ReaderCo
 }
 
 function pickReader(file: ParsedFile, head: Buffer, context: ReaderContext, onSecret: OnSecret): FileReader {
-  if (head.toString("latin1", 0, JOURNAL_EXPORT.length) === JOURNAL_EXPORT)
-    return journalExportReader(file, context, onSecret);
+  const journal = journalDecoderFor(head);
+  if (journal) return journalReader(journal, file, context, onSecret);
   const format = sniffContent(head, file.path, file.placement);
   if (format === "binary") {
     file.content = "binary";
@@ -86,10 +86,14 @@ function logReader(file: ParsedFile, context: ReaderContext, onSecret: OnSecret)
   };
 }
 
-function journalExportReader(file: ParsedFile, context: ReaderContext, onSecret: OnSecret): FileReader {
-  const decoder = new JournalExportDecoder();
+function journalReader(
+  decoder: JournalDecoder,
+  file: ParsedFile,
+  context: ReaderContext,
+  onSecret: OnSecret,
+): FileReader {
   const log = logReader(file, context, onSecret);
-  const add = (entries: ExportEntry[]): void => {
+  const add = (entries: JournalEntry[]): void => {
     for (const { time, host, unit, priority, message, line } of entries) {
       const envelope = time === null ? "" : `${formatTime(time)} ${host ?? "localhost"} ${unit ?? "unknown"}: `;
       log.reader.writeJournalLine(
@@ -117,6 +121,7 @@ function documentReader(
   const { path, placement } = file;
   const id = stableId(path);
   let whole = "";
+  let logs: LogReader | undefined;
   file.content = "document";
   const reader = new DocumentReader(
     { path, placement, format },
@@ -135,6 +140,11 @@ function documentReader(
         file.objects++;
         context.parsed.events.push(event);
       },
+      logLines: (line, text) => {
+        // The document's own masking counts the secrets.
+        logs ??= new LogReader(path, placement, context.logs, () => {});
+        logs.writeFrom(line, text);
+      },
       problem: (problem) => context.parsed.problems.push(problem),
       secret: onSecret,
     },
@@ -143,6 +153,7 @@ function documentReader(
     write: (chunk) => reader.write(chunk),
     end: () => {
       reader.end();
+      if (logs) file.log = logs.end();
       if (!placement.data) return;
       if (whole.length > LARGEST_DATA_FILE) {
         const reason = `It is larger than ${LARGEST_DATA_FILE >> 20} MiB: it can be browsed, but was not analysed.`;

@@ -1,6 +1,6 @@
 import { compareText } from "../model/ids";
 import { listAt, objectAt, textAt, valueAt } from "../model/json";
-import type { LogSource, SourceIdentity } from "../model/logs";
+import type { LogSource, SourceIdentity, SourceKind } from "../model/logs";
 import type { ClusterEvent, DataFile, Resource } from "../model/resources";
 import type { RawSource } from "./logs/share";
 import { isLocalhost, type NodeNames } from "./node-names";
@@ -50,8 +50,9 @@ export function identifySources(
         ...UNKNOWN,
         ...file.placement.source,
         kind: placedKind === undefined || (placedKind === "log" && readKind !== "text") ? readKind : placedKind,
-        ...podOfContainer(inspected.get(file.path.replace(/\.log(?:\.gz)?$/, ".inspect"))),
-        ...(file.placement.layout === "loose" && readKind === "log" ? podOfFileName(file.path, podsByName) : {}),
+        ...podOfContainer(inspected.get(inspectPathOf(file.path))),
+        ...(isNamedAfterPod(file, readKind) ? podOfFileName(file.path, podsByName) : {}),
+        ...(raw.identity.pod ? { namespace: onlyOne(podsByName.get(raw.identity.pod))?.namespace ?? null } : {}),
         ...raw.identity,
         id,
         path: file.path,
@@ -100,17 +101,33 @@ function placeLocalhost(found: readonly FoundSource[], nodes: NodeNames): void {
   }
 }
 
-/** People save `oc logs` under the pod's name. */
+function onlyOne<Item>(items: readonly Item[] | undefined): Item | undefined {
+  return items?.length === 1 ? items[0] : undefined;
+}
+
+/** Where an installer bundle, or an sosreport, keeps what crictl says of the container whose log this is. */
+function inspectPathOf(path: string): string {
+  return path.replace(/\.log(?:\.gz)?$/, ".inspect").replace(/\/logs\/crictl_logs_(?:-t_)?/, "/crictl_inspect_");
+}
+
+/** Text with no times counts as a log only if its name says so: `oc describe` is saved under the pod's name too. */
+function isNamedAfterPod({ path, placement, log }: ParsedFile, kind: SourceKind): boolean {
+  const isLog = kind === "log" || (kind === "text" && !log?.table && /\.log(?:\.gz)?$/.test(path));
+  return placement.layout === "loose" && isLog && log?.sources.length === 1;
+}
+
+/** People save `oc logs` as `<pod>.log`, and collectors as `<pod>/<container>.log`. */
 function podOfFileName(path: string, podsByName: ReadonlyMap<string, Resource[]>): Partial<SourceIdentity> {
   const name = path.slice(path.lastIndexOf("/") + 1).replace(/(?:\.(?:logs?|txt|gz)){1,3}$/, "");
   const stem = name.replace(/[-_.]previous$/, "");
-  const namesakes = podsByName.get(stem) ?? [];
   const folders = path.split("/");
-  const pod =
-    namesakes.length === 1 ? namesakes[0] : namesakes.find(({ namespace }) => folders.includes(namespace ?? ""));
-  if (!pod) return namesakes.length > 0 ? { pod: stem } : {};
-  const containers = listAt(pod.body, "spec", "containers");
-  const container = containers.length === 1 ? textAt(containers, 0, "name") : null;
+  const podName = podsByName.has(stem) ? stem : (folders.at(-2) ?? "");
+  const namesakes = podsByName.get(podName) ?? [];
+  const pod = onlyOne(namesakes) ?? namesakes.find(({ namespace }) => folders.includes(namespace ?? ""));
+  if (!pod) return namesakes.length > 0 ? { pod: podName } : {};
+  const names = (field: string): (string | null)[] => listAt(pod.body, "spec", field).map((one) => textAt(one, "name"));
+  const isContainer = [...names("containers"), ...names("initContainers")].includes(stem);
+  const container = isContainer && podName !== stem ? stem : (onlyOne(names("containers")) ?? null);
   return {
     kind: "container",
     namespace: pod.namespace,

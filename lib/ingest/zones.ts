@@ -60,20 +60,29 @@ interface HostClock {
   offsetMinutes: number | null;
 }
 
-/** By root. sos runs `date` with and without `--utc`, and the difference settles names such as CST and IST. */
+/** By root. sos reads the clock in local time and in UTC, and the difference settles names such as CST and IST. */
 function hostClocks(files: readonly ParsedFile[], dataFiles: readonly DataFile[]): Map<string, HostClock> {
-  const dates = new Map(
-    dataFiles.filter((data) => data.kind === "host-date").map(({ origin }) => [origin.path, readDate(origin.text)]),
+  const texts = new Map(
+    dataFiles.filter(({ kind }) => kind === "host-date").map(({ origin }) => [origin.path, origin.text]),
   );
   const clocks = new Map<string, HostClock>();
   for (const { path, placement } of files) {
-    const date = path.endsWith("/date") ? dates.get(path) : null;
-    if (!date) continue;
-    const utc = dates.get(`${path}_--utc`);
+    const text = path.endsWith("_--utc") ? undefined : texts.get(path);
+    if (text === undefined) continue;
+    const date = readTimedatectl(text, "Local") ?? readDate(text);
+    const utc = readTimedatectl(text, "Universal") ?? readDate(texts.get(`${path}_--utc`) ?? "");
+    if (!date || (!utc && clocks.has(placement.root))) continue;
     const measured = utc && Math.round((date.local - utc.local) / MINUTE / ZONE_STEP_MINUTES) * ZONE_STEP_MINUTES;
     clocks.set(placement.root, { local: date.local, offsetMinutes: measured ?? date.offsetMinutes });
   }
   return clocks;
+}
+
+/** `Local time: Tue 2021-08-03 11:27:10 CEST` */
+function readTimedatectl(text: string, clock: "Local" | "Universal"): HostClock | null {
+  const [, reading, zone = ""] = new RegExp(`${clock} time: \\S{1,9} ([\\d: -]{19}) (\\S{1,6})`).exec(text) ?? [];
+  const local = parseTime(`${reading}Z`);
+  return local === null ? null : { local, offsetMinutes: zoneOffsetMinutes(zone) };
 }
 
 /** The output of `date`: `Mon Sep 17 15:27:10 EDT 2018`, or in some locales `Mon 17 Sep 2018 03:27:10 PM EDT`. */

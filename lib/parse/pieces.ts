@@ -16,6 +16,8 @@ export interface PieceHandler {
   /** The start of a candidate whose end is missing. */
   fragment(text: string): void;
   endList(): void;
+  /** Whole lines of a container's log. */
+  logLines(text: string): void;
   /** Concerns the text that comes next. */
   damage(damage: Damage, excerpt: string): void;
 }
@@ -97,6 +99,25 @@ export class Feed {
 /** `length`, or one less where that would split a surrogate pair. */
 export function wholeCharacters(text: string, length: number): number {
   return (text.charCodeAt(length) & 0xfc00) === 0xdc00 ? length - 1 : length;
+}
+
+const LOG_START = "==== START logs for container ";
+const LOG_END = /==== END logs for container [^\n]{0,800}\n/;
+
+export function opensLog(text: string): boolean {
+  return text.startsWith(LOG_START);
+}
+
+/** `kubectl cluster-info dump` prints each container's log between the lists of objects. */
+export function* splitLog(feed: Feed): Reading {
+  for (;;) {
+    const marker = LOG_END.exec(feed.text);
+    const isLast = marker !== null || feed.ended;
+    const end = marker ? marker.index + marker[0].length : isLast ? feed.text.length : feed.text.lastIndexOf("\n") + 1;
+    if (end > 0) feed.out.logLines(feed.take(end));
+    if (isLast) return feed.pass(0);
+    yield* feed.more();
+  }
 }
 
 /** Text with no structure, in whole lines. */

@@ -1,4 +1,5 @@
 import { nodeLogs } from "./must-gather";
+import { CONTAINER_FILES } from "./node-files";
 import { data, type Layout, PLAIN, rule } from "./rule";
 
 /** Files that their name alone explains, wherever they lie. */
@@ -9,6 +10,7 @@ export const loose: Layout = {
     // Journals that someone copied out of a must-gather.
     rule("", /^(?<unit>kubelet|crio|NetworkManager|machine-config-daemon-[a-z]+)_service\.log$/, nodeLogs),
     rule("", /^(?<node>[a-z0-9.-]+)_logs_(?<unit>kubelet)$/, nodeLogs),
+    ...CONTAINER_FILES,
     // A lossy copy of the events, and the collector's own output.
     rule(
       "",

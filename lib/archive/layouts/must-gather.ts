@@ -54,10 +54,10 @@ export const mustGather: Layout = {
     rule("namespaces/:namespace/:group/:plural", DOCUMENT, objects),
     rule("host_service_logs/:role", /^(?<unit>.+)_service\.log$/, nodeLogs),
     rule("nodes/:node", /_logs_(?<unit>[^_]+)$/, nodeLogs),
-    rule("nodes/:node", /^(?:dmesg|sysinfo\.log)$/, ({ node }) => log({ node })),
+    rule("nodes/:node", /^dmesg$/, ({ node }) => log({ node })),
     rule(
       "nodes/:node",
-      /^(?:ls(?:cpu|pci)|proc_cmdline|ethtool_\w+|(?:\w+_affinities|podresources|pods_info)\.json)$/,
+      /^(?:ls(?:cpu|pci)|proc_cmdline|sysinfo\.log|ethtool_\w+|(?:\w+_affinities|podresources|pods_info)\.json)$/,
       PLAIN,
     ),
     rule("audit_logs/:server", /^(?<node>.+?)-audit(?:-[\dT.-]+)?\.log$/, auditLog),

@@ -1,4 +1,5 @@
 import type { Placement } from "../../model/upload";
+import { CONTAINER_FILES } from "./node-files";
 import { ANY_FILE, data, type Layout, log, matchLayout, PLAIN, rule } from "./rule";
 
 const JOURNAL = /journalctl_(?:.*?--unit_(?<unit>[^_]+?)(?:\.service|\.tailed)?(?:_|$))?/;
@@ -12,6 +13,8 @@ const contents: Layout = {
       log({ kind: "static-pod", container: component }),
     ),
     rule("sos_commands/date|general", /^date(?:_--utc)?$/, data("host-date")),
+    rule("sos_commands/systemd", /^timedatectl$/, data("host-date")),
+    rule("sos_commands/crio/containers", /^crictl_inspect_/, data("container-inspect")),
     rule("sos_commands/host|general", /^hostname(?:_-f)?$/, data("hostname")),
     rule("sos_commands/crio/containers/logs", ANY_FILE, log({ kind: "container" })),
     rule("sos_strings/**", /\.tailed$/, log({})),
@@ -24,14 +27,17 @@ const contents: Layout = {
 const hostFiles: Layout = {
   kind: "sosreport",
   rules: [
-    rule("var/log/pods/:folder/:container", /\.log/, ({ folder = "", container }) => {
-      const [namespace, pod] = folder.split("_");
-      return log(pod ? { kind: "container", namespace, pod, container } : { kind: "container", container });
-    }),
+    ...CONTAINER_FILES,
     rule("var/log", /^(?:messages|secure|cron)/, log({ kind: "journal" })),
     rule("var/log/**", ANY_FILE, { role: "unknown" }),
     rule("etc|proc|sys|usr|var|run|lib|boot|dev|root|opt/**", ANY_FILE, PLAIN),
-    rule("", /^(?:version\.txt|environment)$/, PLAIN),
+    // Mostly symbolic links into sos_commands, which zip turns into copies.
+    rule("", /^date$/, data("host-date")),
+    rule(
+      "",
+      /^(?:version\.txt|environment|hostname|uname|uptime|ps|pstree|df|free|mount|lsof|lsmod|netstat|last)$/,
+      PLAIN,
+    ),
   ],
 };
 

@@ -347,6 +347,17 @@ describe("other files", () => {
     expect(read.segments.length).toBeLessThan(5);
   });
 
+  it.each([ocYaml, (value: unknown) => JSON.stringify(value, null, 4)])(
+    "loses no item wherever a block ends",
+    (write) => {
+      const text = write(list(Array.from({ length: 40 }, (_, index) => event(`e${index}`))));
+      for (let blockBytes = 9000; blockBytes < 9900; blockBytes += 3) {
+        const { events, problems } = readDocument(text, { sizes: { blockBytes } });
+        expect([events.length, problems], `blocks of ${blockBytes}`).toEqual([40, []]);
+      }
+    },
+  );
+
   it("survives any mutation with every line in place, whatever the block size", () => {
     const inserts = fc.constantFrom(
       "",

@@ -9,6 +9,8 @@ import { type SegmentSink, SegmentWriter } from "./segment-writer";
 export interface DocumentSink extends SegmentSink {
   resource(resource: Resource): void;
   event(event: ClusterEvent): void;
+  /** Unmasked lines of a log that the file holds between its objects, from `line` on. */
+  logLines(line: number, text: string): void;
   problem(problem: IngestProblem): void;
 }
 
@@ -73,6 +75,12 @@ export class PieceReader implements PieceHandler {
   fragment(text: string): void {
     this.meantForObjects ||= LOOKS_LIKE_OBJECT.test(text);
     this.segments.addMasked(this.segments.mask(text, this.mayBeSecret(null, null)));
+  }
+
+  logLines(text: string): void {
+    const masked = this.segments.mask(text);
+    this.sink.logLines(this.segments.line, text);
+    this.segments.addMasked(masked);
   }
 
   endList(): void {

@@ -49,6 +49,12 @@ export class LogReader {
     this.splitter.write(chunk);
   }
 
+  /** For a log inside a document: whole lines, from the one with this number on. */
+  writeFrom(line: number, text: string): void {
+    this.lines = line - 1;
+    this.splitter.write(Buffer.from(text));
+  }
+
   /** For a journal in another format: one line as `short-iso` has it, with the level that its priority gives. */
   writeJournalLine(text: string, line: number, level: number): void {
     this.heads.journal = "yes";
@@ -74,7 +80,7 @@ export class LogReader {
   private readLine(bytes: Buffer, start: number, end: number, marks: number): void {
     const head = this.heads.read(bytes, start, end);
     const line = ++this.lines;
-    if (head.envelope === "cri" && this.partials.concerns(head)) this.addChunk(bytes, start, end, head);
+    if (this.partials.concerns(head)) this.addChunk(bytes, start, end, head);
     else if (marks & NOT_PLAIN) this.addText(bytes.toString("utf8", start, end), line);
     else if (!(marks & Mark.secret || this.masker.open) || !this.addIfMasked(bytes.toString("latin1", start, end))) {
       this.addRow(bytes, start, end, head, line, marks, false);
@@ -88,7 +94,7 @@ export class LogReader {
   }
 
   private addChunk(bytes: Buffer, start: number, end: number, head: LineHead): void {
-    const prefix = bytes.toString("latin1", start, head.body);
+    const prefix = head.envelope === "cri" ? bytes.toString("latin1", start, head.body) : "";
     const joinedTo = this.partials.add(bytes, start, end, head, this.lines);
     if (joinedTo !== null) this.addSafeText(`${prefix}[joined to line ${joinedTo}]`, this.lines, Level.unstated, true);
   }

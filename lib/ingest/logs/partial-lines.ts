@@ -10,15 +10,20 @@ interface Unfinished {
   line: number;
   pieces: Buffer[];
   bytes: number;
+  /** Docker's envelope ends after the text, and holds the time. */
+  trailer: Buffer;
 }
 
-/** Joins the chunks into which a CRI runtime cuts a long line, per stream, so that search and masking see it whole. */
+const NOTHING = Buffer.alloc(0);
+
+/** Joins the chunks into which a runtime cuts a long line, per stream, so that search and masking see it whole. */
 export class PartialLines {
   private readonly streams: (Unfinished | undefined)[] = [undefined, undefined];
 
   constructor(private readonly onJoined: (joined: JoinedLine) => void) {}
 
   concerns(head: LineHead): boolean {
+    if (head.envelope !== "cri" && head.envelope !== "docker") return false;
     return head.partial || this.streams[Number(head.stderr)] !== undefined;
   }
 
@@ -26,8 +31,10 @@ export class PartialLines {
   add(bytes: Buffer, start: number, end: number, head: LineHead, line: number): number | null {
     const stream = Number(head.stderr);
     const earlier = this.streams[stream];
-    const unfinished = earlier ?? { line, pieces: [], bytes: 0 };
-    const piece = Buffer.from(bytes.subarray(earlier ? head.body : start, end));
+    const unfinished = earlier ?? { line, pieces: [], bytes: 0, trailer: NOTHING };
+    const textEnd = head.partial ? end - head.trailer : end;
+    const piece = Buffer.from(bytes.subarray(earlier ? head.body : start, textEnd));
+    unfinished.trailer = Buffer.from(bytes.subarray(textEnd, end));
     unfinished.pieces.push(piece);
     unfinished.bytes += piece.length;
     this.streams[stream] = unfinished;
@@ -43,6 +50,10 @@ export class PartialLines {
   private finish(stream: number): void {
     const unfinished = this.streams[stream];
     this.streams[stream] = undefined;
-    if (unfinished) this.onJoined({ line: unfinished.line, text: Buffer.concat(unfinished.pieces).toString("utf8") });
+    if (!unfinished) return;
+    this.onJoined({
+      line: unfinished.line,
+      text: Buffer.concat([...unfinished.pieces, unfinished.trailer]).toString(),
+    });
   }
 }

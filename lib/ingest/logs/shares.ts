@@ -54,6 +54,12 @@ export class Shares {
       if (this.splitsByHost && !this.isSameHost(bytes, head)) this.enterHost(bytes, head);
       return false;
     }
+    if (head.envelope === "pod" || head.envelope === "audit-host") {
+      if (head.envelope === "audit-host") this.facts.kind = "audit";
+      else if (this.facts.kind === "text") this.facts.kind = "log";
+      if (!this.isSameHost(bytes, head)) this.enterHost(bytes, head);
+      return false;
+    }
     const first = bytes[start];
     if (
       (first === 0x2d || first === 0x3d) &&
@@ -78,14 +84,16 @@ export class Shares {
   }
 
   private enterHost(bytes: Buffer, head: LineHead): void {
-    const node = bytes.toString("utf8", head.hostStart, head.hostEnd);
-    this.current = this.share(node, { node });
-    this.host = Buffer.from(node);
+    const name = bytes.toString("utf8", head.hostStart, head.hostEnd);
+    const [pod = null, container = null] = name.split("/");
+    this.current = this.share(name, head.envelope === "pod" ? { kind: "container", pod, container } : { node: name });
+    this.host = Buffer.from(name);
   }
 
   private readMarker(line: string): boolean {
     const section = DUMP_SECTION.exec(line);
     if (section) {
+      if (this.facts.kind === "text") this.facts.kind = "log";
       const [, , container = null, namespace = null, pod = null] = section;
       this.current = this.share(`${namespace}/${pod}/${container}`, { kind: "container", namespace, pod, container });
       return true;

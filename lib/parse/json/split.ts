@@ -1,12 +1,12 @@
 import { endOfMatch, lineEnd } from "../lines";
-import type { Feed, ListType, Reading } from "../pieces";
+import { type Feed, type ListType, opensLog, type Reading, splitLog } from "../pieces";
 import { isPreamble } from "../sniff";
 import { opensValue, skipWhitespace, ValueScanner } from "./scan";
 
 // Cuts JSON into top-level values and list items by counting brackets, without parsing it.
 
 const LOOKAHEAD = 400;
-const NEXT_VALUE = /\n(?=[{[])/g;
+const NEXT_VALUE = /\n(?=[{[]|==== START)/g;
 const LITERAL = /[\w.+-]{1,400}/y;
 const CUT_SHORT = -1;
 const UNEXPECTED = -2;
@@ -21,14 +21,17 @@ export function* splitJson(feed: Feed): Reading {
       feed.pass(1);
       yield* items(feed, list);
       feed.out.endList();
-    } else yield* garbage(feed, 0);
+    } else yield* opensLog(feed.text) ? splitLog(feed) : garbage(feed, 0);
   }
 }
 
 /** Skips whitespace, and has the characters after it at hand. */
 function* nextToken(feed: Feed, from: number): Reading<number> {
   let at = skipWhitespace(feed.text, from);
-  while (!feed.ended && at + LOOKAHEAD >= feed.text.length) at = skipWhitespace(feed.text, at - (yield* feed.more()));
+  while (!feed.ended && at + LOOKAHEAD >= feed.text.length) {
+    at -= yield* feed.more();
+    at = skipWhitespace(feed.text, at);
+  }
   return at;
 }
 

@@ -1,15 +1,4 @@
-import type { Micros } from "../../model/time";
-
-export interface ExportEntry {
-  /** The physical line on which the message starts. */
-  line: number;
-  time: Micros | null;
-  host: string | null;
-  /** Without ".service"; the syslog identifier where no unit wrote the entry. */
-  unit: string | null;
-  priority: number | null;
-  message: string;
-}
+import { type JournalEntry, journalEntry } from "./journal-entry";
 
 const NEWLINE = 0x0a;
 const EQUALS = 0x3d;
@@ -18,8 +7,6 @@ const LENGTH_BYTES = 8;
 const LONGEST_NAME = 64;
 /** A value is cut here, and a longer binary length is taken for damage. */
 const LONGEST_VALUE = 64 << 20;
-/** The year 2200. */
-const LATEST_TIME = 7_258_118_400_000_000;
 const KEPT = new Set([
   "MESSAGE",
   "__REALTIME_TIMESTAMP",
@@ -39,7 +26,6 @@ function countNewlines(bytes: Buffer): number {
 /**
  * Decodes `journalctl -o export`: entries of `NAME=value` lines, ended by an empty line. A value with a newline or
  * control character is written as `NAME`, a newline, its length in 64 bits, the bytes and a newline.
- * An entry with no message gives nothing.
  */
 export class JournalExportDecoder {
   private state: "name" | "text" | "length" | "binary" = "name";
@@ -53,9 +39,9 @@ export class JournalExportDecoder {
   private line = 1;
   private messageLine = 1;
   private readonly fields = new Map<string, string>();
-  private entries: ExportEntry[] = [];
+  private entries: JournalEntry[] = [];
 
-  write(chunk: Buffer): ExportEntry[] {
+  write(chunk: Buffer): JournalEntry[] {
     for (let at = 0; at < chunk.length; ) {
       if (this.state === "name") at = this.readName(chunk, at);
       else if (this.state === "text") at = this.readText(chunk, at);
@@ -65,7 +51,7 @@ export class JournalExportDecoder {
   }
 
   /** Keeps what there is of an entry that was cut short. */
-  end(): ExportEntry[] {
+  end(): JournalEntry[] {
     if (this.state === "text" || this.state === "binary") this.endField();
     this.endEntry();
     return this.entries.splice(0);
@@ -151,22 +137,8 @@ export class JournalExportDecoder {
   }
 
   private endEntry(): void {
-    const { fields } = this;
-    const message = fields.get("MESSAGE");
-    if (message !== undefined) {
-      const time = Number(fields.get("__REALTIME_TIMESTAMP"));
-      const priority = fields.get("PRIORITY") ?? "";
-      // systemd names the unit that it reports on in UNIT, and journalctl --unit shows those entries too.
-      const unit = fields.get("UNIT") || fields.get("_SYSTEMD_UNIT") || fields.get("SYSLOG_IDENTIFIER");
-      this.entries.push({
-        line: this.messageLine,
-        time: Number.isInteger(time) && time > 0 && time < LATEST_TIME ? time : null,
-        host: fields.get("_HOSTNAME") || null,
-        unit: unit ? unit.replace(/\.service$/, "") : null,
-        priority: /^[0-7]$/.test(priority) ? Number(priority) : null,
-        message,
-      });
-    }
-    fields.clear();
+    const entry = journalEntry((name) => this.fields.get(name), this.messageLine);
+    if (entry) this.entries.push(entry);
+    this.fields.clear();
   }
 }

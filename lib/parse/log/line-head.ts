@@ -17,7 +17,7 @@ export const PLACEHOLDER_YEAR = 2000;
 /** Positions in LOG_LEVELS. */
 export const Level = { unstated: -1, debug: 0, info: 1, warning: 2, error: 3, fatal: 4 } as const;
 
-export type Envelope = "none" | "kubelet" | "cri" | "docker" | "journal";
+export type Envelope = "none" | "kubelet" | "cri" | "docker" | "journal" | "audit-host" | "pod";
 export type Payload = "none" | "klog" | "audit" | "other";
 
 /** What precedes a line's message. Offsets are into the line's buffer. */
@@ -35,11 +35,14 @@ export class LineHead {
   message = 0;
   /** Where the words that make the template begin: past the payload's own time and level. */
   words = 0;
+  /** The name of the host, or of the pod and container, that the envelope gives. */
   hostStart = 0;
   hostEnd = 0;
   /** The runtime cut the line here; the rest follows in the same stream. */
   partial = false;
   stderr = false;
+  /** How many bytes of the envelope follow a partial line's text. */
+  trailer = 0;
 
   reset(start: number): void {
     this.clock = Clock.none;

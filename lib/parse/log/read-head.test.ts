@@ -33,6 +33,11 @@ describe("envelopes", () => {
       '{"log":"W0917 15:20:38.1 1 a.go:1] hi\\n","stream":"stderr","time":"2018-09-17T15:20:38.5Z"}',
       { time: "2018-09-17T15:20:38.500Z", level: "warning", partial: false },
     ],
+    ["okt 03 09:17:41 alpha crio[1]: up", { time: "2000-10-03T09:17:41Z", host: "alpha" }],
+    ["2022-08-03T09:17:41+02:00 beta kernel: up", { time: "2022-08-03T07:17:41Z", host: "beta" }],
+    ["[pod/a/b] 2022-08-03T09:17:41Z E0803 09:17:41.1 1 a.go:1] no", { clock: "utc", level: "error", message: "no" }],
+    ["[Wed Aug  3 09:17:41 2022] eth0: link up", { time: "2022-08-03T09:17:41Z", clock: "zoneless" }],
+    ["1.659518261e+09\tINFO\tsetup\terror count", { time: "2022-08-03T09:17:41Z", level: "info" }],
     ['{"log":"cut","stream":"stderr","time":"2018-09-17T15:20:38.5Z"}', { partial: true }],
     [
       "Apr 06 19:14:20 alpha hyperkube[1160]: up",

@@ -1,5 +1,6 @@
 import { isDigit, SPACE } from "./bytes";
-import { readDatedLine, readLeadingLevel } from "./formats/dated";
+import { readAuditHost, readPodPrefix } from "./formats/collector";
+import { readDatedLine, readEpochLine, readKernelLine, readLeadingLevel } from "./formats/dated";
 import { readRouterAccess } from "./formats/haproxy";
 import { readHostAndTag, readJournalWithUnit, readShortJournal } from "./formats/journal";
 import { readJsonLine } from "./formats/json";
@@ -34,12 +35,10 @@ export class HeadReader {
 
   private readEnvelope(bytes: Buffer, start: number, end: number): void {
     const { head, envelopeStamp: stamp } = this;
-    if (!isDigit(bytes[start])) {
-      if (bytes[start] === 0x7b) readDockerEnvelope(bytes, start, end, head, stamp);
-      else if (!readShortJournal(bytes, start, end, head, stamp)) readJournalWithUnit(bytes, start, end, head, stamp);
+    if (!isDigit(bytes[start]) || bytes[start + 10] !== 0x54) {
+      this.readUndatedEnvelope(bytes, start, end);
       return;
     }
-    if (bytes[start + 10] !== 0x54) return;
     const at = stamp.dated(bytes, start);
     if (at < 0 || stamp.clock !== Clock.utc || (at < end && bytes[at] !== SPACE)) return;
     head.offerTime(stamp.clock, stamp.seconds, stamp.micros);
@@ -47,10 +46,36 @@ export class HeadReader {
     readRuntimePrefix(bytes, at + 1, end, head);
   }
 
+  private readUndatedEnvelope(bytes: Buffer, start: number, end: number): void {
+    const { head, envelopeStamp: stamp } = this;
+    const first = bytes[start] as number;
+    if (first === 0x7b) readDockerEnvelope(bytes, start, end, head, stamp);
+    else if (first === 0x5b) this.readPodEnvelope(bytes, start, end);
+    else if (
+      !readShortJournal(bytes, start, end, head, stamp) &&
+      !readJournalWithUnit(bytes, start, end, head, stamp)
+    ) {
+      // Names of nodes are in lower case, and klog's lines never.
+      if (first > 0x60 && this.journal === "maybe") readAuditHost(bytes, start, end, head);
+    }
+  }
+
+  private readPodEnvelope(bytes: Buffer, start: number, end: number): void {
+    const { head, envelopeStamp: stamp } = this;
+    const body = this.journal === "maybe" ? readPodPrefix(bytes, start, end, head) : -1;
+    if (body < 0) return;
+    const at = body < end && bytes[body + 10] === 0x54 ? stamp.dated(bytes, body) : -1;
+    const stamped = at >= 0 && at < end && stamp.clock === Clock.utc && bytes[at] === SPACE;
+    if (stamped) head.offerTime(stamp.clock, stamp.seconds, stamp.micros);
+    head.envelope = "pod";
+    head.body = stamped ? at + 1 : body;
+  }
+
   private readPayload(bytes: Buffer, start: number, end: number): boolean {
     const { head, payloadStamp: stamp } = this;
     const first = bytes[start];
-    if (isDigit(first)) return readDatedLine(bytes, start, end, head, stamp);
+    if (isDigit(first))
+      return readDatedLine(bytes, start, end, head, stamp) || readEpochLine(bytes, start, end, head, stamp);
     switch (first) {
       case 0x7b:
         return readJsonLine(bytes, start, end, head, stamp);
@@ -60,7 +85,11 @@ export class HeadReader {
       case 0x68:
         return readRouterAccess(bytes, start, end, head, stamp);
       case 0x5b:
-        return readDatedLine(bytes, start, end, head, stamp) || readLeadingLevel(bytes, start, end, head);
+        return (
+          readDatedLine(bytes, start, end, head, stamp) ||
+          readKernelLine(bytes, start, end, head, stamp) ||
+          readLeadingLevel(bytes, start, end, head)
+        );
       default:
         return readKlog(bytes, start, end, head, stamp) || readLeadingLevel(bytes, start, end, head);
     }

@@ -2,14 +2,20 @@ import { daysInMonth } from "../../model/time";
 import { COLON, isDigit, SPACE, twoDigits } from "./bytes";
 import { Clock, PLACEHOLDER_YEAR } from "./line-head";
 
-const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
-const MONTH_BY_LETTERS = new Map(MONTHS.map((name, index) => [threeLetters(Buffer.from(name), 0), index + 1]));
+/** journalctl follows the user's locale: English, then German, Dutch, Spanish, Italian, Portuguese and Nordic names. */
+const MONTHS = [
+  ...["jan ene gen", "feb fev", "mar mrz mrt", "apr abr", "may mai mei mag maj", "jun giu"],
+  ...["jul lug", "aug ago", "sep set", "oct okt ott out", "nov", "dec dez dic des"],
+];
+const MONTH_BY_LETTERS = new Map(
+  MONTHS.flatMap((names, index) => names.split(" ").map((name) => [threeLetters(Buffer.from(name), 0), index + 1])),
+);
 
 function threeLetters(bytes: Uint8Array, at: number): number {
-  return ((bytes[at] as number) << 16) | ((bytes[at + 1] as number) << 8) | (bytes[at + 2] as number);
+  return (((bytes[at] as number) | 0x20) << 16) | ((bytes[at + 1] as number) << 8) | (bytes[at + 2] as number);
 }
 
-/** 1 to 12 for an English abbreviation, else 0. */
+/** 1 to 12 for an abbreviation of three letters, else 0. */
 export function monthAt(bytes: Uint8Array, at: number): number {
   return MONTH_BY_LETTERS.get(threeLetters(bytes, at)) ?? 0;
 }

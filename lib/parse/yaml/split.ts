@@ -1,5 +1,5 @@
 import { lineEnd, lineStart, matchAt } from "../lines";
-import type { Feed, ListType, Reading } from "../pieces";
+import { type Feed, type ListType, opensLog, type Reading, splitLog } from "../pieces";
 import { isPreamble } from "../sniff";
 
 // Cuts YAML into documents and list items by indentation alone, without parsing it.
@@ -31,6 +31,9 @@ export function* splitYaml(feed: Feed): Reading {
       feed.out.endList();
     } else if (topKey(feed.text, 0) !== null) {
       yield* mapping(feed, byCollector);
+    } else if (opensLog(line)) {
+      yield* splitLog(feed);
+      yield* feed.find(/^/g, 0, LOOKAHEAD);
     } else if (matchAt(MARKER, line, 0) || line.trimStart().startsWith("#") || isPreamble(line)) {
       feed.pass(line.startsWith("--- {") ? 4 : yield* feed.find(NEXT_LINE, 0, LOOKAHEAD));
     } else if (/^(?: +[\w"'{]|\{(?:$|[\w" ])|\[ ?(?:$|\{))/.test(line)) {

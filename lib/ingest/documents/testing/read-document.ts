@@ -24,6 +24,7 @@ export function readDocument(content: string | Buffer, options: ReadOptions = {}
       segment: (segment, line, endLine, text) => segments.push({ segment, line, endLine, text }),
       resource: (resource) => resources.push(resource),
       event: (event) => events.push(event),
+      logLines: () => {},
       problem: (problem) => problems.push(problem),
       secret: (kind, line) => secrets.push({ kind, line }),
     },

@@ -1,8 +1,8 @@
 // A date and time, then perhaps a level: zap's console, capnslog, OVS and OVN, multus, Go's log, Ansible's log file.
-import { isLetter, SPACE, TAB } from "../bytes";
+import { isDigit, isLetter, SPACE, TAB, twoDigits } from "../bytes";
 import { levelOfLetter, levelWordAt } from "../levels";
-import { Level, type LineHead } from "../line-head";
-import type { Stamp } from "../stamps";
+import { Clock, Level, type LineHead } from "../line-head";
+import { monthAt, type Stamp } from "../stamps";
 
 const PIPE = 0x7c;
 const LEVEL_WITHIN = 64;
@@ -16,6 +16,29 @@ export function readDatedLine(bytes: Buffer, start: number, end: number, head: L
   if (bytes[at] === SPACE && bytes[at + 2] === SPACE && bytes[at + 3] === PIPE)
     head.level = levelOfLetter(bytes[at + 1]);
   else readLevelField(bytes, at, Math.min(end, at + LEVEL_WITHIN), head, 4);
+  return true;
+}
+
+/** zap's console as controller-runtime long wrote it: `1.6279824294e+09⇥ERROR⇥name⇥msg`. */
+export function readEpochLine(bytes: Buffer, start: number, end: number, head: LineHead, stamp: Stamp): boolean {
+  const at = bytes[start + 1] === 0x2e ? stamp.epoch(bytes, start) : -1;
+  if (at < 0 || bytes[at] !== TAB) return false;
+  head.offerTime(stamp.clock, stamp.seconds, stamp.micros);
+  head.payload = "other";
+  head.words = at;
+  readLevelField(bytes, at, Math.min(end, at + LEVEL_WITHIN), head, 1);
+  return true;
+}
+
+/** `[Tue Aug  3 09:17:41 2021] …`, from `dmesg -T`. */
+export function readKernelLine(bytes: Buffer, start: number, end: number, head: LineHead, stamp: Stamp): boolean {
+  if (start + 26 > end || bytes[start + 25] !== 0x5d || !isDigit(bytes[start + 10])) return false;
+  const day = bytes[start + 9] === SPACE ? (bytes[start + 10] as number) - 0x30 : twoDigits(bytes, start + 9);
+  const year = twoDigits(bytes, start + 21) * 100 + twoDigits(bytes, start + 23);
+  if (stamp.onDay(bytes, start + 12, year, monthAt(bytes, start + 5), day) < 0) return false;
+  head.offerTime(Clock.zoneless, stamp.seconds, stamp.micros);
+  head.payload = "other";
+  head.words = start + 26;
   return true;
 }
 

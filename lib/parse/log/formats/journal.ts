@@ -1,11 +1,12 @@
 // journalctl's text formats: short, short-precise, short-iso and with-unit.
 import { type Micros, parseTime } from "../../../model/time";
-import { COLON, indexOfByte, isDigit, SPACE, twoDigits } from "../bytes";
+import { ascii, COLON, indexOfByte, isDigit, SPACE, startsWith, twoDigits } from "../bytes";
 import { Clock, type LineHead } from "../line-head";
 import { monthAt, type Stamp } from "../stamps";
 import { zoneOffsetMinutes } from "../zone-names";
 
 const LONGEST_NAME = 255;
+const KERNEL = ascii("kernel: ");
 
 /** `Apr 06 19:14:20[.152475] host tag[pid]: `; syslog pads the day with a space. */
 export function readShortJournal(bytes: Buffer, start: number, end: number, head: LineHead, stamp: Stamp): boolean {
@@ -44,7 +45,8 @@ export function readHostAndTag(bytes: Buffer, start: number, end: number, head: 
   const space = indexOfByte(bytes, hostEnd + 1, Math.min(end, hostEnd + LONGEST_NAME), SPACE);
   const tagEnd = space < 0 ? end : space;
   if (bytes[tagEnd - 1] !== COLON) return false;
-  if (needsPid && !(bytes[tagEnd - 2] === 0x5d && isDigit(bytes[tagEnd - 3]))) return false;
+  const hasPid = bytes[tagEnd - 2] === 0x5d && isDigit(bytes[tagEnd - 3]);
+  if (needsPid && !hasPid && !startsWith(bytes, hostEnd + 1, end, KERNEL)) return false;
   head.envelope = "journal";
   head.hostStart = start;
   head.hostEnd = hostEnd;

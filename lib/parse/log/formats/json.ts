@@ -17,7 +17,7 @@ const AUDIT_CODE = ascii('"code":');
 const HEAD_BYTES = 160;
 
 export function readJsonLine(bytes: Buffer, start: number, end: number, head: LineHead, stamp: Stamp): boolean {
-  if (bytes[start + 1] !== QUOTE) return false;
+  if (bytes[bytes[start + 1] === SPACE ? start + 2 : start + 1] !== QUOTE) return false;
   const near = Math.min(end, start + HEAD_BYTES);
   head.payload = "other";
   if (after(bytes, start, near, AUDIT_ID) >= 0) {

@@ -7,7 +7,7 @@ const STDOUT = ascii("stdout ");
 const STDERR = ascii("stderr ");
 const DOCKER_START = ascii('{"log":"');
 const DOCKER_TIME = ascii('"time":"');
-const DOCKER_WHOLE_LINE = ascii('\\n","stream"');
+const DOCKER_STREAM = ascii('","stream":"');
 
 /** After an RFC 3339 time and a space: CRI's `stderr F `, or nothing more from a kubelet. */
 export function readRuntimePrefix(bytes: Buffer, at: number, end: number, head: LineHead): void {
@@ -21,6 +21,7 @@ export function readRuntimePrefix(bytes: Buffer, at: number, end: number, head: 
   head.envelope = "cri";
   head.stderr = stderr;
   head.partial = tag === 0x50;
+  head.trailer = 0;
   head.body = Math.min(at + 9, end);
 }
 
@@ -32,6 +33,10 @@ export function readDockerEnvelope(bytes: Buffer, start: number, end: number, he
   head.offerTime(stamp.clock, stamp.seconds, stamp.micros);
   head.envelope = "docker";
   head.body = start + DOCKER_START.length;
-  head.partial = afterLast(bytes, Math.max(start, end - 200), end, DOCKER_WHOLE_LINE) < 0;
+  const stream = afterLast(bytes, Math.max(head.body, end - 200), end, DOCKER_STREAM);
+  const textEnd = stream - DOCKER_STREAM.length;
+  head.stderr = bytes[stream + 3] === 0x65;
+  head.partial = stream >= 0 && !(bytes[textEnd - 2] === 0x5c && bytes[textEnd - 1] === 0x6e);
+  head.trailer = end - textEnd;
   return true;
 }
