@@ -5,8 +5,8 @@ import { type ArchiveIndex, amongIds } from "../archive-index";
 import type { Parameters } from "../database";
 import { NO_TIME } from "../tables";
 import { auditField } from "./audit";
-import { planText, shapeSources, type TextTest } from "./shapes";
-import { matchesSql } from "./text-match";
+import { isDigitBlind, shapeSources } from "./shapes";
+import { holdsSql } from "./text-match";
 
 /** Values within one list are alternatives; all lists that are given must hold. */
 export interface SourceFilter {
@@ -120,20 +120,23 @@ export function rowFilter(index: ArchiveIndex, sources: readonly LogSource[], fi
   if (levels.length < LOG_LEVELS.length) cheap.push(amongIds("level", levels));
   if (filter.pattern?.length) cheap.push(amongIds("template", filter.pattern));
   if (filter.hide?.length) cheap.push(`NOT ${amongIds("template", filter.hide)}`);
-  const testsOn = (column: string, tests: readonly TextTest[]): string[] =>
-    tests.map(({ pattern, wanted }) => `${wanted ? "" : "NOT "}${matchesSql(column, bind(pattern))}`);
-  const withShapes = filter.q || filter.exclude?.length ? shapeSources(index, sources, filter) : null;
-  const { onShapes, onLines } = planText(filter, withShapes !== null);
-  if (withShapes && onShapes.length > 0) {
-    const passing = testsOn("firstText", onShapes).join(" AND ");
-    cheap.push(`shape IN (SELECT shape FROM ${index.fileRows(withShapes)} WHERE ${passing})`);
-  }
-  costly.push(...testsOn("text", onLines));
+  const excluded = (filter.exclude ?? []).filter(Boolean);
+  const searched = filter.q ? [filter.q, ...excluded] : excluded;
+  const testsOn = (column: string): string[] => [
+    ...(filter.q ? [holdsSql(column, filter.q, filter.regex, bind)] : []),
+    ...excluded.map((words) => `NOT ${holdsSql(column, words, filter.regex, bind)}`),
+  ];
+  const withShapes = searched.length > 0 && searched.every(isDigitBlind) && shapeSources(index, sources, filter);
+  if (withShapes) {
+    const passing = testsOn("firstText").join(" AND ");
+    // By way of a list, which the planner takes for small: otherwise it may build its hash table from all the lines.
+    cheap.push(`shape IN (SELECT unnest(list(shape)) FROM ${index.fileRows(withShapes)} WHERE ${passing})`);
+  } else costly.push(...testsOn("text"));
   for (const name of AUDIT_FILTERS) {
     const values = filter[name];
     if (values?.length) costly.push(`${auditField(name)} IN (${values.map(bind).join(", ")})`);
   }
   const readsText = costly.length > 0;
   const condition = [...cheap, ...costly].join(" AND ") || "true";
-  return { condition, parameters, byText: readsText || onShapes.length > 0, readsText };
+  return { condition, parameters, byText: readsText || searched.length > 0, readsText };
 }

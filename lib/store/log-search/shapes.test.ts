@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { indexFiles, type TestIndex } from "../../indexer/testing/index-files";
 import { searchLogs } from "./page";
-import { planText } from "./shapes";
 
 const piece = fc.constantFrom("a", "B", "é", "1", "2", "39", ":", "/", " ");
 const words = (maxLength) => fc.array(piece, { minLength: 1, maxLength }).map((pieces) => pieces.join(""));
@@ -45,9 +44,7 @@ test("a search finds just the lines that reading each one finds", async () => {
   );
 });
 
-test("a pattern that names a digit is never settled by shapes", () => {
-  expect(planText({ q: "err(or)? [4-5]", exclude: ["^\\d+$"], regex: true }, true)).toEqual({
-    onShapes: [{ pattern: "^\\d+$", wanted: false }],
-    onLines: [{ pattern: "err(or)? [4-5]", wanted: true }],
-  });
+test.each(["B[2-3]", "B\\d{2}", "B\\d+a", "B[/-:]+a"])("so does the pattern %s", async (q) => {
+  const { total } = await searchLogs(built.index, { q, regex: true }, { limit: 1 });
+  expect(total).toBe(journal.filter(({ text }) => new RegExp(q, "i").test(text)).length);
 });

@@ -34,7 +34,20 @@ export function toPattern(words: string, regex: boolean | undefined): string {
   return regex ? words : words.replace(/[\\^$.|?*+()[\]{}]/g, "\\$&");
 }
 
-export function matchesSql(column: string, pattern: string): string {
+/** SQL that is true where `column` holds the words. `bind` gives the placeholder of a value. */
+export function holdsSql(
+  column: string,
+  words: string,
+  regex: boolean | undefined,
+  bind: (value: string) => string,
+): string {
+  const matches = matchesSql(column, bind(toPattern(words, regex)));
+  // Digits and punctuation have no case, and a plain search for them is several times faster than a pattern.
+  const [caseless] = regex ? [] : (words.match(/[!-@[-`{-~]{2,}/g) ?? []).sort((a, b) => b.length - a.length);
+  return caseless ? `(contains(${column}, ${bind(caseless)}) AND ${matches})` : matches;
+}
+
+function matchesSql(column: string, pattern: string): string {
   return `regexp_matches(${column}, ${pattern}, 'i')`;
 }
 
