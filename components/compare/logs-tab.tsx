@@ -113,7 +113,7 @@ export function LogsTab({ ids }: TabProps): ReactNode {
                 {total === 0 && <NoTemplates components={chosen ? [chosen] : components} />}
                 <ol aria-label="Templates">
                   {templates.map((template) => (
-                    <TemplateRow key={`${template.component} ${template.hash}`} ids={ids} template={template} />
+                    <TemplateRow key={template.id} ids={ids} template={template} />
                   ))}
                 </ol>
                 {templates.length < Math.min(total, MOST) && (
@@ -169,7 +169,7 @@ function NoTemplates({ components }: { components: LogComponent[] }): ReactNode 
 
 function TemplateRow({ ids, template }: TabProps & { template: TemplateDifference }): ReactNode {
   const [view, setView] = useView(COMPARE_PARAMS);
-  const id = `${template.component}:${template.hash}`;
+  const { id } = template;
   const open = view.row === id;
   return (
     <li className="border-b">
@@ -219,13 +219,13 @@ function Sample({
   template: TemplateDifference;
 }): ReactNode {
   const links = useLinks(archiveId);
-  const { sample } = template.uses[side];
+  const { sample, patterns } = template.uses[side];
   return (
     sample && (
       <div className="grid grid-cols-[auto_minmax(0,1fr)_auto] items-start gap-2">
         <SideTag side={side} />
         <EvidenceLine evidence={sample} archiveId={archiveId} />
-        <AppLink href={links.fresh("logs", { pattern: template.hash })}>All such lines</AppLink>
+        <AppLink href={links.fresh("logs", { pattern: patterns })}>All such lines</AppLink>
       </div>
     )
   );

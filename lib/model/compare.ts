@@ -125,12 +125,13 @@ export interface TemplateUse {
   /** Null for an excerpt, and for lines without times. */
   perHour: number | null;
   sample: Evidence | null;
+  /** Its ids in this archive's own log patterns. */
+  patterns: number[];
 }
 
 export interface TemplateDifference {
+  id: string;
   component: string;
-  /** The hash that both archives give this template. */
-  hash: number;
   template: string;
   level: LogLevel;
   /** The side that has it alone, or far more often. */

@@ -11,6 +11,7 @@ import { rankRows } from "./differences/rank";
 import { type Pairing, toDifference } from "./differences/row";
 import { workloadRows } from "./differences/workloads";
 import { PROFILE_FILE, type Profile } from "./profile/profile";
+import { POD_WORKLOADS_FILE, type PodWorkloads } from "./profile/workloads";
 import { relationOf } from "./relation";
 
 const COMPARERS = [
@@ -26,22 +27,20 @@ const COMPARERS = [
   coverageRows,
 ];
 
-export function compareProfiles(profiles: Both<Profile>, findings: Both<readonly DetailedFinding[]>): Comparison {
+/** What differs between two archives, most telling first. It reads only what indexing stored for the purpose. */
+export async function compareIndexes(indexes: Both<ArchiveIndex>): Promise<Comparison> {
+  const [profiles, findings, pods] = await Promise.all([
+    readProfiles(indexes),
+    awaitBoth(indexes, (index) => index.json<DetailedFinding[]>("findings")),
+    awaitBoth(indexes, (index) => index.json<PodWorkloads>(POD_WORKLOADS_FILE)),
+  ]);
   const pairing: Pairing = { profiles, relation: relationOf(profiles) };
-  const rows = [...findingRows(pairing, findings), ...COMPARERS.flatMap((compare) => compare(pairing))];
+  const rows = [...findingRows(pairing, findings, pods), ...COMPARERS.flatMap((compare) => compare(pairing))];
   return {
     differences: rankRows(rows, findings).map(toDifference),
     relation: pairing.relation,
     archives: mapBoth(profiles, ({ archive }) => archive),
   };
-}
-
-export async function compareIndexes(indexes: Both<ArchiveIndex>): Promise<Comparison> {
-  const [profiles, findings] = await Promise.all([
-    readProfiles(indexes),
-    awaitBoth(indexes, (index) => index.json<DetailedFinding[]>("findings")),
-  ]);
-  return compareProfiles(profiles, findings);
 }
 
 export function readProfiles(indexes: Both<ArchiveIndex>): Promise<Both<Profile>> {

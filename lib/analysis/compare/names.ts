@@ -15,7 +15,10 @@ export interface ClusterNames {
 
 // Kubernetes generates suffixes from an alphabet without vowels, so that they spell no words.
 const GENERATED = "[bcdfghjklmnpqrstvwxz2456789]";
-const REPLICA_POD = new RegExp(`-${GENERATED}{8,10}-${GENERATED}{5}(?![a-z0-9])`, "g");
+const REPLICA = new RegExp(
+  `-${GENERATED}{8,10}(?:-(?:${GENERATED}{5}|(?=[a-z]{0,4}\\d)[a-z0-9]{5}))?(?![a-z0-9])`,
+  "g",
+);
 const GENERATED_ACCOUNT_NAME = new RegExp(`(token|dockercfg|kube-api-access)-${GENERATED}{5}(?![a-z0-9])`, "g");
 const GENERATED_END = new RegExp(
   `-(?!https$)(?:${GENERATED}{5}|${GENERATED}{8,10}|\\d{8,10}|(?=[a-v]*\\d)[0-9a-v]{12,13})$`,
@@ -23,6 +26,9 @@ const GENERATED_END = new RegExp(
 const UID = /\b[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}\b/gi;
 const CONTENT_HASH = /(?<![0-9a-z]|sha256:)[0-9a-f]{32,128}(?![0-9a-z])/g;
 const IPV4 = /(?<![\d.])\d{1,3}\.\d{1,3}\.\d{1,3}\.\d{1,3}(?!\d|\.\d|\/\d)/g;
+/** A node may be called by one of these, but the word mostly means something else. */
+const ORDINARY_WORD =
+  /^(?:master|worker|infra|storage|node|host|compute|control-plane|bootstrap|localhost|server|cluster|openshift|kube|etcd|router|registry|ingress|default|test|prod|edge|single|local)$/i;
 const UNIVERSAL_ADDRESSES = new Set(["0.0.0.0", "127.0.0.1", "::", "::1"]);
 
 /** Replaces what is particular to one cluster by placeholders, so that two clusters' texts can be equal. */
@@ -36,7 +42,9 @@ export class NameMasker {
     if (names.infrastructure) this.learn(names.infrastructure, "<infrastructure>");
     if (names.domain) {
       this.learn(names.domain, "<domain>");
-      this.learnIfDistinctive(names.domain.split(".")[0] as string, "<cluster>");
+      const cluster = names.domain.split(".")[0] as string;
+      // A cluster is often named for what runs on it, as its namespaces are.
+      if (/[\d-]/.test(cluster)) this.learnIfDistinctive(cluster, "<cluster>");
     }
     for (const [name, role] of names.nodes) {
       const placeholder = `<${role ?? "node"}>`;
@@ -46,6 +54,8 @@ export class NameMasker {
       // The first part of an address is no host name.
       if (!/^\d+\./.test(name)) this.learnIfDistinctive(name.split(".")[0] as string, placeholder);
     }
+    // etcd's endpoints go by their addresses in base64.
+    for (const address of names.addresses) this.learn(Buffer.from(address).toString("base64url"), "<address>");
     const longestFirst = [...this.placeholders.keys()].sort((a, b) => b.length - a.length);
     const choices = longestFirst.map((name) => name.replace(/[^\w]/g, "\\$&")).join("|");
     this.known = choices ? new RegExp(`(?<![A-Za-z0-9])(?:${choices})(?![A-Za-z0-9])`, "g") : null;
@@ -68,11 +78,16 @@ export class NameMasker {
     return named
       .replace(UID, "<uid>")
       .replace(CONTENT_HASH, "<hash>")
-      .replace(REPLICA_POD, "-<id>")
+      .replace(REPLICA, "-<id>")
       .replace(GENERATED_ACCOUNT_NAME, "$1-<id>")
       .replace(IPV4, (address) =>
         !UNIVERSAL_ADDRESSES.has(address) && (everyAddress || this.isAssigned(address)) ? "<address>" : address,
       );
+  }
+
+  /** The text with `filler` for each name of the cluster and its nodes. */
+  blank(text: string, filler: string): string {
+    return this.known ? text.replace(this.known, filler) : text;
   }
 
   /** An object's name as another cluster would have it too. */
@@ -91,9 +106,8 @@ export class NameMasker {
     if (!this.placeholders.has(name)) this.placeholders.set(name, placeholder);
   }
 
-  /** A node called "master" or a cluster called "prod" would take ordinary words with it. */
   private learnIfDistinctive(name: string, placeholder: string): void {
-    if (name.length > 3 && /[\d.]/.test(name)) this.learn(name, placeholder);
+    if (name.length > 3 && !ORDINARY_WORD.test(name)) this.learn(name, placeholder);
   }
 }
 

@@ -1,9 +1,16 @@
 const LONGEST_MESSAGE = 240;
 
+export const NO_STATUS = "No status yet";
+
 /** "a, b, c and 4 more". */
 export function listed(names: readonly string[], most = 3): string {
   const rest = names.length - most;
   return rest > 0 ? `${names.slice(0, most).join(", ")} and ${rest} more` : names.join(", ");
+}
+
+/** A state such as "Degraded, Progressing", for use within a sentence. */
+export function inWords(state: string): string {
+  return state === NO_STATUS ? "not reporting" : state.replace(/, (?=[^,]*$)/, " and ");
 }
 
 /** One line of a length that suits a row; the evidence has the rest. */

@@ -70,12 +70,19 @@ export const logComparisonSchema = z.object({
   total: z.number(),
   templates: z.array(
     z.object({
+      id: z.string(),
       component: z.string(),
-      hash: z.number(),
       template: z.string(),
       level: z.enum(LOG_LEVELS),
       side,
-      uses: both(z.object({ count: z.number(), perHour: z.number().nullable(), sample: evidenceSchema.nullable() })),
+      uses: both(
+        z.object({
+          count: z.number(),
+          perHour: z.number().nullable(),
+          sample: evidenceSchema.nullable(),
+          patterns: z.array(z.number()),
+        }),
+      ),
     }),
   ),
 });

@@ -8,7 +8,7 @@ export interface Changes {
 }
 
 const RELEASE_FIELD =
-  /(?:image|imageID|imageURL|\/version|generated-by-(?:controller-)?version|\/release-version|\/release-image-version)$/i;
+  /(?:image|imageID|imageURL|^data\.version|\/version|generated-by-(?:controller-)?version|\/release-version|\/release-image-version)$/i;
 const IMAGE_DIGEST = /@sha256:[0-9a-f]{64}/g;
 
 /** How two normalised objects differ. Two releases differ in every image and version, which would hide any other change. */

@@ -98,7 +98,7 @@ async function judgePairs(indexes: Both<ArchiveIndex>): Promise<ResourcePair[]> 
     );
     for (const [position, pair] of batch.entries()) {
       const pairTexts = mapBoth(texts, (list) => list[position] as StoredText);
-      judged.push(describePair(pair, changesIn(pairTexts, pair.part, pairing)));
+      judged.push(describePair(pair, changesIn(pairTexts, pair, pairing)));
       if (performance.now() - turnStarted < LONGEST_TURN_MS) continue;
       await breathe();
       turnStarted = performance.now();
@@ -144,17 +144,21 @@ function describePair(
   };
 }
 
-function changesIn(texts: Both<StoredText>, part: string, { maskers, profiles }: Paired): Changes {
+function changesIn(texts: Both<StoredText>, pair: ObjectPair, { maskers, profiles }: Paired): Changes {
   if (texts.a.text === texts.b.text) return { change: "same", fields: [] };
   const versions = mapBoth(profiles, ({ archive }) => archive.cluster.version);
-  const { a, b } = mapBoth(texts, (text, side) => normalised(text, part, maskers[side]));
+  const { a, b } = mapBoth(texts, (text, side) => normalised(text, pair, maskers[side]));
   return a && b ? changesBetween({ a, b }, versions) : { change: "configuration", fields: ["(compared as text)"] };
 }
 
 /** Both sides go by the name under which they were paired. */
-function normalised({ text }: StoredText, name: string, masker: NameMasker): JsonObject | null {
+function normalised({ text }: StoredText, { id, part: name }: ObjectPair, masker: NameMasker): JsonObject | null {
   const object = tryParsing(text);
-  return object && normalise({ ...object, metadata: { ...objectAt(object, "metadata"), name } }, masker);
+  if (!object) return null;
+  // A collector leaves only the length of a Secret's values, which says nothing.
+  const keys = id.startsWith("/Secret/") ? Object.keys(objectAt(object, "data") ?? {}) : [];
+  const secret: JsonObject = keys.length > 0 ? { data: Object.fromEntries(keys.map((key) => [key, MASK])) } : {};
+  return normalise({ ...object, ...secret, metadata: { ...objectAt(object, "metadata"), name } }, masker);
 }
 
 /** Null if neither archive has a resource with this id. */
@@ -167,11 +171,11 @@ export async function diffResource(
   const { maskers, pairs } = await paired(indexes);
   const pair = pairs.find((candidate) => candidate.id === id);
   if (!pair) return null;
-  const { objects, part } = pair;
+  const { objects } = pair;
   const texts = await awaitBoth(objects, async (object, side) =>
     object ? ((await readObjectTexts(indexes[side], [object], signal))[0] ?? null) : null,
   );
-  const bodies = mapBoth(texts, (text, side) => (text && !raw ? normalised(text, part, maskers[side]) : null));
+  const bodies = mapBoth(texts, (text, side) => (text && !raw ? normalised(text, pair, maskers[side]) : null));
   const unreadable = raw ? [] : SIDES.filter((side) => texts[side] && !bodies[side]);
   const lines = mapBoth(texts, (text, side) => {
     const body = unreadable.length === 0 && bodies[side];
@@ -181,7 +185,7 @@ export async function diffResource(
   const notes = [
     ...unreadable.map((side) => `The text in ${sideName(side)} could not be parsed, so both sides are shown raw.`),
     ...(aligned ? [] : ["The two texts differ too much to align, so their lines face each other in order."]),
-    ...(SIDES.some((side) => texts[side]?.text.includes(MASK))
+    ...(SIDES.some((side) => lines[side].some(({ text }) => text.includes(MASK)))
       ? ["Secrets are masked on both sides, so a difference between them does not show."]
       : []),
   ];

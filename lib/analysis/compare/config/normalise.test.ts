@@ -10,12 +10,13 @@ const masker = new NameMasker({
     ["ip-10-0-1-5.ec2.internal", "master"],
     ["ip-10-0-1-50.ec2.internal", "worker"],
     ["storage", "worker"],
+    ["zeus.example.com", "worker"],
   ],
   addresses: ["10.0.1.5", "fd00::5"],
   networks: ["172.30.0.0/16"],
 });
 const PEM = "-----BEGIN CERTIFICATE-----\nMIIDMjCCAhqgAwIBAgIIb3+/\nQUJD==\n-----END CERTIFICATE-----\n";
-const valueOf = (value: string) => (normalise({ spec: { value } }, masker).spec as any).value;
+const normalised = (value: string) => (normalise({ spec: { value } }, masker).spec as any).value;
 
 test.each([
   ["https://api.prod.example.com:6443", "https://api.<domain>:6443"],
@@ -30,15 +31,19 @@ test.each([
   [PEM, "<certificate>\n"],
   [PEM + PEM + PEM, "<certificates>\n"],
   [Buffer.from(PEM).toString("base64"), "<certificate>"],
-  [`data:,${encodeURIComponent(PEM)}`, "data:,<certificate>%0A"],
-])("masks %j", (value, expected) => expect(valueOf(value)).toBe(expected));
+  [`data:,${encodeURIComponent(PEM)}`, "data:,\n<certificate>\n"],
+  ["data:,log_level%20%3D%20debug%0A", "data:,\nlog_level = debug\n"],
+  ["--revision=17", "--revision=<revision>"],
+  ['ReplicaSet "console-84b5f647b9" has progressed', 'ReplicaSet "console-<id>" has progressed'],
+  ["NODE_zeus_example_com_IP on zeus", "NODE_<worker>_IP on <worker>"],
+])("masks %j", (value, expected) => expect(normalised(value)).toBe(expected));
 
 test.each([
   "nameserver 192.0.2.53",
   "172.30.0.0/16",
   "the prod storage class",
   `registry.example.com/app@sha256:${"ab".repeat(32)}`,
-])("keeps the setting %j", (value) => expect(valueOf(value)).toBe(value));
+])("keeps the setting %j", (value) => expect(normalised(value)).toBe(value));
 
 test("drops bookkeeping, but not a setting that shares its name", () => {
   const metadata = {
@@ -54,6 +59,20 @@ test("drops bookkeeping, but not a setting that shares its name", () => {
   });
 });
 
+test("opens a file that is kept as one line of JSON, and leaves a broken one as it is", () => {
+  expect(normalised('{"server":"https://api.prod.example.com","qps":5}')).toEqual({
+    qps: 5,
+    server: "https://api.<domain>",
+  });
+  expect(normalised('{"server":')).toBe('{"server":');
+});
+
+test("drops the pull secret that a controller adds, but not one that somebody chose", () => {
+  const spec = (...names: string[]) => normalise({ imagePullSecrets: names.map((name) => ({ name })) }, masker);
+  expect(spec("default-dockercfg-h2479")).toEqual({});
+  expect(spec("default-dockercfg-h2479", "mirror")).toEqual({ imagePullSecrets: [{ name: "mirror" }] });
+});
+
 test("keeps both of two keys that become one", () => {
   const data = { "10.0.0.1": "first", "10.0.0.2": "second" };
   expect(Object.values(normalise({ data }, masker).data as object)).toEqual(["first", "second"]);
@@ -61,7 +80,7 @@ test("keeps both of two keys that become one", () => {
 
 test("finishes on long lines that nearly match", () => {
   for (const piece of ["-----BEGIN CERTIFICATE-----", "a1", "1.", "-bcdfghjk", "2024-05-01T"]) {
-    expect(valueOf(piece.repeat(100_000))).toHaveLength(piece.length * 100_000);
+    expect(normalised(piece.repeat(100_000))).toHaveLength(piece.length * 100_000);
   }
 });
 

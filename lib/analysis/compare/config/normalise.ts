@@ -1,5 +1,5 @@
+import { unescape as percentDecoded } from "node:querystring";
 import { isObject, type Json, type JsonObject, textAt } from "../../../model/json";
-import { MASK } from "../../../parse/secrets";
 import { byText } from "../collections";
 import type { NameMasker } from "../names";
 
@@ -19,7 +19,7 @@ const BOOKKEEPING = new Set([
 ]);
 /** Labels and annotations that controllers stamp, and that repeat or count what the object says anyway. */
 const STAMPS =
-  /last-applied-configuration$|^console\.openshift\.io\/.{1,60}-version$|[-./](?:hash|checksum|revision|generation|resource-?[vV]ersion)$|^revision$|\/dep-|rvs-hash|\/created-by$|serving-cert-signed-by$|certificate-(?:issuer|not-before|not-after)$|\/leader$|\/sa\.scc\.|\/config\.seen$/;
+  /last-applied(?:-configuration)?$|^console\.openshift\.io\/.{1,60}-version$|[-./](?:hash|checksum|revision|generation|resource-?[vV]ersion)$|^revision$|\/dep-|rvs-hash|\/created-by$|serving-cert-signed-by$|certificate-(?:issuer|not-before|not-after)$|\/leader$|\/sa\.scc\.|\/config\.seen$/;
 const STAMPED = new Set(["labels", "annotations", "matchLabels"]);
 /** Lists whose order means nothing, and the field that names their items. */
 const UNORDERED = new Map([
@@ -40,16 +40,21 @@ const ENCODED_PEM = /LS0tLS1CRUdJTiB(?:DRVJUSUZJQ0FUR|SU0EgUFVCTElDIEtFW|QVUJMSU
 // As written, with escaped newlines, or URL-encoded. A body holds no dash, so no match can run past the next marker.
 const PEM =
   /-----BEGIN(?: |%20)(?:CERTIFICATE|(?:RSA(?: |%20))?PUBLIC(?: |%20)KEY)[^-]{0,12}-----[^-]*-----END[^-]{1,32}-----/g;
+const REVISION = /(revisions?=|(?:etcd|apiserver|manager|scheduler)-pod-|^audit-)\d[\d,]{0,200}/g;
+const MEMBER_ID = /^[0-9a-f]{15,16}$/;
 const CERTIFICATE = "<certificate>";
 const CERTIFICATE_RUN = /<certificate>(?:(?:\n|\\n|%0A){0,4}(?:# [^\n]{0,200}\n)?<certificate>){1,1000}/g;
 
 /** An object without what every cluster has differently, with its keys in order. */
 export function normalise(object: JsonObject, masker: NameMasker): JsonObject {
   const visit = (value: Json | undefined, key: string, observed: boolean): Json => {
-    if (typeof value === "string") return normaliseText(value, masker, observed);
+    if (typeof value === "string") {
+      const embedded = embeddedObject(value);
+      return embedded ? visit(embedded, key, observed) : normaliseText(value, masker, observed);
+    }
     if (typeof value === "number" && value >= FIRST_NAMESPACE_ID && ALLOCATED_IDS.has(key)) return "<namespace's>";
     if (Array.isArray(value)) {
-      const items = value.map((item) => visit(item, key, observed));
+      const items = value.filter((item) => !isStampedItem(item, key)).map((item) => visit(item, key, observed));
       const field = UNORDERED.get(key);
       return field ? items.sort((a, b) => byText(textAt(a, field) ?? "", textAt(b, field) ?? "")) : items;
     }
@@ -61,9 +66,13 @@ export function normalise(object: JsonObject, masker: NameMasker): JsonObject {
       const normalised =
         generatedValue(child, name, key, masker) ??
         visit(child, name, observed || name === "status" || name.startsWith("clusterIP"));
-      if (STAMPED.has(name) && isObject(normalised) && Object.keys(normalised).length === 0) continue;
+      if ((STAMPED.has(name) || name === "imagePullSecrets") && Object.keys(normalised ?? {}).length === 0) continue;
       // Keys that name two nodes of one role must both survive.
-      const masked = /[\d.]/.test(name) ? masker.text(name, true) : name;
+      const masked = MEMBER_ID.test(name)
+        ? "<member>"
+        : key === "data" || /[\d.]/.test(name)
+          ? masker.text(name, true)
+          : name;
       const earlier = taken.get(masked) ?? 0;
       taken.set(masked, earlier + 1);
       entries.push([earlier ? `${masked} (${earlier + 1})` : masked, normalised]);
@@ -75,11 +84,29 @@ export function normalise(object: JsonObject, masker: NameMasker): JsonObject {
   return visit(content, "", false) as JsonObject;
 }
 
+/** Operators keep whole configuration files as one line of JSON, in which no difference could be seen. */
+function embeddedObject(text: string): JsonObject | null {
+  if (!text.startsWith('{"')) return null;
+  try {
+    return JSON.parse(text) as JsonObject;
+  } catch {
+    // It only looks like JSON, or a masked secret broke it: it is compared as text.
+    return null;
+  }
+}
+
+/** An item that a controller added to a list, and that differs with every rollout. */
+function isStampedItem(item: Json, list: string): boolean {
+  if (list === "matchExpressions") return STAMPS.test(textAt(item, "key") ?? "");
+  if (list === "imagePullSecrets") return /-dockercfg-\w{5}$/.test(textAt(item, "name") ?? "");
+  return list === "env" && textAt(item, "name") === "STATIC_POD_VERSION";
+}
+
 /** The placeholder form of a field that a controller filled in; null for any other field. */
 function generatedValue(value: Json | undefined, name: string, parent: string, masker: NameMasker): string | null {
   if (typeof value !== "string") return null;
-  // What `oc` leaves of a Secret's value.
-  if (/^\d+ bytes long$/.test(value)) return MASK;
+  // A checksum of another object, kept so that its change restarts a pod.
+  if (parent === "data" && /\.(?:configmap|secret)$/.test(name)) return "<hash>";
   if (name === "level" && parent === "seLinuxOptions" && /^s0:c\d+,c\d+$/.test(value)) return "<namespace's>";
   const isName = name === "secretName" || (name === "name" && (parent === "metadata" || parent === "ownerReferences"));
   return isName
@@ -95,7 +122,14 @@ function isNoise(name: string, parent: string, observed: boolean): boolean {
   return BOOKKEEPING.has(name) && (observed || BOOKKEEPING_PLACES.has(parent));
 }
 
-function normaliseText(text: string, masker: NameMasker, observed: boolean): string {
+/** A file in a MachineConfig is one URL-encoded line. */
+function decoded(text: string): string {
+  const prefix = /^data:[\w/=;-]{0,40},/.exec(text)?.[0];
+  return prefix && !prefix.includes("base64") ? `${prefix}\n${percentDecoded(text.slice(prefix.length))}` : text;
+}
+
+function normaliseText(given: string, masker: NameMasker, observed: boolean): string {
+  const text = decoded(given).replace(REVISION, "$1<revision>");
   const plain =
     text.length < 64
       ? text

@@ -21,6 +21,11 @@ const DERIVED_KINDS = [
   "InstallPlan",
   "PackageManifest",
 ];
+/** The same among kinds that otherwise are configuration. */
+const DERIVED_NAMES = new Map([
+  ["Secret", /-(?:token|dockercfg)-[a-z0-9]{5}$/],
+  ["ConfigMap", /^revision-status-\d+$/],
+]);
 const REVISIONED_KINDS = new Set(["ConfigMap", "Secret"]);
 
 export interface StoredObject extends ObjectPlace {
@@ -87,5 +92,6 @@ async function candidatesOf(index: ArchiveIndex, profile: Profile): Promise<Cand
   };
   return objects
     .filter(({ kind, namespace, name }) => !isCollectorNamespace(kind === "Namespace" ? name : namespace))
+    .filter(({ kind, name }) => !DERIVED_NAMES.get(kind)?.test(name))
     .map((object) => ({ ...object, part: partOf(object) }));
 }

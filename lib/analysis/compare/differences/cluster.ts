@@ -45,14 +45,14 @@ export function durationRows({ profiles }: Pairing): Row[] {
   });
 }
 
-const HOLDINGS: readonly [subject: string, noun: string, count: (profile: Profile) => number][] = [
-  ["ClusterVersion", "object", ({ clusterVersion }) => Number(clusterVersion !== null)],
+const HOLDINGS: readonly [subject: string, noun: string | null, count: (profile: Profile) => number][] = [
+  ["ClusterVersion", null, ({ clusterVersion }) => Number(clusterVersion !== null)],
   ["Operators", "operator", ({ operators }) => operators.length],
   ["Nodes", "node", ({ nodes }) => nodes.length],
   ["Machine config pools", "pool", ({ pools }) => pools.length],
   ["Pods", "pod", podCount],
-  ["Events", "namespace", ({ collected }) => collected.eventNamespaces.length],
-  ["Alerts", "list", ({ collected }) => Number(collected.alerts)],
+  ["Events", null, ({ collected }) => collected.eventNamespaces.length],
+  ["Alerts", null, ({ collected }) => Number(collected.alerts)],
   ["Whole container logs", "log", ({ collected }) => collected.containerLogs],
   ["Whole host journals", "file", ({ collected }) => collected.journals.length],
 ];
@@ -74,7 +74,11 @@ export function coverageRows({ profiles }: Pairing): Row[] {
       score: 10,
     });
     const rows = HOLDINGS.filter(([, , count]) => count(own) > 0 && count(other) === 0).map(([subject, noun, count]) =>
-      row(subject, countOf(count(own), noun), `${subject}: not collected in ${there}, so not compared.`),
+      row(
+        subject,
+        noun ? countOf(count(own), noun) : "collected",
+        `${subject}: not collected in ${there}, so not compared.`,
+      ),
     );
 
     const whole = new Set(other.collected.podNamespaces);

@@ -6,7 +6,7 @@ import type { EventProfile, Profile } from "../profile/profile";
 import { withMessage } from "../wording";
 import { type Family, greaterSide, type Pairing, type Row, type Shown } from "./row";
 
-const REASONS: Family = { name: "event-reasons", own: 4, noun: "Warning event reasons" };
+const REASONS: Family = { name: "event-reasons", own: 4, noun: "Warning event reasons", unit: ["reason", "reasons"] };
 const FAR_MORE = 5;
 const LEAST_FOR_A_RATE = 10;
 /** An event this close to collection may still be happening. */

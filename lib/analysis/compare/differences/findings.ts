@@ -2,34 +2,63 @@ import { type Both, mapBoth, otherSide, SIDES, type Side, sideName } from "../..
 import type { ChainLink, DetailedFinding } from "../../../model/findings";
 import { parseTime } from "../../../model/time";
 import { workloadByName } from "../../facts";
-import { pairGroups } from "../collections";
+import { groupBy } from "../collections";
 import { NameMasker } from "../names";
 import type { Profile } from "../profile/profile";
+import { type PodWorkloads, workloadKey } from "../profile/workloads";
 import { type Family, onSides, type Pairing, type Row, type Shown, severityRank, UNSEEN } from "./row";
 
-const ACTIVE: Family = { name: "active-findings", own: 6, noun: "active findings" };
-const MINOR: Family = { name: "minor-findings", own: 2, noun: "resolved or minor findings" };
+const ACTIVE: Family = { name: "active-findings", own: 6, noun: "active findings", unit: ["finding", "findings"] };
+const MINOR: Family = {
+  name: "minor-findings",
+  own: 2,
+  noun: "resolved or minor findings",
+  unit: ["finding", "findings"],
+};
 
 export function isPressing({ status, severity }: DetailedFinding): boolean {
   return status === "active" && severity !== "info";
 }
 
-/** Findings pair by their root: the same kind of signal on the same component. */
-export function findingRows(pairing: Pairing, findings: Both<readonly DetailedFinding[]>): Row[] {
+/**
+ * A finding meets the other side's gravest one whose chain holds its root: the same kind of signal on the same
+ * component. Minor findings stand for many like cases, so for them the kind alone counts.
+ */
+export function findingRows(
+  pairing: Pairing,
+  findings: Both<readonly DetailedFinding[]>,
+  pods: Both<PodWorkloads>,
+): Row[] {
   const signed = mapBoth(findings, (list, side) => {
     const masker = new NameMasker(pairing.profiles[side].names);
-    return list.map((finding) => ({ finding, signature: signatureOf(finding, masker) }));
+    return list.map((finding) => ({
+      finding,
+      signatures: finding.chain.map((link) => signatureOf(link, masker, pods[side])),
+    }));
   });
-  return pairGroups(signed, ({ signature }) => signature).flatMap(([key, groups]) => {
-    // Findings come most important first.
-    const top = mapBoth(groups, (group) => group[0]?.finding ?? null);
-    const side = SIDES.find((candidate) => weightOf(top[candidate]) > weightOf(top[otherSide(candidate)]));
-    const finding = side && top[side];
-    if (!side || !finding) return [];
-    const counterpart = top[otherSide(side)];
-    if (counterpart && !isPressing(finding)) return [];
-    return { ...findingRow(pairing, side, finding, counterpart), key };
-  });
+  return SIDES.flatMap((side) =>
+    // Findings come most important first, so the first of a root speaks for the others.
+    [
+      ...groupBy(
+        signed[side].filter(({ finding }) => !isInstallNoise(finding)),
+        ({ signatures }) => signatures[0] ?? "",
+      ),
+    ].flatMap(([key, [first]]) => {
+      const finding = first?.finding as DetailedFinding;
+      const others = signed[otherSide(side)];
+      const kind = finding.chain[0]?.signal;
+      if (!isPressing(finding) && others.some((other) => other.finding.chain.some(({ signal }) => signal === kind)))
+        return [];
+      const counterpart = others.find(({ signatures }) => signatures.includes(key))?.finding ?? null;
+      if (weightOf(finding) <= weightOf(counterpart)) return [];
+      return { ...findingRow(pairing, side, finding, counterpart), key };
+    }),
+  );
+}
+
+/** Every install has it. */
+function isInstallNoise({ id }: DetailedFinding): boolean {
+  return id.startsWith("install-noise");
 }
 
 function findingRow(pairing: Pairing, side: Side, finding: DetailedFinding, counterpart: DetailedFinding | null): Row {
@@ -68,20 +97,26 @@ function shown(finding: DetailedFinding): Shown {
   return { value: stateOf(finding), findingId: finding.id, ...sighting };
 }
 
-function signatureOf({ chain: [root], title }: DetailedFinding, masker: NameMasker): string {
-  if (!root) return masker.text(title, true);
-  const { signal, object, node } = root;
+function signatureOf({ signal, object, node }: ChainLink, masker: NameMasker, pods: PodWorkloads): string {
   if (!object || object.kind === "Node") return signal;
-  const name = object.kind === "Pod" ? workloadByName(object.namespace, object.name, node).name : object.name;
-  return `${signal}/${object.namespace ?? ""}/${masker.name(name)}`;
+  const { kind, namespace, name } = object;
+  if (kind !== "Pod") return `${signal}/${workloadKey(masker, object)}`;
+  return `${signal}/${pods[`${namespace}/${name}`] ?? workloadKey(masker, workloadByName(namespace, name, node))}`;
 }
 
 /** Whether the other archive holds the kind of source in which this finding's root was seen. */
 function wouldShow({ chain: [root] }: DetailedFinding, own: Profile, other: Profile): boolean {
   if (!root) return true;
-  const inJournal =
-    root.evidence.length > 0 && root.evidence.every(({ path }) => own.collected.journals.includes(path));
-  return inJournal ? other.collected.journals.length > 0 : holdsObjectsLike(root, other);
+  const paths = root.evidence.map(({ path }) => path);
+  if (paths.length > 0 && paths.every((path) => own.collected.journals.includes(path))) {
+    return other.collected.journals.length > 0;
+  }
+  // An operator's message may be all that tells of a node or a pod.
+  const shared = new Set(other.operators.map(({ name }) => name));
+  const reported = own.operators.some(
+    ({ name, health }) => shared.has(name) && health.evidence.some(({ path }) => paths.includes(path)),
+  );
+  return reported || holdsObjectsLike(root, other);
 }
 
 function holdsObjectsLike({ object }: ChainLink, { collected, ...profile }: Profile): boolean {

@@ -2,7 +2,7 @@ import { type Both, mapBoth, otherSide, SIDES, type Side, sideName } from "../..
 import { countOf } from "../../../model/format";
 import { groupBy, pairItems } from "../collections";
 import type { Fact, OperatorProfile, Profile } from "../profile/profile";
-import { listed, withMessage } from "../wording";
+import { inWords, listed, withMessage } from "../wording";
 import { type Family, foldRows, healthRow, onSides, type Pairing, type Row, type Shown, UNSEEN } from "./row";
 
 const OPERATORS: Family = { name: "operators", own: 14, noun: "operators" };
@@ -52,7 +52,7 @@ function unpairedRows({ profiles }: Pairing, side: Side, operators: OperatorProf
   const rows = operators.map(({ name, health }): Row => {
     const sides = onSides<Shown>(side, health, absent ? { value: "not installed" } : UNSEEN);
     const row = { subject: `Operator ${name}`, sides, severity: health.severity ?? "info" } as const;
-    const summary = withMessage(`Operator ${name} ${lack}, and is ${health.value} in ${here}`, health.message);
+    const summary = withMessage(`Operator ${name} ${lack}, and is ${inWords(health.value)} in ${here}`, health.message);
     if (health.severity !== "critical")
       return { ...row, area: absent ? "topology" : "coverage", summary, score: absent ? 43 : 12 };
     return { ...row, area: "health", summary, score: absent ? 70 : 40, worse: side, family: OPERATORS };
@@ -62,7 +62,9 @@ function unpairedRows({ profiles }: Pairing, side: Side, operators: OperatorProf
   const names = listed(operators.filter(({ health }) => health.severity !== "critical").map(({ name }) => name));
   const summary = `${countOf(quiet.length, "operator")} ${absent ? "not installed" : "not collected"} in ${there}: ${names}.`;
   const subject = absent ? `Operators only in ${here}` : `Operators not collected in ${there}`;
-  return [...rows.filter(({ area }) => area === "health"), foldRows(subject, summary, quiet)];
+  const folded = foldRows(subject, summary, quiet);
+  const sides = { ...folded.sides, [side]: { value: countOf(quiet.length, "operator") } };
+  return [...rows.filter(({ area }) => area === "health"), { ...folded, sides }];
 }
 
 /** Operators with the same two versions make one row, so that a straggler stands out. */

@@ -10,9 +10,10 @@ import {
   sideName,
 } from "../../../model/compare";
 import type { Severity } from "../../../model/contract";
+import { countOf } from "../../../model/format";
 import { formatTimeOrNull } from "../../../model/time";
 import type { Fact, Health, Profile } from "../profile/profile";
-import { listed, withMessage } from "../wording";
+import { inWords, listed, withMessage } from "../wording";
 
 export interface Pairing {
   profiles: Both<Profile>;
@@ -50,6 +51,8 @@ export interface Family {
   own: number;
   /** What its rows are about, in the plural. */
   noun: string;
+  /** What a side has of it, for rows that say which side has something and not how well it is. */
+  unit?: readonly [one: string, many: string];
 }
 
 export function onSides<Value>(side: Side, here: Value, there: Value): Both<Value> {
@@ -74,18 +77,19 @@ export function healthRow(
 ): Row[] {
   if (states.a.value === states.b.value) return [];
   const worse = greaterSide(mapBoth(states, ({ severity }) => severityRank(severity)));
-  const { severity, message, value } = states[worse ?? relation.later ?? "b"];
+  const { severity, message } = states[worse ?? relation.later ?? "b"];
   if (!severity) return [];
   const otherwiseWell = worse !== null && severityRank(states[otherSide(worse)].severity) < 2;
-  let summary = `${subject}: ${states.a.value} in A, ${states.b.value} in B`;
+  const words = mapBoth(states, (state) => inWords(state.value));
+  let summary = `${subject} is ${words.a} in A, and ${words.b} in B`;
   if (worse && relation.later) {
-    const [before, after] = [states[otherSide(relation.later)].value, states[relation.later].value];
+    const [before, after] = [words[otherSide(relation.later)], words[relation.later]];
     const mended = severity === "info" ? "settled" : otherwiseWell ? "recovered" : "improved";
     const verb = worse !== relation.later ? mended : severity === "info" ? "changed" : "got worse";
     summary = `${subject} ${verb}, from ${before} to ${after}`;
     if (worse !== relation.later && message) summary += `. In ${sideName(worse)}`;
   } else if (worse && states[otherSide(worse)].severity === null) {
-    summary = `${subject} is ${value} in ${sideName(worse)} only`;
+    summary = `${subject} is ${words[worse]} in ${sideName(worse)} only`;
   }
   // Broken on both sides says less about why they differ.
   const score = scores[severity] - (otherwiseWell ? 0 : 12);
@@ -96,10 +100,11 @@ export function healthRow(
 export function foldRows(subject: string, summary: string, members: Row[], key = subject): Row {
   const first = members[0] as Row;
   const values = mapBoth(first.sides, (shown, side): Shown => {
-    if (members.every((member) => member.sides[side].value === shown.value)) return { ...shown, findingId: undefined };
     const worseHere = members.filter(({ worse }) => worse === side).length;
+    if (first.family?.unit && worseHere > 0) return { value: countOf(worseHere, ...first.family.unit) };
+    if (members.every((member) => member.sides[side].value === shown.value)) return { ...shown, findingId: undefined };
     const ranked = members.some(({ worse }) => worse);
-    return { value: ranked ? `worse in ${worseHere} of ${members.length}` : "several values" };
+    return { value: ranked ? `${worseHere} of ${members.length} worse off` : "various" };
   });
   const worse = members.every((member) => member.worse === first.worse) ? first.worse : null;
   return {

@@ -74,7 +74,7 @@ export function nodesOf(snapshot: Snapshot): NodeProfile[] {
     return {
       name: node.name,
       uid: node.uid,
-      role: roleOf(node),
+      role: roleOf(node, snapshot),
       health: cordoned ? also(health, factAt(node, ["spec", "unschedulable"], "Cordoned")) : health,
       // Insights blanks it with x's.
       boot: boot && /^[0-9a-f-]+$/i.test(boot.value) ? boot : null,
@@ -90,11 +90,21 @@ export function nodesOf(snapshot: Snapshot): NodeProfile[] {
 }
 
 /** One role a node: the control plane's, else a custom one such as "infra", else "worker". */
-function roleOf(node: Resource): string {
+function roleOf(node: Resource, { sources }: Snapshot): string {
+  // A node that has only just registered has no labels, but an installer files its logs by role.
+  const unlabelled = Object.keys(node.labels).length === 0;
+  if (unlabelled && sources.some((source) => source.node === node.name && roleByFolder(source.path) === "master"))
+    return "master";
   const labels = Object.keys(node.labels).filter((label) => label.startsWith(ROLE_LABEL));
   const roles = distinct(labels.map((label) => label.slice(ROLE_LABEL.length)));
   if (roles.includes("master") || roles.includes("control-plane")) return "master";
   return roles.find((role) => role !== "worker" && role !== "compute") ?? "worker";
+}
+
+/** For a host that no Node object describes, as in an install that never got so far. */
+export function roleByFolder(path: string): string {
+  if (/(?:^|\/)(?:masters|control-plane)\//.test(path)) return "master";
+  return /(?:^|\/)bootstrap\//.test(path) ? "bootstrap" : "host";
 }
 
 function sizeOf(node: Resource): Fact | undefined {
@@ -137,7 +147,7 @@ export function alertsOf(snapshot: Snapshot): AlertProfile[] {
 export function namesOf(snapshot: Snapshot): ClusterNames {
   const config = (kind: string): unknown => snapshot.ofKind(CONFIG_GROUP, kind)[0]?.body;
   const nodes = snapshot.ofKind("", "Node");
-  const roles = new Map(nodes.map((node) => [node.name, roleOf(node)]));
+  const roles = new Map(nodes.map((node) => [node.name, roleOf(node, snapshot)]));
   const api = /^https:\/\/api\.([^:/]+)/.exec(textAt(config("Infrastructure"), "status", "apiServerURL") ?? "");
   const addresses = nodes
     .flatMap((node) => listAt(node.body, "status", "addresses"))

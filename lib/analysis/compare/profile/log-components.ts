@@ -6,6 +6,7 @@ import { mergeRanges } from "../../../model/timeline";
 import { containersOf } from "../../facts";
 import { groupBy, sumOf } from "../collections";
 import type { ClusterNames, NameMasker } from "../names";
+import { roleByFolder } from "./cluster";
 import { isCollectorNamespace, type Workloads } from "./workloads";
 
 export const LOG_COMPONENTS_FILE = "log-components";
@@ -40,12 +41,6 @@ export function logComponents(
     const covered = sumOf(streams, ([stream, runs]) => coveredBy(runs, running.has(stream), snapshot));
     return { name, sources: sources.map(({ id }) => id), hours: covered / HOUR, excerpt: whole.length === 0 };
   });
-}
-
-/** For a host that no Node object describes, as in an install that never got so far. */
-function roleByFolder(path: string): string {
-  if (/(?:^|\/)(?:masters|control-plane)\//.test(path)) return "master";
-  return /(?:^|\/)bootstrap\//.test(path) ? "bootstrap" : "host";
 }
 
 function streamOf({ namespace, pod, container }: Pick<LogSource, "namespace" | "pod" | "container">): string {

@@ -4,7 +4,6 @@ import type { Resource } from "../../../model/resources";
 import type { Snapshot } from "../../../model/snapshot";
 import { clusterVersionOf } from "../../facts";
 import { distinct } from "../collections";
-
 import type { Fact, Setting } from "./profile";
 import { factAt, textFact } from "./sightings";
 
@@ -74,7 +73,7 @@ const RULES: readonly Rule[] = [
   setting("Schedulable control plane", 46, "Scheduler", ["spec", "mastersSchedulable"], "false"),
   setting("Update channel", 30, "ClusterVersion", ["spec", "channel"], "none"),
   {
-    ...setting("Unmanaged components", 64, "ClusterVersion", ["spec", "overrides"], "none"),
+    ...setting("Unmanaged components", 57, "ClusterVersion", ["spec", "overrides"], "none"),
     read: (overrides) => {
       const unmanaged = listAt(overrides).filter((override) => valueAt(override, "unmanaged") === true);
       return distinct(unmanaged.map((override) => textAt(override, "name") ?? "?")).join(", ") || null;

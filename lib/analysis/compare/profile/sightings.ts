@@ -3,7 +3,7 @@ import { type JsonPath, textAt } from "../../../model/json";
 import { type Resource, refOf } from "../../../model/resources";
 import { evidenceAt } from "../../../parse/locate";
 import { type Condition, conditionEvidence, conditionsOf } from "../../facts";
-import { brief } from "../wording";
+import { brief, NO_STATUS } from "../wording";
 import type { Fact, Health } from "./profile";
 
 export function factAt(resource: Resource, field: JsonPath, value: string): Fact {
@@ -44,5 +44,5 @@ export function healthOf(resource: Resource, symptoms: readonly Symptom[], well:
     );
   }
   const good = conditions.find(({ type, status }) => type === well && status === "True");
-  return good ? shown(well, null, [good]) : shown("No status yet", "info", []);
+  return good ? shown(well, null, [good]) : shown(NO_STATUS, "info", []);
 }

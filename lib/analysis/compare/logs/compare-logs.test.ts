@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { compareLogs } from "./logs";
-import { indexBoth, twin } from "./testing/clusters";
+import { indexBoth, twin } from "../testing/clusters";
+import { compareLogs } from "./compare-logs";
 
 const ALL = { limit: 100 };
 
@@ -24,6 +24,18 @@ test("names, addresses and numbers do not make a message new", async () => {
   });
   expect((await compareLogs(indexes, { ...ALL, level: "warning" })).total).toBe(1);
   expect((await compareLogs(indexes, { ...ALL, side: "a" })).total).toBe(0);
+});
+
+test("nor do host names without digits, or the groups of an IPv6 address", async () => {
+  const [east, west] = [twin("east"), twin("west")];
+  east.carts[0]!.log.error(60, `Node "${east.nodes[0]!.name}" has no route to fe80::12:34ff:1`);
+  for (const host of ["zeus.example.com", "hera.example.com"]) {
+    west.cluster.node(host);
+    west.carts[0]!.log.error(60, `Node "${host}" has no route to fe80::acdf:aeff:1`).error(70, `Lost ${host} again`);
+  }
+  const { templates } = await compareLogs(await indexBoth(east, west), ALL);
+  expect(templates).toMatchObject([{ template: "Lost <*> again", uses: { b: { count: 2 } } }]);
+  expect(templates[0]!.uses.b.patterns).toHaveLength(2);
 });
 
 test("rates are per hour covered, and a start-up burst is no rate", async () => {
