@@ -28,7 +28,7 @@ export interface PickedItemProps {
 export function PickedItem({ side, archiveId, query, onClear }: PickedItemProps): ReactNode {
   return (
     <section
-      aria-label={`Selected in ${sideName(side)}`}
+      aria-label={`Picked in ${sideName(side)}`}
       className="relative flex min-w-0 items-start gap-2 overflow-y-auto p-2 first:border-r"
     >
       <SideTag side={side} />
@@ -39,7 +39,7 @@ export function PickedItem({ side, archiveId, query, onClear }: PickedItemProps)
             variant="ghost"
             size="small"
             icon="close"
-            aria-label={`Clear the selection in ${sideName(side)}`}
+            aria-label={`Clear the pick in ${sideName(side)}`}
             onClick={onClear}
           />
         </>

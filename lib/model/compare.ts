@@ -92,6 +92,8 @@ export interface LanePair {
   section: LaneSection;
   label: string;
   objects: Both<ObjectRef | null>;
+  /** Where a pod ran. */
+  nodes: Both<string | null>;
   failing: Both<"warning" | "critical" | null>;
   /** For a side without an object: whether the archive would hold it if the cluster had one. */
   collected: Both<boolean>;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { exampleFiles } from "../scenario";
+import { exampleFiles, Scenario } from "../scenario";
 import { compareIndexes } from "./compare-profiles";
 import { compared, indexBoth, twin } from "./testing/clusters";
 
@@ -64,7 +64,41 @@ describe("pairing", () => {
   });
 });
 
+describe("findings", () => {
+  const findingsOf = async (...sides: Parameters<typeof compared>) =>
+    (await compared(...sides)).differences.filter(({ area }) => area === "findings");
+
+  test("the same fault in two clusters is no difference", async () => {
+    const [east, west] = [twin("east"), twin("west")];
+    east.carts[0]!.crashLooping(600, { from: 7000, to: 7010 });
+    west.carts[1]!.crashLooping(900, { from: 7100, to: 7110 });
+    expect(await findingsOf(east, west)).toEqual([]);
+    expect(await findingsOf(east, twin("west"))).toMatchObject([{ worse: "a", b: "not found" }]);
+  });
+
+  test("a fault that only an operator's message tells of is not found where operators were collected", async () => {
+    const [east, west] = [twin("east"), twin("west")];
+    const message = `NodeControllerDegraded: The master nodes not ready: node "${west.nodes[0]!.name}" not ready since 2025-01-20 17:40:00 +0000 UTC because KubeletNotReady (PLEG is not healthy)`;
+    west.cluster.operator("etcd").degraded(700, "NodeController_MasterNodesReady", message);
+    const [a, b] = [east, west].map(({ cluster }) => cluster.looseFiles(["ClusterOperator"]));
+    expect(await findingsOf(a!, b!)).toMatchObject([{ a: "not found", sources: { b: { object: { kind: "Node" } } } }]);
+  });
+});
+
 describe("what was not collected", () => {
+  test("leaves a node that has no labels yet the role that the installer gave it", async () => {
+    const installing = new Scenario({ name: "west-9x4q" });
+    for (const n of [0, 1, 2])
+      installing
+        .node(`master-${n}`)
+        .set({ metadata: { labels: null } })
+        .journal("kubelet")
+        .info(5, "Started kubelet");
+    const { row } = await compared(twin("east"), installing.installerBundle());
+    expect(row("Number of master nodes")).toBeUndefined();
+    expect(row("Number of worker nodes")?.b).toBe("0 nodes");
+  });
+
   test("is never called absent", async () => {
     const [whole, partial] = [twin("east"), twin("west")];
     whole.cluster.operator("console");

@@ -13,10 +13,20 @@ test("lanes pair by role and workload, the unhealthy first", async () => {
   });
   expect(pairs.filter(({ objects }) => !objects.a || !objects.b)).toEqual([]);
   const workers = pairs.filter(({ label }) => label.startsWith("worker node"));
+  // The node of the failing pod comes first.
   expect(workers.map(({ objects }) => [objects.a?.name, objects.b?.name])).toEqual([
-    ["east-7k2p-worker-0", "west-9x4q-worker-0"],
-    ["east-7k2p-worker-1", "west-9x4q-worker-1"],
+    ["east-7k2p-worker-0", "west-9x4q-worker-1"],
+    ["east-7k2p-worker-1", "west-9x4q-worker-0"],
   ]);
+});
+
+test("a daemon set's pod meets one on a node of the same role", async () => {
+  const [east, west] = [twin("east"), twin("west")];
+  west.sdn[4]!.crashLooping(600, { from: 7000, to: 7010 });
+  const { pairs } = await pairLanes(await indexBoth(east, west), { q: "openshift-sdn", limit: 100 });
+  const roles = pairs.map(({ nodes }) => [nodes.a, nodes.b].map((node) => /master|worker/.exec(node!)![0]).join());
+  expect(roles[0]).toBe("worker,worker");
+  expect(new Set(roles)).toEqual(new Set(["worker,worker", "master,master"]));
 });
 
 test("within one cluster a new node has no counterpart; in a partial archive it is not collected", async () => {

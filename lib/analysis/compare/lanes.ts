@@ -33,6 +33,9 @@ interface Player {
   lane: Lane;
   section: LaneSection;
   part: string;
+  /** Of its node. */
+  role: string;
+  concern: number;
 }
 
 export async function pairLanes(indexes: Both<ArchiveIndex>, query: { q?: string; limit: number }): Promise<LanePairs> {
@@ -50,17 +53,18 @@ async function allPairs(indexes: Both<ArchiveIndex>): Promise<LanePair[]> {
   const players = mapBoth(timelines, ({ lanes }, side) => playersOf(lanes, profiles[side], sameCluster));
   const ranked = pairGroups(players, ({ section, part }) => `${section}/${part}`).flatMap(([key, groups]) => {
     const ordered = mapBoth(groups, (group) =>
-      group.toSorted((a, b) => concernOf(b.lane) - concernOf(a.lane) || byText(a.lane.id, b.lane.id)),
+      group.toSorted((a, b) => b.concern - a.concern || byText(a.lane.id, b.lane.id)),
     );
-    const matches = matchMembers(ordered, ({ lane }) => lane.id, true);
+    const matches = matchPlayers(ordered);
     return matches.map((match, position) => {
       const { section, part, lane } = (match.a ?? match.b) as Player;
-      const concern = Math.max(...SIDES.map((side) => concernOf(match[side]?.lane)));
+      const concern = Math.max(...SIDES.map((side) => match[side]?.concern ?? 0));
       const pair: LanePair = {
         id: `${key}/${position + 1}`,
         section: concern >= STILL_AMISS && section !== "Cluster" ? "Unhealthy" : section,
         label: matches.length > 1 ? `${part} #${position + 1}` : part,
         objects: mapBoth(match, (player) => player?.lane.object ?? null),
+        nodes: mapBoth(match, (player) => player?.lane.node ?? null),
         failing: mapBoth(match, (player) => player?.lane.failing ?? null),
         collected: mapBoth(
           match,
@@ -78,6 +82,16 @@ async function allPairs(indexes: Both<ArchiveIndex>): Promise<LanePair[]> {
     .map(({ pair }) => pair);
 }
 
+/** A pod on a master meets a pod on a master, where the other side has one left. */
+function matchPlayers(groups: Both<Player[]>): Both<Player | null>[] {
+  const idOf = ({ lane }: Player): string => lane.id;
+  const byRole = pairGroups(groups, ({ role }) => role).flatMap(([, alike]) => matchMembers(alike, idOf, true));
+  const alone = mapBoth(groups, (_, side) =>
+    byRole.flatMap((match) => (match[otherSide(side)] ? [] : (match[side] ?? []))),
+  );
+  return [...byRole.filter(({ a, b }) => a && b), ...matchMembers(alone, idOf, true)];
+}
+
 function playersOf(lanes: readonly Lane[], profile: Profile, sameCluster: boolean): Player[] {
   const masker = new NameMasker(profile.names);
   const roles = new Map(profile.names.nodes);
@@ -87,20 +101,23 @@ function playersOf(lanes: readonly Lane[], profile: Profile, sameCluster: boolea
     if (object.kind === "MachineConfigPool") return `${object.name} pool`;
     return object.kind === "ClusterVersion" ? "Cluster version" : object.name;
   };
+  const hosts = new Set(lanes.flatMap(({ implicated, node }) => (implicated && node ? node : [])));
   return lanes.flatMap((lane) => {
     const section = SECTION_OF_KIND.get(lane.object.kind);
-    return section && !isCollectorNamespace(lane.object.namespace) ? { lane, section, part: partOf(lane) } : [];
+    if (!section || isCollectorNamespace(lane.object.namespace)) return [];
+    // A node's lane holds what surrounded its pod's failure: the reboot, the network plugin's start.
+    const concern = concernOf(lane, lane.implicated || (section === "Nodes" && hosts.has(lane.object.name)));
+    return { lane, section, part: partOf(lane), role: roles.get(lane.node ?? "") ?? "", concern };
   });
 }
 
 const STILL_AMISS = 2;
 
 /** The sickest of a role or workload meets the other side's sickest, so that a healthy twin is the fair one. */
-function concernOf(lane: Lane | undefined): number {
-  if (!lane) return 0;
+function concernOf(lane: Lane, implicated: boolean): number {
   const failing = lane.failing === "critical" ? 3 : lane.failing ? STILL_AMISS : 0;
   // Of equals, a lane with logs has more to show than one that only an event names.
-  return (lane.implicated ? 4 : 0) + failing + (lane.wasCritical ? 1 : 0) + (lane.logs.length > 0 ? 0.5 : 0);
+  return (implicated ? 4 : 0) + failing + (lane.wasCritical ? 1 : 0) + (lane.logs.length > 0 ? 0.5 : 0);
 }
 
 function wouldHold(profile: Profile, other: Profile, { object }: Lane): boolean {

@@ -53,6 +53,7 @@ export const lanePairsSchema = z.object({
       section: z.enum(LANE_SECTIONS),
       label: z.string(),
       objects: both(objectRefSchema.nullable()),
+      nodes: both(text),
       failing: both(z.enum(["warning", "critical"]).nullable()),
       collected: both(z.boolean()),
     }),

@@ -79,7 +79,7 @@ test("keeps both of two keys that become one", () => {
 });
 
 test("finishes on long lines that nearly match", () => {
-  for (const piece of ["-----BEGIN CERTIFICATE-----", "a1", "1.", "-bcdfghjk", "2024-05-01T"]) {
+  for (const piece of ["-----BEGIN CERTIFICATE-----", "a1", "1.", "-bcdfghjka", "2024-05-01T"]) {
     expect(normalised(piece.repeat(100_000))).toHaveLength(piece.length * 100_000);
   }
 });

@@ -98,6 +98,7 @@ function embeddedObject(text: string): JsonObject | null {
 /** An item that a controller added to a list, and that differs with every rollout. */
 function isStampedItem(item: Json, list: string): boolean {
   if (list === "matchExpressions") return STAMPS.test(textAt(item, "key") ?? "");
+  if (list === "matchFields") return textAt(item, "key") === "metadata.name";
   if (list === "imagePullSecrets") return /-dockercfg-\w{5}$/.test(textAt(item, "name") ?? "");
   return list === "env" && textAt(item, "name") === "STATIC_POD_VERSION";
 }
@@ -105,6 +106,8 @@ function isStampedItem(item: Json, list: string): boolean {
 /** The placeholder form of a field that a controller filled in; null for any other field. */
 function generatedValue(value: Json | undefined, name: string, parent: string, masker: NameMasker): string | null {
   if (typeof value !== "string") return null;
+  // Where the scheduler put a pod is no setting.
+  if (name === "nodeName" && parent === "spec") return "<node>";
   // A checksum of another object, kept so that its change restarts a pod.
   if (parent === "data" && /\.(?:configmap|secret)$/.test(name)) return "<hash>";
   if (name === "level" && parent === "seLinuxOptions" && /^s0:c\d+,c\d+$/.test(value)) return "<namespace's>";

@@ -4,6 +4,7 @@ import type { Resource } from "../../../model/resources";
 import type { Snapshot } from "../../../model/snapshot";
 import { MINUTE, type Micros, parseTime } from "../../../model/time";
 import { type Container, conditionOf, containersOf, workloadByName, workloadOf } from "../../facts";
+import { lastWordsInStatus } from "../../signals/last-words";
 import { greatest, groupBy, sumOf } from "../collections";
 import type { NameMasker } from "../names";
 import { brief } from "../wording";
@@ -161,7 +162,8 @@ function troubleOf(pod: Resource, containers: Container[], collectedAt: Micros |
   const died = containers.find(({ current }) => current?.exitCode);
   if (died?.current) {
     const { exitCode, reason, field, end } = died.current;
-    const message = `container ${died.name} of ${pod.name} ended with ${reason ?? "an error"} (exit ${exitCode})`;
+    const ending = `container ${died.name} of ${pod.name} ended with ${reason ?? "an error"} (exit ${exitCode})`;
+    const message = [ending, lastWordsInStatus(pod, died.current)[0]?.text].filter(Boolean).join(": ");
     const state = phase === "Failed" ? "Failed" : (reason ?? "Error");
     return { state, severity: "critical", message, field: [...field, "exitCode"], time: end };
   }
