@@ -47,7 +47,7 @@ export function holdsSql(
   return caseless ? `(contains(${column}, ${bind(caseless)}) AND ${matches})` : matches;
 }
 
-function matchesSql(column: string, pattern: string): string {
+export function matchesSql(column: string, pattern: string): string {
   return `regexp_matches(${column}, ${pattern}, 'i')`;
 }
 
