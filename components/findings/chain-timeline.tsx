@@ -9,14 +9,15 @@ import { ArchiveCanvas } from "../timeline/archive-canvas";
 import { heightFor } from "../timeline/canvas/timeline-canvas";
 import { drawChain } from "../timeline/chain";
 import { timelinePath } from "../timeline/use-lane-marks";
+import { showStep } from "./chain-diagram";
 
-const MOST_ROWS = 9;
+const MOST_ROWS = 10;
 const STRETCHES = [
   { value: "failure", label: "The gap" },
   { value: "whole", label: "Whole chain" },
 ] as const;
 
-/** Only the lanes of one finding's chain. A click opens that item on the main timeline. */
+/** Only the lanes of one finding's chain. A click goes to a link's evidence, or to an item on the main timeline. */
 export function ChainTimeline({ finding }: { finding: DetailedFinding }): ReactNode {
   const [archiveId, links, router] = [useArchiveId(), useLinks(), useRouter()];
   const { data: summary } = useApi<TimelineSummary>(timelinePath(archiveId, "/summary"));
@@ -34,7 +35,7 @@ export function ChainTimeline({ finding }: { finding: DetailedFinding }): ReactN
 
   const aside = (
     <>
-      {chain.marks.some(({ failedAt }) => failedAt !== null) && (
+      {chain.steps.some(({ failedAt }) => failedAt !== null) && (
         <span className="text-xs">× marks the moment of failure</span>
       )}
       {chain.failure && <Segmented label="Stretch of time" value={stretch} options={STRETCHES} onChange={show} />}
@@ -46,11 +47,11 @@ export function ChainTimeline({ finding }: { finding: DetailedFinding }): ReactN
         label="Timeline of the chain"
         archiveId={archiveId}
         rows={chain.rows}
-        chain={chain.marks}
+        onSelectStep={showStep}
         range={range}
         bounds={summary?.bounds ?? range}
         collectedAt={collectedAt}
-        labelWidth={260}
+        labelWidth={270}
         height={heightFor(Math.min(MOST_ROWS, chain.rows.length))}
         onRangeChange={setMoved}
         onFit={() => setMoved(null)}

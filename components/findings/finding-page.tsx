@@ -15,11 +15,13 @@ import {
   useLinks,
 } from "@/components/ui";
 import type { DetailedFinding } from "@/lib/model/findings";
-import { ChainDiagram, EvidenceLines } from "./chain-diagram";
+import { ChainDiagram } from "./chain-diagram";
 import { ChainTimeline } from "./chain-timeline";
 import { FindingBadges } from "./finding-badges";
+import { EvidenceLines } from "./link-parts";
 import { NextSteps } from "./next-steps";
 import { Peers } from "./peers";
+import { ShowOnTimeline } from "./show-on-timeline";
 import { useFindings } from "./use-findings";
 
 export function FindingPage(): ReactNode {
@@ -65,12 +67,10 @@ function Finding({ finding }: { finding: DetailedFinding }): ReactNode {
           <span className="flex-1" />
           <VerdictControl findingId={id} />
           <AddNoteButton anchor={{ type: "finding", findingId: id, time: chain[0]?.start ?? null }} />
-          <ButtonLink variant="primary" href={links.fresh("timeline", { finding: id })}>
-            Show on timeline
-          </ButtonLink>
+          <ShowOnTimeline primary finding={finding} />
         </div>
         <h2 className="text-lg leading-snug font-semibold wrap-anywhere">{finding.title}</h2>
-        <p className="wrap-anywhere whitespace-pre-line">{finding.explanation}</p>
+        <p className="wrap-anywhere whitespace-pre-line">{finding.explanation.replace(evidenceEnds ?? "", "")}</p>
         <p className="wrap-anywhere text-muted">
           <span className="font-medium text-ink">Confidence: {finding.confidence}.</span> {finding.confidenceReason}
         </p>

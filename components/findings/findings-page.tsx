@@ -5,7 +5,7 @@ import { useVerdicts } from "@/components/notes";
 import {
   AppLink,
   Badge,
-  ButtonLink,
+  cx,
   EmptyState,
   Icon,
   Loaded,
@@ -19,7 +19,9 @@ import type { Verdict } from "@/lib/model/api";
 import type { DetailedFinding } from "@/lib/model/findings";
 import { param } from "@/lib/model/view";
 import { toggled } from "../timeline/view";
+import { ChainPath } from "./chain-path";
 import { FindingBadges } from "./finding-badges";
+import { ShowOnTimeline } from "./show-on-timeline";
 import { useFindings } from "./use-findings";
 
 const FOLDS = { resolved: "Resolved before collection", informational: "Informational", dismissed: "Dismissed" };
@@ -93,14 +95,21 @@ export function FindingsPage(): ReactNode {
 function FindingCard({ finding, verdict }: { finding: DetailedFinding; verdict: Verdict | undefined }): ReactNode {
   const links = useLinks();
   const [root] = finding.chain;
+  const urgent = finding.severity === "critical" && verdict?.verdict !== "dismissed";
   return (
-    <li className="flex items-start gap-4 rounded-lg border bg-panel p-3">
+    <li
+      className={cx(
+        "flex items-start gap-4 rounded-lg border bg-panel p-3",
+        urgent && "border-l-4 border-l-critical-fill",
+      )}
+    >
       <div className="flex min-w-0 flex-1 flex-col gap-1.5">
         <h3 className="text-base font-semibold wrap-anywhere">
           <AppLink href={links.finding(finding.id)} className="hover:text-accent hover:underline">
             {finding.title}
           </AppLink>
         </h3>
+        {finding.chain.length > 1 && <ChainPath chain={finding.chain} />}
         <p className="line-clamp-2 wrap-anywhere text-muted">{finding.explanation}</p>
         <div className="flex flex-wrap items-center gap-1.5 text-xs text-muted">
           <FindingBadges finding={finding} />
@@ -116,7 +125,7 @@ function FindingCard({ finding, verdict }: { finding: DetailedFinding; verdict: 
           )}
         </div>
       </div>
-      <ButtonLink href={links.fresh("timeline", { finding: finding.id })}>Show on timeline</ButtonLink>
+      <ShowOnTimeline finding={finding} />
     </li>
   );
 }

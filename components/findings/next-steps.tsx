@@ -2,6 +2,19 @@ import type { ReactNode } from "react";
 import { CopyButton, Panel } from "@/components/ui";
 import type { DetailedFinding } from "@/lib/model/findings";
 
+/** A step may name a command between backticks. */
+function Prose({ text }: { text: string }): ReactNode {
+  return [...text.matchAll(/`([^`]+)`|[^`]+|`/g)].map(({ 0: whole, 1: code, index }) =>
+    code ? (
+      <code key={index} className="rounded bg-sunken px-1 font-mono text-xs">
+        {code}
+      </code>
+    ) : (
+      whole
+    ),
+  );
+}
+
 export function NextSteps({ finding: { nextSteps, commands } }: { finding: DetailedFinding }): ReactNode {
   if (nextSteps.length === 0) return null;
   return (
@@ -11,7 +24,7 @@ export function NextSteps({ finding: { nextSteps, commands } }: { finding: Detai
           const own = commands.find(({ command }) => step.endsWith(command));
           return (
             <li key={step}>
-              {own?.purpose ?? step}
+              <Prose text={own?.purpose ?? step} />
               {own && (
                 <div className="mt-1 flex items-start gap-1 rounded-md border bg-sunken pl-2">
                   <code className="min-w-0 flex-1 py-1 font-mono text-xs whitespace-pre-wrap">{own.command}</code>

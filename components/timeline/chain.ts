@@ -1,62 +1,69 @@
-import type { ObjectRef } from "@/lib/model/contract";
+import type { ObjectRef, Severity } from "@/lib/model/contract";
 import type { ChainLink, DetailedFinding } from "@/lib/model/findings";
 import { type Micros, parseTime, SECOND } from "@/lib/model/time";
-import { type LaneRow, laneRow, padRange, type TimeRange } from "@/lib/model/timeline";
-import type { ChainMark } from "./canvas/scene";
+import { laneRow, padRange, type TimeRange } from "@/lib/model/timeline";
+import type { CanvasRow, Step } from "./canvas/scene";
 
 /** A finding's chain as the timeline draws it. */
 export interface DrawnChain {
-  rows: LaneRow[];
-  marks: ChainMark[];
+  /** The root's node, then one row for each link. */
+  rows: CanvasRow[];
+  steps: Step[];
   /** Holds the start of every link. Null when no link has a time. */
   whole: TimeRange | null;
   /** The gap and what failed in it, which may be seconds of a chain that takes an hour. */
   failure: TimeRange | null;
 }
 
-function subjectOf({ object, node }: ChainLink): ObjectRef | null {
-  return object ?? (node === null ? null : { kind: "Node", namespace: null, name: node });
+const STEP_TONES: Record<Severity, Step["tone"]> = { critical: "critical", warning: "warning", info: "busy" };
+
+function nodeRef(name: string): ObjectRef {
+  return { kind: "Node", namespace: null, name };
 }
 
-export function drawChain({ chain }: DetailedFinding, collectedAt: Micros | null): DrawnChain {
-  const rows = new Map<string, LaneRow>();
-  const marks: ChainMark[] = [];
-  const rootNode = chain[0]?.node;
-  // The root's node shows what the machine was doing: a reboot, a drain.
-  if (rootNode) {
-    const row = laneRow({ kind: "Node", namespace: null, name: rootNode });
-    rows.set(row.id, row);
-  }
-  for (const [position, link] of chain.entries()) {
-    const [subject, from] = [subjectOf(link), parseTime(link.start)];
-    if (from === null) continue;
-    const row = subject
-      ? laneRow(subject)
-      : { ...laneRow({ kind: "Link", namespace: null, name: link.label }), object: null };
-    if (!rows.has(row.id)) rows.set(row.id, row);
-    const [gapFrom, gapTo] = [parseTime(link.gap?.start), parseTime(link.gap?.end)];
-    marks.push({
-      row: row.id,
-      from,
-      to: Math.max(from, (link.ongoing ? collectedAt : null) ?? parseTime(link.end) ?? from),
+function rowOf({ object, node, label }: ChainLink): CanvasRow {
+  if (object) return laneRow(object);
+  return node ? laneRow(nodeRef(node)) : { ...laneRow({ kind: "Link", namespace: null, name: label }), object: null };
+}
+
+function rangeBetween(start: string | null | undefined, end: Micros | null): TimeRange | null {
+  const from = parseTime(start);
+  return from === null ? null : { from, to: Math.max(from, end ?? from) };
+}
+
+export function drawChain({ chain, severity }: DetailedFinding, collectedAt: Micros | null): DrawnChain {
+  const rows = chain.map((link, position) => {
+    const step: Step = {
       number: position + 1,
       cause: link.causedBy === null ? null : link.causedBy + 1,
-      gap: gapFrom === null || gapTo === null ? null : { from: gapFrom, to: gapTo },
+      label: link.label,
+      why: link.why,
+      tone: STEP_TONES[severity],
+      range: rangeBetween(link.start, (link.ongoing ? collectedAt : null) ?? parseTime(link.end)),
+      gap: rangeBetween(link.gap?.start, parseTime(link.gap?.end)),
       failedAt: parseTime(link.failedAt),
-    });
-  }
-  const gapped = marks.find(({ gap }) => gap);
-  const effects = marks.filter(({ cause }) => gapped && cause === gapped.number);
-  const moments = (mark: ChainMark): Micros[] => [mark.from, mark.failedAt ?? mark.from, mark.gap?.to ?? mark.from];
-  const starts = marks.flatMap(moments);
+    };
+    return { ...rowOf(link), step };
+  });
+  const steps = rows.map(({ step }) => step);
+  const gapped = steps.find(({ gap }) => gap);
+  const starts = steps.flatMap(momentsOf);
   // Links that all began together say nothing about a scale, so their ends are shown too.
   const together = Math.max(...starts) - Math.min(...starts) < SECOND;
+  // The root's node shows what the machine was doing: a reboot, a drain.
+  const rootNode = chain[0]?.node;
   return {
-    rows: [...rows.values()],
-    marks,
-    whole: around(together ? [...starts, ...marks.map(({ to }) => to)] : starts),
-    failure: gapped ? around([gapped, ...effects].flatMap(moments)) : null,
+    rows: rootNode ? [laneRow(nodeRef(rootNode)), ...rows] : rows,
+    steps,
+    whole: around(together ? [...starts, ...steps.flatMap(({ range }) => range?.to ?? [])] : starts),
+    failure: gapped
+      ? around([gapped, ...steps.filter(({ cause }) => cause === gapped.number)].flatMap(momentsOf))
+      : null,
   };
+}
+
+function momentsOf({ range, failedAt, gap }: Step): Micros[] {
+  return [range?.from, failedAt, gap?.to].filter((moment) => typeof moment === "number");
 }
 
 function around(moments: readonly Micros[]): TimeRange | null {

@@ -6,7 +6,7 @@ const CONTROLS: readonly (readonly [keys: readonly string[], action: string])[] 
   [["Ctrl + wheel"], "The same"],
   [["A", "D"], "Move left or right; or drag"],
   [["F"], "Fit the selection, or everything"],
-  [[",", "."], "Previous or next item in the lane"],
+  [[",", "."], "Previous or next item in the lane, or link in the chain"],
   [["Esc"], "Clear the selection"],
   [["Double-click"], "Zoom to an item"],
   [["Drag the ruler"], "Select a range, to zoom or add a note"],

@@ -1,20 +1,12 @@
 "use client";
 
 import { type ReactNode, useMemo } from "react";
-import {
-  type Column,
-  DataTable,
-  EmptyState,
-  MiddleText,
-  type Paged,
-  SeverityBadge,
-  type Sort,
-  TimeText,
-} from "@/components/ui";
+import { type Column, DataTable, EmptyState, type Paged, SeverityBadge, type Sort, TimeText } from "@/components/ui";
 import { formatCount } from "@/lib/model/format";
 import type { Micros } from "@/lib/model/time";
 import type { DetailedItem, TimelinePage } from "@/lib/model/timeline";
 import { lengthText } from "./items";
+import { NameText } from "./name-text";
 
 export interface ItemTableProps {
   items: Paged<TimelinePage, DetailedItem>;
@@ -27,11 +19,11 @@ export interface ItemTableProps {
   onSelect(item: DetailedItem): void;
 }
 
-const ONLY_WHEN_WIDE = new Set(["node", "count", "summary"]);
+const ONLY_WHEN_WIDE = new Set(["duration", "node", "count", "summary"]);
 
 function columnsOf(collectedAt: Micros | null): Column<DetailedItem>[] {
   const sortable: Column<DetailedItem>[] = [
-    { id: "start", header: "Start", width: 184, cell: ({ start }) => <TimeText time={start} /> },
+    { id: "start", header: "Start", width: 176, cell: ({ start }) => <TimeText time={start} /> },
     { id: "duration", header: "Length", width: 104, align: "right", cell: (item) => lengthText(item, collectedAt) },
     { id: "severity", header: "Severity", width: 88, cell: ({ severity }) => <SeverityBadge severity={severity} /> },
     {
@@ -41,15 +33,15 @@ function columnsOf(collectedAt: Micros | null): Column<DetailedItem>[] {
       cell: ({ object }) => (
         <span className="flex gap-1.5" title={object.namespace ?? undefined}>
           <span className="max-w-[45%] shrink-0 truncate text-muted">{object.kind}</span>
-          <MiddleText text={object.name} />
+          <NameText name={object.name} />
         </span>
       ),
     },
-    { id: "node", header: "Node", width: "minmax(110px, 1fr)", cell: ({ node }) => node && <MiddleText text={node} /> },
+    { id: "node", header: "Node", width: "minmax(124px, 1fr)", cell: ({ node }) => node && <NameText name={node} /> },
     {
       id: "label",
       header: "What",
-      width: "minmax(120px, 1fr)",
+      width: "minmax(130px, 1.2fr)",
       cell: ({ label }) => <span title={label}>{label}</span>,
     },
     {

@@ -3,20 +3,23 @@
 import type { ReactNode } from "react";
 import { AddNoteButton } from "@/components/notes";
 import { Button, ButtonLink, TimeText, useLinks } from "@/components/ui";
-import { countOf } from "@/lib/model/format";
+import { countOf, formatCount } from "@/lib/model/format";
 import { formatTime } from "@/lib/model/time";
 import type { TimeRange } from "@/lib/model/timeline";
 import { anchorOf } from "./items";
 
 export interface SpanBarProps {
   total: number | undefined;
+  /** With a filter: how many items match it at any time. */
+  matching: number | undefined;
   span: TimeRange | null;
+  onShowAll(): void;
   onZoom(): void;
   onClear(): void;
 }
 
 /** Says what the table lists, and offers what can be done with a moment or range selected on the ruler. */
-export function SpanBar({ total, span, onZoom, onClear }: SpanBarProps): ReactNode {
+export function SpanBar({ total, matching, span, onShowAll, onZoom, onClear }: SpanBarProps): ReactNode {
   const links = useLinks();
   const isRange = span !== null && span.to > span.from;
   return (
@@ -24,6 +27,11 @@ export function SpanBar({ total, span, onZoom, onClear }: SpanBarProps): ReactNo
       <h2 className="font-semibold whitespace-nowrap" aria-live="polite">
         {total === undefined ? "Items" : countOf(total, "item")} {isRange ? "in the selection" : "in view"}
       </h2>
+      {!span && total !== undefined && matching !== undefined && matching > total && (
+        <Button size="small" onClick={onShowAll}>
+          Show {formatCount(matching - total)} more at other times
+        </Button>
+      )}
       {span ? (
         <>
           <span className="min-w-0 flex-1 truncate text-xs text-muted">
@@ -42,7 +50,7 @@ export function SpanBar({ total, span, onZoom, onClear }: SpanBarProps): ReactNo
           <Button variant="ghost" size="small" icon="close" aria-label="Clear the selection" onClick={onClear} />
         </>
       ) : (
-        <span className="ml-auto truncate pr-2 text-xs text-muted">
+        <span className="ml-auto min-w-0 truncate pr-2 text-xs text-muted">
           Drag to pan · Ctrl+wheel or W/S to zoom · drag the ruler to select or add a note
         </span>
       )}

@@ -64,7 +64,7 @@ export function Stage({ grouping, onGrouping, onRange, ...canvas }: StageProps):
           {zoomButton("Zoom out", "minus", 2)}
           {zoomButton("Zoom in", "plus", 0.5)}
           <Button variant="ghost" size="small" onClick={() => onRange(whole)}>
-            All time
+            Fit all
           </Button>
         </div>
         <Minimap whole={whole} range={range} histogram={overall.data} onRangeChange={onRangeChange} />

@@ -1,17 +1,33 @@
 import { useMemo } from "react";
 import { useApi } from "@/components/ui";
 import type { LaneRow, LaneTree, TimelineFilter } from "@/lib/model/timeline";
+import type { CanvasRow } from "./canvas/scene";
 import type { DrawnChain } from "./chain";
 import { timelinePath } from "./use-lane-marks";
 import type { TimelineView } from "./view";
 
 export interface Rows {
   /** Pinned lanes, then the lanes of a finding's chain, then the tree. */
-  rows: LaneRow[];
+  rows: CanvasRow[];
   pinned: number;
   /** Lanes that match the filter; undefined while that is being asked. */
   lanes: number | undefined;
   error: Error | null;
+}
+
+const SHORT_GROUP = 10;
+
+/** Where a group lists few lanes, the offer of more moves into its own row. */
+export function foldMore(rows: readonly LaneRow[]): CanvasRow[] {
+  const folded: CanvasRow[] = [];
+  let group = 0;
+  for (const row of rows) {
+    if (row.type === "group") group = folded.length;
+    const head = folded[group];
+    if (row.type === "more" && head && folded.length - group <= SHORT_GROUP) folded[group] = { ...head, more: row };
+    else folded.push(row);
+  }
+  return folded;
 }
 
 export function useRows(
@@ -21,9 +37,13 @@ export function useRows(
   chain: DrawnChain | null,
   selectedLane: string | undefined,
 ): Rows {
-  const reveal = chain?.rows.some(({ id }) => id === selectedLane) ? null : selectedLane;
+  const shown = pin.includes(selectedLane ?? "") || chain?.rows.some(({ id, step }) => id === selectedLane && !step);
+  const reveal = shown ? null : selectedLane;
   const query = { ...filter, group, open, closed, pin, reveal };
   const { data, error } = useApi<LaneTree>(timelinePath(archiveId, "/lanes"), query, { keepPrevious: true });
-  const rows = useMemo(() => [...(data?.pinned ?? []), ...(chain?.rows ?? []), ...(data?.rows ?? [])], [data, chain]);
+  const rows = useMemo(
+    () => [...(data?.pinned ?? []), ...(chain?.rows ?? []), ...foldMore(data?.rows ?? [])],
+    [data, chain],
+  );
   return { rows, pinned: data?.pinned.length ?? 0, lanes: data?.lanes, error };
 }

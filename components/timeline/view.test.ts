@@ -65,14 +65,10 @@ describe("a drawn chain", () => {
   ];
   const drawn = drawChain({ chain } as DetailedFinding, bounds.to);
 
-  it("has a row for the root's node and for each timed link, numbered as in the finding", () => {
-    expect(drawn.rows.map(({ label }) => label)).toEqual(["a", "sdn", "installer", "operator"]);
-    expect(drawn.marks.map(({ number, cause }) => [number, cause])).toEqual([
-      [1, null],
-      [2, 1],
-      [4, 2],
-    ]);
-    expect(drawn.marks.at(-1)!.to).toBe(bounds.to);
+  it("has a row for the root's node and for each link, with or without a time", () => {
+    expect(drawn.rows.map(({ label }) => label)).toEqual(["a", "sdn", "installer", "untimed", "operator"]);
+    expect(drawn.steps.map(({ cause }) => cause)).toEqual([null, 1, 2, 2]);
+    expect(drawn.steps.slice(2).map(({ range }) => range?.to)).toEqual([undefined, bounds.to]);
   });
 
   it("frames the gap with its failure, and the whole chain", () => {

@@ -13,10 +13,17 @@ export const TIMELINE_PARAMS = {
   spanFrom: param.time(),
   spanTo: param.time(),
   finding: param.optionalText(),
-  sort: param.choice(ITEM_SORTS, "start"),
-  order: param.choice(["asc", "desc"], "asc"),
+  step: param.integer(1),
+  sort: param.choice(ITEM_SORTS, "severity"),
+  order: param.choice(["asc", "desc", "natural"], "natural"),
 };
 export type TimelineView = View<typeof TIMELINE_PARAMS>;
+
+/** Left to itself, the table has the worst, the longest or the most frequent first. */
+export function orderOf({ sort, order }: Pick<TimelineView, "sort" | "order">): "asc" | "desc" {
+  if (order !== "natural") return order;
+  return sort === "severity" || sort === "duration" || sort === "count" ? "desc" : "asc";
+}
 
 export function filterOf({ kind, node, namespace, severity, lane, q }: TimelineView): TimelineFilter {
   return { kind, node, namespace, severity, lane, q };

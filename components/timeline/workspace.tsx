@@ -3,22 +3,13 @@
 import { type ReactNode, useCallback, useMemo } from "react";
 import { useFindings } from "@/components/findings/use-findings";
 import { NoteList, useNotes } from "@/components/notes";
-import {
-  AppLink,
-  Button,
-  ErrorNotice,
-  FilterBar,
-  Notice,
-  useApi,
-  useLinks,
-  usePagedApi,
-  useView,
-} from "@/components/ui";
+import { Button, ErrorNotice, FilterBar, Notice, useApi, usePagedApi, useView } from "@/components/ui";
 import { type Micros, SECOND } from "@/lib/model/time";
 import {
   type DetailedItem,
   type Grouping,
   type LaneRow,
+  overlaps,
   padRange,
   type RelatedItems,
   type TimelineFilter,
@@ -30,14 +21,16 @@ import { readView } from "@/lib/model/view";
 import { BottomPanel } from "./bottom-panel";
 import { centreOn, clampRange } from "./canvas/viewport";
 import { drawChain } from "./chain";
-import { ItemDetails } from "./item-details";
+import { ItemDetails } from "./details/item-details";
+import { StepDetails } from "./details/step-details";
+import { FindingBar } from "./finding-bar";
 import { ItemTable } from "./item-table";
 import { itemRange, noteMarks } from "./items";
 import { SpanBar } from "./span-bar";
 import { Stage } from "./stage";
 import { timelinePath } from "./use-lane-marks";
 import { useRows } from "./use-rows";
-import { afterToggle, filterOf, rangeOf, spanOf, TIMELINE_PARAMS, type TimelineView, toggled } from "./view";
+import { afterToggle, filterOf, orderOf, rangeOf, spanOf, TIMELINE_PARAMS, type TimelineView, toggled } from "./view";
 
 export interface WorkspaceProps {
   archiveId: string;
@@ -49,11 +42,8 @@ export interface WorkspaceProps {
 
 const FILTERS = ["text", "time", "node", "namespace", "kind", "severity"] as const;
 const NO_SPAN = { spanFrom: null, spanTo: null };
+const NO_SELECTION = { item: null, step: null };
 const PAGE_ITEMS = 100;
-
-function overlaps(a: TimeRange, b: TimeRange): boolean {
-  return a.from <= b.to && b.from <= a.to;
-}
 
 /** For callbacks that must keep their identity, so that a frame renders no row's label again. */
 function currentView(): TimelineView {
@@ -63,12 +53,14 @@ function currentView(): TimelineView {
 /** The filters, the lanes, the table and the details, all showing what the address says. */
 export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: WorkspaceProps): ReactNode {
   const [view, setView] = useView(TIMELINE_PARAMS);
-  const links = useLinks();
   const filterText = JSON.stringify(filterOf(view));
   const filter = useMemo(() => JSON.parse(filterText) as TimelineFilter, [filterText]);
 
-  const finding = useFindings(archiveId, view.finding !== null).data?.findings.find(({ id }) => id === view.finding);
+  const findings = useFindings(archiveId).data?.findings;
+  const finding = findings?.find(({ id }) => id === view.finding);
   const chain = useMemo(() => (finding ? drawChain(finding, collectedAt) : null), [finding, collectedAt]);
+  const position = view.item === null ? (view.step ?? 0) - 1 : -1;
+  const [link, step] = [finding?.chain[position], chain?.steps[position]];
   const itemPath = view.item === null ? null : timelinePath(archiveId, `/items/${encodeURIComponent(view.item)}`);
   const itemQuery = useApi<DetailedItem>(itemPath, {}, { keepPrevious: true });
   const related = useApi<RelatedItems>(itemPath && `${itemPath}/related`, { ...filter });
@@ -82,14 +74,17 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
     clampRange(padRange(range, 0.15, range.to > range.from ? 0 : 10 * SECOND), bounds);
   const opening = chain?.whole ?? focus;
   const range = rangeOf(view, bounds, selection && !overlaps(selection, opening) ? closeUp(selection) : opening);
-  const span = spanOf(view);
+  const { spanFrom, spanTo } = view;
+  const span = useMemo(() => spanOf({ spanFrom, spanTo }), [spanFrom, spanTo]);
   const listed = span && span.to > span.from ? span : range;
-  const { sort, order } = view;
+  const [sort, order] = [view.sort, orderOf(view)];
   const items = usePagedApi<TimelinePage, DetailedItem>(
     timelinePath(archiveId),
     { ...filter, ...listed, sort, order, limit: PAGE_ITEMS },
     (page) => page.items,
   );
+  const filtered = Object.values(filter).some((value) => value.length > 0);
+  const matching = useApi<TimelinePage>(filtered ? timelinePath(archiveId) : null, { ...filter, limit: 1 });
   const { rows, pinned, lanes, error } = useRows(archiveId, view, filter, chain, item?.lane);
   const { notes } = useNotes(archiveId);
   const flags = useMemo(() => noteMarks(notes), [notes]);
@@ -97,17 +92,36 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
 
   const onToggle = useCallback((row: LaneRow) => setView(afterToggle(currentView(), row)), [setView]);
   const onPin = useCallback((row: LaneRow) => setView({ pin: toggled(currentView().pin, row.id) }), [setView]);
+  const onSelectStep = useCallback((number: number) => setView({ step: number, item: null }), [setView]);
   const onGrouping = useCallback((group: Grouping) => setView({ group, open: [], closed: [] }), [setView]);
 
   function select(chosen: DetailedItem | null | undefined, mode: "push" | "gesture" = "push"): void {
     if (!chosen) return;
     const own = itemRange(chosen, collectedAt);
-    setView({ item: chosen.id, ...(overlaps(own, range) ? {} : centreOn(range, own.from)) }, mode);
+    setView({ item: chosen.id, step: null, ...(overlaps(own, range) ? {} : centreOn(range, own.from)) }, mode);
   }
 
+  const selected = step?.range ?? selection;
+  const showAll = (): void => setView(padRange(bounds, 0.01, SECOND));
+  const drawer = {
+    onSelect: select,
+    onZoom: () => selected && setView(closeUp(selected)),
+    onClose: () => setView(NO_SELECTION),
+  };
+  const hasDetails = view.item !== null || step !== undefined;
+
   function fit(): void {
-    const chosen = span && span.to > span.from ? span : selection;
-    setView(chosen ? closeUp(chosen) : padRange(bounds, 0.01, SECOND));
+    const chosen = span && span.to > span.from ? span : selected;
+    if (chosen) setView(closeUp(chosen));
+    else showAll();
+  }
+
+  /** Along the selected lane or chain; with nothing selected, to the chain's root or the table's first item. */
+  function stepThrough(direction: -1 | 1): void {
+    const next = chain?.steps[step ? position + direction : 0];
+    if (item) select(related.data?.[direction < 0 ? "previous" : "next"], "gesture");
+    else if (next) setView({ step: next.number }, "gesture");
+    else if (!step) select(items.rows[0], "gesture");
   }
 
   return (
@@ -119,22 +133,7 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
           </Button>
         )}
       </FilterBar>
-      {finding && (
-        <div className="flex h-7 shrink-0 items-center gap-2 border-b bg-accent-soft pr-1 pl-3 text-xs">
-          <span className="shrink-0 font-semibold">Chain of the finding</span>
-          <AppLink href={links.finding(finding.id)} className="link min-w-0 truncate">
-            {finding.title}
-          </AppLink>
-          <Button
-            className="ml-auto"
-            variant="ghost"
-            size="small"
-            icon="close"
-            aria-label="Hide the chain"
-            onClick={() => setView({ finding: null })}
-          />
-        </div>
-      )}
+      <FindingBar findings={findings} chain={chain} />
       <ErrorNotice error={error} />
       {lanes === 0 && (
         <Notice tone="neutral" className="border-b">
@@ -154,26 +153,27 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
         selection={selection}
         selectedId={view.item}
         revealRow={item?.lane}
-        chain={chain?.marks}
+        selectedStep={step?.number}
+        onSelectStep={onSelectStep}
         notes={flags}
         grouping={view.group}
         onGrouping={onGrouping}
         onToggle={onToggle}
         onPin={onPin}
         onRange={(next) => setView(next, "gesture")}
-        onSelect={(mark) => setView({ item: mark?.id ?? null })}
+        onSelect={(mark) => setView({ item: mark?.id ?? null, step: null })}
         onSpan={({ from, to }) => setView({ spanFrom: from, spanTo: to > from ? to : null })}
         onFit={fit}
-        onStep={(direction) =>
-          select(item ? related.data?.[direction < 0 ? "previous" : "next"] : items.rows[0], "gesture")
-        }
-        onClear={() => setView({ item: null, ...NO_SPAN })}
+        onStep={stepThrough}
+        onClear={() => setView({ ...NO_SELECTION, ...NO_SPAN })}
       />
-      <BottomPanel initial={view.item === null ? 30 : 38}>
+      <BottomPanel initial={hasDetails ? 40 : 28}>
         <div className="flex min-w-0 flex-1 flex-col">
           <SpanBar
             total={items.first?.total}
+            matching={filtered ? matching.data?.total : undefined}
             span={span}
+            onShowAll={showAll}
             onZoom={() => span && setView({ ...closeUp(span), ...NO_SPAN })}
             onClear={() => setView(NO_SPAN)}
           />
@@ -185,23 +185,15 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
           <ItemTable
             items={items}
             collectedAt={collectedAt}
-            narrow={view.item !== null}
+            narrow={hasDetails}
             sort={{ id: sort, desc: order === "desc" }}
             onSort={({ id, desc }) => setView({ sort: TIMELINE_PARAMS.sort.read([id]), order: desc ? "desc" : "asc" })}
             selectedId={view.item}
             onSelect={select}
           />
         </div>
-        {view.item !== null && (
-          <ItemDetails
-            item={itemQuery}
-            related={related}
-            collectedAt={collectedAt}
-            onSelect={select}
-            onZoom={() => selection && setView(closeUp(selection))}
-            onClose={() => setView({ item: null })}
-          />
-        )}
+        {view.item !== null && <ItemDetails item={itemQuery} nearby={related} collectedAt={collectedAt} {...drawer} />}
+        {link && step && <StepDetails key={step.number} archiveId={archiveId} link={link} step={step} {...drawer} />}
       </BottomPanel>
     </div>
   );

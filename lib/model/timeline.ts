@@ -189,15 +189,23 @@ export interface TimelineSummary {
   kinds: string[];
 }
 
-/** What else happened around an item, nearest and worst first. Nearness claims no cause. */
-export interface RelatedItems {
+/** What else happened around a moment, on one node and to one owner. Nearness claims no cause. */
+export interface NearbyItems {
   from: string;
   to: string;
   node: { name: string; total: number; items: DetailedItem[] } | null;
-  owner: { object: ObjectRef; total: number; items: DetailedItem[] };
+  owner: { object: ObjectRef; total: number; items: DetailedItem[] } | null;
+}
+
+export interface RelatedItems extends NearbyItems {
   /** The items before and after it in its own lane. */
   previous: DetailedItem | null;
   next: DetailedItem | null;
+}
+
+/** Ranges that only touch overlap too. */
+export function overlaps(a: TimeRange, b: TimeRange): boolean {
+  return a.from <= b.to && b.from <= a.to;
 }
 
 /** Sorted, with ranges that touch or overlap made one. */

@@ -1,3 +1,4 @@
+import type { Severity } from "../model/contract";
 import type { DetailedFinding } from "../model/findings";
 import { HOUR, type Micros, parseTime, SECOND } from "../model/time";
 import {
@@ -24,8 +25,8 @@ export interface Lane extends StoredLane {
   /** When a state that was a warning or worse last ended, and whether any was critical. */
   lastTrouble: Micros | null;
   wasCritical: boolean;
-  /** It is a link in the chain of an active finding. */
-  implicated: boolean;
+  /** The severity of the worst active finding in whose chain it is a link. */
+  implicated: Severity | null;
 }
 
 /** An archive's timeline, open for queries. An item is a position in `columns`, which are in time order. */
@@ -47,9 +48,13 @@ export class Timeline {
     findings: readonly DetailedFinding[],
   ) {
     const active = findings.filter(({ status, severity }) => status === "active" && severity !== "info");
-    const implicated = new Set(
-      active.flatMap(({ chain }) => chain.flatMap(({ object }) => (object ? laneId(object) : []))),
+    // Findings come worst first, and the last entry for a key wins.
+    const implicated = new Map(
+      active
+        .toReversed()
+        .flatMap(({ chain, severity }) => chain.flatMap(({ object }) => (object ? [[laneId(object), severity]] : []))),
     );
+    const breakage = active.find(({ severity }) => severity === "critical");
     this.size = columns.id.length;
     this.shapes = catalogue.tracks.map(({ name }) => shapeOf(name));
     this.lanes = catalogue.lanes.map((lane, position) => {
@@ -61,7 +66,7 @@ export class Timeline {
         failing: null,
         lastTrouble: null,
         wasCritical: false,
-        implicated: implicated.has(id),
+        implicated: implicated.get(id) ?? null,
       };
     });
     this.laneById = new Map(this.lanes.map((lane) => [lane.id, lane]));
@@ -85,7 +90,7 @@ export class Timeline {
     this.summary = {
       bounds,
       focus:
-        bounds && padRange(chainRange(active[0], this.horizon) ?? this.lateStretch(bounds, onset), 0.06, 15 * SECOND),
+        bounds && padRange(chainRange(breakage, this.horizon) ?? this.lateStretch(bounds, onset), 0.06, 15 * SECOND),
       collectedAt: catalogue.collectedAt,
       items,
       lanes: this.lanes.length,

@@ -1,73 +1,95 @@
-import { formatTime, MINUTE } from "../model/time";
-import { type DetailedItem, laneId, type RelatedItems, type TimelineFilter, TONES } from "../model/timeline";
+import { formatTime, MINUTE, type Micros } from "../model/time";
+import {
+  type DetailedItem,
+  laneId,
+  type NearbyItems,
+  type RelatedItems,
+  type TimelineFilter,
+  TONES,
+} from "../model/timeline";
 import { NO_NODE } from "./timeline-files";
 import { maskOf } from "./timeline-filter";
 import type { Lane, Timeline } from "./timeline-index";
 import { describeItems } from "./timeline-items";
 
 const REACH = 5 * MINUTE;
-const MOST_ITEMS = 12;
+const MOST_ITEMS = 25;
 
-/** What began or ended near an item, on its node and among its owner's objects. The filter applies to its neighbours. */
+export interface Place {
+  at: Micros;
+  /** The end of what began at `at`. */
+  until?: Micros;
+  node?: string;
+  /** The id of a lane. */
+  lane?: string;
+  /** The item that is there itself. */
+  except?: number;
+}
+
+/** What began or ended near a moment, on a node and among the objects of a lane's owner. */
+export async function nearbyItems(timeline: Timeline, place: Place, signal?: AbortSignal): Promise<NearbyItems> {
+  const { start, end, node, tone, lane: lanes } = timeline.columns;
+  const { at, until = at } = place;
+  // For a state that lasted hours, what matters is how it began.
+  const [from, to] = [at - REACH, Math.min(until, at + REACH) + REACH];
+  const lane = timeline.laneById.get(place.lane ?? "");
+  const kin = lane ? timeline.lanes.map(kinship(lane)) : [];
+  const ownNode = timeline.catalogue.nodes.indexOf(place.node ?? "");
+
+  const onNode: number[] = [];
+  const ofOwner: number[] = [];
+  for (let item = 0; item < timeline.size && (start[item] as number) <= to; item++) {
+    if ((start[item] as number) < from && ((end[item] as number) < from || (end[item] as number) > to)) continue;
+    if (item === place.except || timeline.shapeOf(item) === "density") continue;
+    if (node[item] !== NO_NODE && node[item] === ownNode) onNode.push(item);
+    if (kin[lanes[item] as number]) ofOwner.push(item);
+  }
+
+  const timeOf = (item: number): Micros => ((start[item] as number) < from ? end[item] : start[item]) as number;
+  const concern = (item: number): number => Math.max(tone[item] as number, TONES.indexOf("busy"));
+  const telling = async (all: number[]): Promise<{ total: number; items: DetailedItem[] }> => {
+    all.sort((a, b) => concern(b) - concern(a) || Math.abs(timeOf(a) - at) - Math.abs(timeOf(b) - at));
+    const best = all.slice(0, MOST_ITEMS).sort((a, b) => timeOf(a) - timeOf(b) || a - b);
+    return { total: all.length, items: await describeItems(timeline, best, signal) };
+  };
+  const [nodeItems, ownerItems] = await Promise.all([telling(onNode), telling(ofOwner)]);
+  return {
+    from: formatTime(from),
+    to: formatTime(to),
+    node: place.node === undefined ? null : { name: place.node, ...nodeItems },
+    owner: lane ? { object: lane.owner ?? lane.object, ...ownerItems } : null,
+  };
+}
+
+/** What happened near an item, and its neighbours in its lane among those that pass the filter. */
 export async function relatedItems(
   timeline: Timeline,
   subject: number,
   filter: TimelineFilter = {},
   signal?: AbortSignal,
 ): Promise<RelatedItems> {
-  const { start, end, node, tone, lane: lanes } = timeline.columns;
-  const lane = timeline.laneOf(subject);
-  const began = start[subject] as number;
-  // For a state that lasted hours, what matters is how it began.
-  const [from, to] = [began - REACH, Math.min(timeline.endOf(subject), began + REACH) + REACH];
-  const owner = lane.owner ?? lane.object;
-  const kin = timeline.lanes.map(kinship(lane));
+  const { start, node, lane } = timeline.columns;
   const mask = await maskOf(timeline, filter);
-
-  const onNode: number[] = [];
-  const ofOwner: number[] = [];
-  let previous: number | undefined;
-  let next: number | undefined;
-  for (let item = 0; item < timeline.size; item++) {
-    if (item === subject || timeline.shapeOf(item) === "density") continue;
-    if (lanes[item] === lane.position && mask[item]) {
-      if (item < subject) previous = item;
-      else next ??= item;
+  const neighbour = async (direction: -1 | 1): Promise<DetailedItem | null> => {
+    for (let item = subject + direction; item >= 0 && item < timeline.size; item += direction) {
+      if (lane[item] !== lane[subject] || !mask[item] || timeline.shapeOf(item) === "density") continue;
+      return (await describeItems(timeline, [item], signal))[0] ?? null;
     }
-    const [first, last] = [start[item] as number, end[item] as number];
-    if (first > to || (first < from && (last < from || last > to))) continue;
-    if (node[item] !== NO_NODE && node[item] === node[subject]) onNode.push(item);
-    if (kin[lanes[item] as number]) ofOwner.push(item);
-  }
-
-  const distance = (item: number): number =>
-    Math.min(Math.abs((start[item] as number) - began), Math.abs((end[item] as number) - began));
-  const concern = (item: number): number => Math.max(tone[item] as number, TONES.indexOf("busy"));
-  const telling = (items: number[]): Promise<DetailedItem[]> => {
-    const best = items.toSorted((a, b) => concern(b) - concern(a) || distance(a) - distance(b)).slice(0, MOST_ITEMS);
-    return describeItems(
-      timeline,
-      best.sort((a, b) => a - b),
-      signal,
-    );
+    return null;
   };
-  const one = async (item: number | undefined): Promise<DetailedItem | null> =>
-    (await describeItems(timeline, item === undefined ? [] : [item], signal))[0] ?? null;
-  const [nodeItems, ownerItems, before, after] = await Promise.all([
-    telling(onNode),
-    telling(ofOwner),
-    one(previous),
-    one(next),
+  const place = {
+    at: start[subject] as number,
+    until: timeline.endOf(subject),
+    node: timeline.catalogue.nodes[node[subject] as number],
+    lane: timeline.laneOf(subject).id,
+    except: subject,
+  };
+  const [nearby, previous, next] = await Promise.all([
+    nearbyItems(timeline, place, signal),
+    neighbour(-1),
+    neighbour(1),
   ]);
-  const name = timeline.catalogue.nodes[node[subject] as number];
-  return {
-    from: formatTime(from),
-    to: formatTime(to),
-    node: name === undefined ? null : { name, total: onNode.length, items: nodeItems },
-    owner: { object: owner, total: ofOwner.length, items: ownerItems },
-    previous: before,
-    next: after,
-  };
+  return { ...nearby, previous, next };
 }
 
 /** An operator's kin is everything in its namespaces; any other object's is its workload and that workload's pods. */

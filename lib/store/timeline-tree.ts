@@ -32,8 +32,8 @@ const FEW_LANES = 30;
 const Concern = { none: 0, pastWarning: 1, pastCritical: 2, warning: 3, critical: 4, implicated: 5 } as const;
 
 function concernOf({ implicated, failing, wasCritical, lastTrouble }: Lane): number {
-  if (implicated) return Concern.implicated;
-  if (failing) return Concern[failing];
+  if (implicated === "critical") return Concern.implicated;
+  if (failing || implicated) return Concern[failing ?? "warning"];
   return wasCritical ? Concern.pastCritical : lastTrouble === null ? Concern.none : Concern.pastWarning;
 }
 

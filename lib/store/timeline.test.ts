@@ -150,8 +150,8 @@ describe("related items", () => {
     const crash = result.timeline.itemWithId(result.find("cart-a", "Error (exit 1)").id)!;
     const { node, owner, previous, next } = await relatedItems(result.timeline, crash);
     expect(node!.items.map(({ label }) => label)).toEqual(["Started", "Unready", "Killing", "CrashLoopBackOff"]);
-    expect(owner.object).toMatchObject({ kind: "Deployment", name: "cart" });
-    expect(owner.items.map(({ label }) => label)).toEqual(["Started", "Unready", "CrashLoopBackOff", "Unhealthy"]);
+    expect(owner!.object).toMatchObject({ kind: "Deployment", name: "cart" });
+    expect(owner!.items.map(({ label }) => label)).toEqual(["Started", "Unready", "CrashLoopBackOff", "Unhealthy"]);
     expect([previous!.label, next!.label]).toEqual(["Unready", "CrashLoopBackOff"]);
   });
 });

@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { DAY, HOUR, MILLISECOND, MINUTE, parseTime, SECOND } from "@/lib/model/time";
 import { gapsIn, laneRow, type Mark } from "@/lib/model/timeline";
+import { placeSteps } from "./chain-layout";
 import { boxesOf, hitTest, placeRows, ROW_HEIGHT, rowAt, visiblePart } from "./layout";
-import { placeBadges } from "./paint-chain";
+import type { Step } from "./scene";
 import { ticksOf } from "./ticks";
 import { lengthOf, panRange, scaleOf, tileOf, zoomRange } from "./viewport";
 
@@ -124,22 +125,45 @@ describe("marks", () => {
   });
 });
 
-describe("a chain's badges", () => {
-  it("stay in sight and apart", () => {
-    const link = (number: number, from: number) => ({
-      row: "a",
-      from,
-      to: from,
-      number,
-      cause: null,
-      gap: null,
-      failedAt: null,
-    });
-    const badges = placeBadges({
-      chain: [link(1, -500), link(2, -400), link(3, 5000)],
-      scale: pixels,
-      middleOf: () => 10,
-    });
-    expect(badges.map(({ x }) => x)).toEqual([10, 32, 990]);
+describe("a chain's steps", () => {
+  const step = (number: number, cause: number | null, range: Step["range"], failedAt: number | null = null): Step => ({
+    ...{ number, cause, range, failedAt },
+    ...{ label: "Ten chars.", why: null, tone: "critical", gap: null },
+  });
+  const place = (...steps: Step[]) => placeSteps(steps, pixels, (text) => 6 * text.length);
+
+  it("put each effect right of its cause, even when they began together", () => {
+    const together = { from: 500, to: 900 };
+    const placed = place(step(1, null, together), step(2, 1, together), step(3, 2, together), step(4, 1, together));
+    expect(placed.map(({ x }) => x)).toEqual([440, 464, 488, 488]);
+    expect(placed.map(({ bar }) => bar!.left)).toEqual([500, 500, 500, 500]);
+  });
+
+  it("say in words what is out of sight or has no time", () => {
+    const placed = place(
+      step(1, null, { from: -9 * SECOND, to: -5 * SECOND }),
+      step(2, 1, null),
+      step(3, 2, { from: 1000 + MINUTE, to: HOUR }),
+    );
+    expect(placed.map(({ bar, text }) => [bar, text])).toEqual([
+      [null, "← Ten chars. · 5 s earlier"],
+      [null, "Ten chars. · no time recorded"],
+      [null, "Ten chars. · 1 min later →"],
+    ]);
+  });
+
+  it("keep their words in sight, and clear of the mark of failure", () => {
+    const [wide, narrow, atEdge, failed] = [
+      step(1, null, { from: 200, to: 600 }),
+      step(1, null, { from: 200, to: 220 }),
+      step(1, null, { from: 980, to: 990 }),
+      step(1, null, { from: 200, to: 600 }, 230),
+    ].flatMap((own) => place(own));
+    expect([wide, narrow, atEdge, failed]).toMatchObject([
+      { textX: 206, textInBar: true },
+      { textX: 232, textInBar: false },
+      { textX: 908, x: 896 },
+      { textX: 242, textInBar: false },
+    ]);
   });
 });

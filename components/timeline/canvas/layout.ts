@@ -1,4 +1,5 @@
-import { type LaneRow, type Mark, type MarkShape, TONES } from "@/lib/model/timeline";
+import { type Mark, type MarkShape, TONES, type Tone } from "@/lib/model/timeline";
+import type { CanvasRow } from "./scene";
 import type { Scale } from "./viewport";
 
 //            0                                   width
@@ -17,7 +18,7 @@ export const ROW_HEIGHT = 26;
 export const NARROWEST_BAR = 7;
 
 export interface PlacedRow {
-  row: LaneRow;
+  row: CanvasRow;
   /** Its place among all rows. The same lane can be both pinned and in the tree. */
   position: number;
   y: number;
@@ -33,11 +34,11 @@ export interface RowLayout {
 }
 
 /** The rows in sight, the pinned ones last so that they are drawn over the others. */
-export function placeRows(rows: readonly LaneRow[], { top, height, scrollTop, pinned }: RowLayout): PlacedRow[] {
+export function placeRows(rows: readonly CanvasRow[], { top, height, scrollTop, pinned }: RowLayout): PlacedRow[] {
   const fixed = Math.max(0, Math.min(pinned, rows.length, Math.floor((height - top) / 2 / ROW_HEIGHT)));
   const first = fixed + Math.floor(scrollTop / ROW_HEIGHT);
   const last = Math.ceil((scrollTop + height - top) / ROW_HEIGHT);
-  const place = (row: LaneRow, position: number): PlacedRow => {
+  const place = (row: CanvasRow, position: number): PlacedRow => {
     const stays = position < fixed;
     return { row, position, pinned: stays, y: top + position * ROW_HEIGHT - (stays ? 0 : scrollTop) };
   };
@@ -64,17 +65,21 @@ export interface Box {
 type Strip = readonly [top: number, height: number];
 const ALONE: Strip = [5, 16];
 const STACKED: Record<MarkShape, Strip> = { state: [2, 15], event: [17, 6], density: [23, 2] };
+export const STEP_BAR: Strip = [2, 16];
+const UNDER_STEP: Strip = [20, 3];
 const OFF_CANVAS = 20;
+const TONE_RANKS = Object.fromEntries(TONES.map((tone, rank) => [tone, rank])) as Record<Tone, number>;
 
 /** A row's marks in sight, in drawing order: the worst last, and of equal ones the shortest. */
-export function boxesOf(row: LaneRow, marks: readonly Mark[], scale: Scale): Box[] {
+export function boxesOf(row: CanvasRow, marks: readonly Mark[], scale: Scale): Box[] {
   const hasStates = row.type !== "track" && marks.some(({ shape }) => shape === "state");
   const boxes: Box[] = [];
   for (const mark of marks) {
+    if (row.step && (mark.shape !== "state" || mark.tone === "quiet")) continue;
     const [left, right] = [scale.x(mark.start), scale.x(mark.end)];
     if (right < -NARROWEST_BAR || left > scale.width + NARROWEST_BAR) continue;
     const stacked = hasStates || (row.type !== "track" && mark.shape === "density");
-    const [top, height] = stacked ? STACKED[mark.shape] : ALONE;
+    const [top, height] = row.step ? UNDER_STEP : stacked ? STACKED[mark.shape] : ALONE;
     boxes.push({
       mark,
       left: Math.max(left, -OFF_CANVAS),
@@ -83,7 +88,7 @@ export function boxesOf(row: LaneRow, marks: readonly Mark[], scale: Scale): Box
       height,
     });
   }
-  const layer = (box: Box): number => (isSymbol(box) ? TONES.length : 0) + TONES.indexOf(box.mark.tone);
+  const layer = (box: Box): number => (isSymbol(box) ? TONES.length : 0) + TONE_RANKS[box.mark.tone];
   return boxes.sort((a, b) => layer(a) - layer(b) || b.right - b.left - (a.right - a.left));
 }
 

@@ -1,5 +1,5 @@
 import { SECOND } from "@/lib/model/time";
-import { gapsIn, type Tone } from "@/lib/model/timeline";
+import { gapsIn, overlaps, type Tone } from "@/lib/model/timeline";
 import { type Box, isSymbol, ROW_HEIGHT, visiblePart } from "./layout";
 import { BOLD_FONT, FONT, fillRect, fitText, hatchOf, type Pen, traceSymbol, verticalLine } from "./pen";
 import type { Colors, Scene } from "./scene";
@@ -14,7 +14,7 @@ interface Look {
 }
 
 /** Trouble is solid, and all else pale, so that the eye finds it among hundreds of bars. */
-function looksOf(colors: Colors): Record<Tone, Look> {
+export function looksOf(colors: Colors): Record<Tone, Look> {
   return {
     quiet: { fill: colors["neutral-fill"], edge: colors["neutral-fill"], ink: colors.muted },
     neutral: { fill: colors.sunken, edge: colors["line-strong"], ink: colors.muted },
@@ -31,7 +31,9 @@ export function paintRows(pen: Pen, scene: Scene): void {
     paintGround(pen, scene, row);
     for (const [position, box] of row.boxes.entries()) {
       const look = looks[box.mark.tone];
-      if (box.mark.shape === "density") paintDensity(pen, box, row.y, look);
+      if (row.row.step)
+        fillRect(pen, look.edge, box.left, row.y + box.top, Math.max(2, box.right - box.left), box.height);
+      else if (box.mark.shape === "density") paintDensity(pen, box, row.y, look);
       else if (box.mark.shape === "event") paintEvent(pen, box, row.y, look, scene.colors);
       else if (isSymbol(box)) paintSymbol(pen, box, row.y, look, scene.colors);
       else paintBar(pen, scene, row, position, look);
@@ -42,10 +44,11 @@ export function paintRows(pen: Pen, scene: Scene): void {
   if (lastPinned) fillRect(pen, scene.colors["line-strong"], 0, lastPinned.y + ROW_HEIGHT - 1, scene.scale.width, 1);
 }
 
-function paintGround(pen: Pen, { scale, colors, ticks }: Scene, { row, y, lane }: Row): void {
+function paintGround(pen: Pen, { scale, colors, ticks, gap }: Scene, { row, y, lane }: Row): void {
   fillRect(pen, row.type === "group" ? colors.sunken : colors.panel, 0, y, scale.width, ROW_HEIGHT);
   for (const { time } of ticks) verticalLine(pen, colors.line, scale.x(time), y, y + ROW_HEIGHT, 0.55);
-  if (lane) {
+  // A link is evidence of its own, whatever its lane covers.
+  if (lane && !row.step) {
     const known = { from: Math.max(scale.range.from, lane.loaded.from), to: Math.min(scale.range.to, lane.loaded.to) };
     pen.fillStyle = hatchOf(pen, colors["line-strong"]);
     pen.globalAlpha = 0.7;
@@ -55,6 +58,11 @@ function paintGround(pen: Pen, { scale, colors, ticks }: Scene, { row, y, lane }
     pen.globalAlpha = 1;
   }
   fillRect(pen, colors.line, 0, y + ROW_HEIGHT - 1, scale.width, 1, 0.7);
+  if (gap && overlaps(gap, scale.range)) {
+    const [left, right] = [Math.max(-2, scale.x(gap.from)), Math.min(scale.width + 2, scale.x(gap.to))];
+    fillRect(pen, colors["critical-fill"], left, y, right - left, ROW_HEIGHT, 0.14);
+    for (const x of [left, right]) verticalLine(pen, colors["critical-fill"], x, y, y + ROW_HEIGHT, 0.6);
+  }
 }
 
 function paintBar(pen: Pen, scene: Scene, { row, y, boxes }: Row, position: number, look: Look): void {
@@ -135,12 +143,13 @@ function paintDensity(pen: Pen, { mark, left, right, top, height }: Box, y: numb
 
 function paintSelection(pen: Pen, { selection, selectedId, scale, colors }: Scene, { row, y, boxes }: Row): void {
   const exact = row.type === "group" ? undefined : boxes.find(({ mark }) => mark.id === selectedId && mark.items === 1);
-  const merged = selection?.rows.includes(row.id) && {
-    left: Math.max(-20, scale.x(selection.from)),
-    right: Math.min(scale.width + 20, scale.x(selection.to)),
-    top: 2,
-    height: ROW_HEIGHT - 5,
-  };
+  const merged = !row.step &&
+    selection?.rows.includes(row.id) && {
+      left: Math.max(-20, scale.x(selection.from)),
+      right: Math.min(scale.width + 20, scale.x(selection.to)),
+      top: 2,
+      height: ROW_HEIGHT - 5,
+    };
   const box = exact ?? merged;
   if (!box || box.right < box.left) return;
   const margin = box.right - box.left < 10 ? 6 : 1;

@@ -1,39 +1,43 @@
 import { formatDuration } from "@/lib/model/time";
-import type { TimeRange } from "@/lib/model/timeline";
+import { overlaps, type TimeRange } from "@/lib/model/timeline";
 import { RULER_HEIGHT } from "./layout";
-import { paintChain, paintGapLabels } from "./paint-chain";
+import { paintChain } from "./paint-chain";
 import { paintHistogram } from "./paint-histogram";
 import { paintRows } from "./paint-rows";
-import { FONT, fillRect, type Pen, tag, verticalLine } from "./pen";
+import { FONT, fillRect, type Pen, paintTag, placeTag, type Tag, verticalLine } from "./pen";
 import type { NoteMark, Scene } from "./scene";
 
 /** A note's flag is this wide at most, and shows as many characters. */
 const [FLAG_WIDTH, FLAG_CHARACTERS] = [130, 20];
 
 export function paint(pen: Pen, scene: Scene): void {
-  const { scale, colors, top, height, collectedAt, span, selection } = scene;
+  const { scale, colors, top, height, collectedAt, span, selection, gap } = scene;
+  const tagOf = (text: string, x: number): Tag => placeTag(pen, text, x, scale.width);
+  const lengthTag = (prefix: string, range: TimeRange | null | undefined): Tag | null =>
+    range && range.to > range.from && overlaps(range, scale.range)
+      ? tagOf(prefix + formatDuration(range.to - range.from), scale.x(range.from))
+      : null;
+  const [gapTag, spanTag] = [lengthTag("Gap of ", gap), lengthTag("", span)];
   pen.textBaseline = "middle";
   fillRect(pen, colors.panel, 0, 0, scale.width, height);
   paintRows(pen, scene);
   paintChain(pen, scene);
-  paintHeader(pen, scene);
+  paintHeader(pen, scene, [gapTag, spanTag]);
   if (selection) paintBand(pen, scene, selection, colors.ink, 0, 0.3);
   if (typeof collectedAt === "number" && collectedAt >= scale.range.from && collectedAt <= scale.range.to) {
     const x = scale.x(collectedAt);
     verticalLine(pen, colors.muted, x, RULER_HEIGHT, height);
-    if (top > RULER_HEIGHT) tag(pen, "Collected", x + 2, RULER_HEIGHT + 10, scale.width, colors.sunken, colors.muted);
+    if (top > RULER_HEIGHT) paintTag(pen, tagOf("Collected", x + 2), RULER_HEIGHT + 10, colors.sunken, colors.muted);
   }
   for (const note of scene.notes ?? []) {
     if (!paintBand(pen, scene, note, colors.note, 0.08, 0.8)) continue;
     const line = note.text.trim().split("\n", 1)[0] ?? "";
     const text = line.length > FLAG_CHARACTERS ? `${line.slice(0, FLAG_CHARACTERS - 1)}…` : line;
-    tag(pen, text, scale.x(note.from), top - 9, scale.width, colors.note, colors["on-accent"]);
+    paintTag(pen, tagOf(text, scale.x(note.from)), top - 9, colors.note, colors["on-accent"]);
   }
-  paintGapLabels(pen, scene);
-  if (span && paintBand(pen, scene, span, colors.accent, 0.12, 1) && span.to > span.from) {
-    const length = formatDuration(span.to - span.from);
-    tag(pen, length, scale.x(span.from), RULER_HEIGHT / 2, scale.width, colors.accent, colors["on-accent"]);
-  }
+  if (span) paintBand(pen, scene, span, colors.accent, 0.12, 1);
+  if (gapTag) paintTag(pen, gapTag, RULER_HEIGHT / 2, colors.critical, colors["on-accent"]);
+  if (spanTag) paintTag(pen, spanTag, RULER_HEIGHT / 2, colors.accent, colors["on-accent"]);
 }
 
 /** The note whose flag is at this point. */
@@ -45,7 +49,7 @@ export function noteAt({ notes = [], scale, top }: Scene, x: number, y: number):
   });
 }
 
-function paintHeader(pen: Pen, { scale, colors, ticks, top, histogram }: Scene): void {
+function paintHeader(pen: Pen, { scale, colors, ticks, top, histogram }: Scene, tags: readonly (Tag | null)[]): void {
   fillRect(pen, colors.panel, 0, 0, scale.width, top);
   fillRect(pen, colors.sunken, 0, 0, scale.width, RULER_HEIGHT);
   pen.font = FONT;
@@ -53,7 +57,9 @@ function paintHeader(pen: Pen, { scale, colors, ticks, top, histogram }: Scene):
     const x = scale.x(time);
     verticalLine(pen, colors["line-strong"], x, 5, RULER_HEIGHT);
     pen.fillStyle = colors.muted;
-    if (x + 6 * label.length < scale.width) pen.fillText(label, x + 5, RULER_HEIGHT / 2 + 1);
+    const end = x + 7 + 6 * label.length;
+    const covered = tags.some((tag) => tag && tag.left < end && tag.right > x + 4);
+    if (end < scale.width && !covered) pen.fillText(label, x + 5, RULER_HEIGHT / 2 + 1);
   }
   if (histogram) paintHistogram(pen, histogram, scale, colors, [RULER_HEIGHT + 3, top - 1]);
   fillRect(pen, colors.line, 0, RULER_HEIGHT - 1, scale.width, 1);
@@ -63,7 +69,7 @@ function paintHeader(pen: Pen, { scale, colors, ticks, top, histogram }: Scene):
 /** False when the range is out of sight. */
 function paintBand(pen: Pen, scene: Scene, range: TimeRange, color: string, fill: number, edge: number): boolean {
   const { scale, height } = scene;
-  if (range.to < scale.range.from || range.from > scale.range.to) return false;
+  if (!overlaps(range, scale.range)) return false;
   const [left, right] = [Math.max(-2, scale.x(range.from)), Math.min(scale.width + 2, scale.x(range.to))];
   fillRect(pen, color, left, RULER_HEIGHT, right - left, height, fill);
   for (const x of new Set([left, right])) verticalLine(pen, color, x, RULER_HEIGHT, height, edge);

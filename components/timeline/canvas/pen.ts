@@ -2,7 +2,9 @@ import type { Tone } from "@/lib/model/timeline";
 
 export type Pen = CanvasRenderingContext2D;
 
-const FAMILY = 'system-ui, -apple-system, "Segoe UI", Roboto, "Noto Sans", "Liberation Sans", sans-serif';
+// The page's own list, in app/globals.css.
+const FAMILY =
+  '-apple-system, BlinkMacSystemFont, "Segoe UI", "Adwaita Sans", Roboto, "Noto Sans", "Liberation Sans", system-ui, sans-serif';
 export const FONT = `11px ${FAMILY}`;
 export const BOLD_FONT = `600 11px ${FAMILY}`;
 
@@ -50,14 +52,26 @@ export function fitText(pen: Pen, text: string, x: number, y: number, room: numb
   else if (kept >= 4) pen.fillText(`${text.slice(0, kept)}…`, x, y, room);
 }
 
-/** A rounded label whose left edge is at `x`, moved as needed to stay within `limit`. */
-export function tag(pen: Pen, text: string, x: number, y: number, limit: number, fill: string, ink: string): void {
+/** A rounded label. */
+export interface Tag {
+  text: string;
+  left: number;
+  right: number;
+}
+
+/** Its left edge is at `x`, moved as needed to stay within `limit`. */
+export function placeTag(pen: Pen, text: string, x: number, limit: number): Tag {
   pen.font = BOLD_FONT;
   const width = pen.measureText(text).width + 10;
   const left = Math.max(0, Math.min(x, limit - width));
+  return { text, left, right: left + width };
+}
+
+export function paintTag(pen: Pen, { text, left, right }: Tag, y: number, fill: string, ink: string): void {
+  pen.font = BOLD_FONT;
   pen.fillStyle = fill;
   pen.beginPath();
-  pen.roundRect(left, y - 8, width, 16, 3);
+  pen.roundRect(left, y - 8, right - left, 16, 3);
   pen.fill();
   pen.fillStyle = ink;
   pen.fillText(text, left + 5, y + 0.5);

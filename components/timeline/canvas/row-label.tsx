@@ -1,15 +1,18 @@
 import { memo, type ReactNode } from "react";
-import { Button, cx, Icon, MiddleText } from "@/components/ui";
+import { Button, cx, Icon } from "@/components/ui";
 import type { LaneRow } from "@/lib/model/timeline";
+import { NameText } from "../name-text";
 import { ROW_HEIGHT } from "./layout";
+import type { CanvasRow } from "./scene";
 
 export interface RowActions {
   onToggle?(row: LaneRow): void;
   onPin?(row: LaneRow): void;
+  onSelectStep?(number: number): void;
 }
 
 interface RowLabelProps extends RowActions {
-  row: LaneRow;
+  row: CanvasRow;
   y: number;
   fixed: boolean;
   isPinned: boolean;
@@ -18,10 +21,11 @@ interface RowLabelProps extends RowActions {
 const INDENT = 14;
 
 /** Labels are elements and not drawn, so that they can be focused, read aloud and copied. */
-export const RowLabel = memo(function RowLabel({ row, y, fixed, isPinned, onToggle, onPin }: RowLabelProps): ReactNode {
-  const { type, label, expanded, failing, object } = row;
+export const RowLabel = memo(function RowLabel(props: RowLabelProps): ReactNode {
+  const { row, y, fixed, isPinned, onToggle, onPin, onSelectStep } = props;
+  const { type, label, expanded, failing, object, step, more } = row;
   const toggles = expanded !== null && onToggle !== undefined;
-  const note = type === "lane" ? object?.kind : row.detail;
+  const note = type === "lane" ? object?.kind : more ? null : row.detail;
   const content = (
     <>
       {toggles && <Icon name={type === "more" ? "plus" : expanded ? "down" : "right"} className="size-3 text-muted" />}
@@ -31,7 +35,13 @@ export const RowLabel = memo(function RowLabel({ row, y, fixed, isPinned, onTogg
           <span className="sr-only">{failing} at collection:</span>
         </span>
       )}
-      <MiddleText text={label} tail={12} />
+      {step && (
+        <span className="w-4 shrink-0 font-semibold text-accent">
+          {step.number}
+          <span className="sr-only"> {step.label}: </span>
+        </span>
+      )}
+      <NameText name={label} />
       {note && (
         <span className="ml-auto shrink-0 pl-1 text-[11px] font-normal text-muted">
           {SHORT_KINDS.get(note) ?? note}
@@ -52,14 +62,14 @@ export const RowLabel = memo(function RowLabel({ row, y, fixed, isPinned, onTogg
         fixed && "z-10",
       )}
     >
-      {toggles ? (
+      {toggles || (step && onSelectStep) ? (
         <button
           type="button"
-          aria-expanded={expanded}
+          aria-expanded={expanded ?? undefined}
           title={title}
           style={style}
           className={cx(layout, "hover:bg-hover")}
-          onClick={() => onToggle(row)}
+          onClick={() => (step ? onSelectStep?.(step.number) : onToggle?.(row))}
         >
           {content}
         </button>
@@ -67,6 +77,16 @@ export const RowLabel = memo(function RowLabel({ row, y, fixed, isPinned, onTogg
         <span title={title} style={style} className={layout}>
           {content}
         </span>
+      )}
+      {more && (
+        <button
+          type="button"
+          aria-label={`${more.label} in ${label}`}
+          className="h-full shrink-0 px-1.5 text-[11px] font-normal text-accent hover:bg-hover"
+          onClick={() => onToggle?.(more)}
+        >
+          {more.label}
+        </button>
       )}
       {onPin && (type === "lane" || type === "track") && (
         <span

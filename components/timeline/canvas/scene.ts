@@ -1,5 +1,5 @@
 import type { Micros } from "@/lib/model/time";
-import type { LaneMarks, SeverityHistogram, TimeRange } from "@/lib/model/timeline";
+import type { LaneMarks, LaneRow, SeverityHistogram, TimeRange } from "@/lib/model/timeline";
 import type { Box, PlacedRow } from "./layout";
 import type { Tick } from "./ticks";
 import type { Scale } from "./viewport";
@@ -33,14 +33,25 @@ export interface LoadedLane extends LaneMarks {
   loaded: TimeRange;
 }
 
-/** One link of a finding's chain, drawn on the first row with its id. */
-export interface ChainMark extends TimeRange {
-  row: string;
+/** One link of a finding's chain. */
+export interface Step {
   /** Its place in the chain, from 1, and that of its cause. */
   number: number;
   cause: number | null;
+  label: string;
+  why: string | null;
+  tone: "critical" | "warning" | "busy";
+  /** Null when its source has no times. */
+  range: TimeRange | null;
   gap: TimeRange | null;
   failedAt: Micros | null;
+}
+
+export interface CanvasRow extends LaneRow {
+  /** The row shows this link, over a thin strip of its lane's own states. */
+  step?: Step;
+  /** For a group: the row that stands for its unlisted lanes, offered in the group's own label to save a line. */
+  more?: LaneRow;
 }
 
 export interface NoteMark extends TimeRange {
@@ -55,7 +66,7 @@ export interface Overlays {
   span?: TimeRange | null;
   /** The selected item. Merged marks have lost its id, so it is found by its place. */
   selection?: (TimeRange & { rows: readonly string[] }) | null;
-  chain?: readonly ChainMark[];
+  selectedStep?: number | null;
   notes?: readonly NoteMark[];
   collectedAt?: Micros | null;
 }
@@ -67,8 +78,11 @@ export interface Scene extends Overlays {
   height: number;
   ticks: readonly Tick[];
   rows: readonly (PlacedRow & { boxes: Box[]; lane: LoadedLane | undefined })[];
-  /** The middle of the first row with this id, in sight or not. */
-  middleOf(row: string): number | null;
+  /** The chain's links, each with the top of its row, in sight or not. */
+  steps: readonly (Step & { y: number })[];
+  /** Above this they have scrolled under the header or the pinned rows. */
+  stepsTop: number;
+  gap: TimeRange | null;
   selectedId?: string | null;
   colors: Colors;
 }

@@ -4,14 +4,15 @@ import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, us
 import { createPortal } from "react-dom";
 import { cx, useThemeColors, useZone } from "@/components/ui";
 import { formatTime, type Micros, SECOND } from "@/lib/model/time";
-import { type LaneRow, type Mark, padRange, type TimeRange } from "@/lib/model/timeline";
+import { type Mark, padRange, type TimeRange } from "@/lib/model/timeline";
 import { wallClock, zoneLabel } from "@/lib/model/zone";
+import { markAt, stepAt } from "./hits";
 import { boxesOf, HISTOGRAM_HEIGHT, placeRows, ROW_HEIGHT, RULER_HEIGHT } from "./layout";
 import { noteAt, paint } from "./paint";
 import { type RowActions, RowLabel } from "./row-label";
-import { COLOR_TOKENS, type LoadedLane, type Overlays, type Scene } from "./scene";
+import { type CanvasRow, COLOR_TOKENS, type LoadedLane, type Overlays, type Scene } from "./scene";
 import { ticksOf } from "./ticks";
-import { markAt, Tooltip } from "./tooltip";
+import { Tooltip } from "./tooltip";
 import { type Point, useGestures } from "./use-gestures";
 import { penFor, useSize } from "./use-surface";
 import { clampRange, lengthOf, scaleOf } from "./viewport";
@@ -21,7 +22,7 @@ export const LABEL_WIDTH = 300;
 export interface TimelineCanvasProps extends Overlays, RowActions {
   /** The accessible name. */
   label?: string;
-  rows: readonly LaneRow[];
+  rows: readonly CanvasRow[];
   /** By row id. Rows that are absent are still loading. */
   lanes: ReadonlyMap<string, LoadedLane>;
   range: TimeRange;
@@ -81,55 +82,50 @@ export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
   );
 
   const { pointer, draftSpan, handlers } = useGestures({ ...props, canvas, scroller, width, top, onClick, onKey });
-  const { histogram, selection, chain, notes, collectedAt, selectedId } = props;
-  const span = draftSpan ?? props.span;
-  const scene = useMemo((): Scene => {
-    const scale = scaleOf(range, width);
-    const drawn = placed.map((place) => {
+  const scale = scaleOf(range, width);
+  const fixed = placed.filter((place) => place.pinned).length;
+  const steps = useMemo(
+    () => rows.flatMap(({ step }, position) => (step ? { ...step, y: top + position * ROW_HEIGHT - scrollTop } : [])),
+    [rows, top, scrollTop],
+  );
+  const drawn = useMemo(() => {
+    const own = scaleOf({ from: range.from, to: range.to }, width);
+    return placed.map((place) => {
       const lane = lanes.get(place.row.id);
-      return { ...place, lane, boxes: boxesOf(place.row, lane?.marks ?? [], scale) };
+      return { ...place, lane, boxes: boxesOf(place.row, lane?.marks ?? [], own) };
     });
-    const middleOf = (id: string): number | null => {
-      const position = rows.findIndex((row) => row.id === id);
-      const y = placed.find((place) => place.position === position)?.y ?? top + position * ROW_HEIGHT - scrollTop;
-      return position < 0 ? null : y + 9.5;
-    };
-    const overlays = { histogram, span, selection, chain, notes, collectedAt, selectedId };
-    return {
-      ...overlays,
-      scale,
-      top,
-      height,
-      ticks: ticksOf(range, width, zone, origin),
-      rows: drawn,
-      middleOf,
-      colors,
-    };
-  }, [
-    range,
-    width,
-    height,
-    top,
-    scrollTop,
-    rows,
-    placed,
-    lanes,
-    zone,
-    origin,
-    colors,
-    histogram,
-    span,
-    selection,
-    chain,
-    notes,
-    collectedAt,
-    selectedId,
-  ]);
+  }, [range.from, range.to, width, placed, lanes]);
+  const { histogram, selection, notes, collectedAt, selectedId, selectedStep } = props;
+  const scene: Scene = {
+    ...{ histogram, selection, notes, collectedAt, selectedId, selectedStep, scale, top, height, steps, colors },
+    span: draftSpan ?? props.span,
+    ticks: ticksOf(range, width, zone, origin),
+    rows: drawn,
+    stepsTop: top + fixed * ROW_HEIGHT,
+    gap: steps.find(({ gap }) => gap)?.gap ?? null,
+  };
 
+  // Moving the pointer renders again, but changes nothing that is painted.
+  const painted = useRef<readonly unknown[]>([]);
   useLayoutEffect(() => {
-    const pen = penFor(canvas.current, { width: scene.scale.width, height: scene.height });
+    const inputs = [
+      drawn,
+      steps,
+      zone,
+      origin,
+      colors,
+      histogram,
+      scene.span,
+      selection,
+      notes,
+      selectedId,
+      selectedStep,
+    ];
+    if (inputs.every((input, position) => input === painted.current[position])) return;
+    painted.current = inputs;
+    const pen = penFor(canvas.current, { width, height });
     if (pen) paint(pen, scene);
-  }, [scene]);
+  });
 
   const { onRowsInSight } = props;
   const [first, last] = [Math.floor(scrollTop / ROW_HEIGHT), Math.ceil((scrollTop + height) / ROW_HEIGHT)];
@@ -139,10 +135,11 @@ export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
     if (props.scrollTop !== undefined) scroller.current?.scrollTo({ top: props.scrollTop });
   }, [props.scrollTop]);
 
-  const revealed = rows.findIndex(({ id }) => id === props.revealRow);
+  const revealed = rows.findIndex(({ id, step }) => (step ? step.number === selectedStep : id === props.revealRow));
   const reveal = useEffectEvent((position: number): void => {
     const y = placed.find((place) => place.position === position)?.y;
-    if (y !== undefined && y >= top && y + ROW_HEIGHT <= height) return;
+    if (placed.some((place) => place.pinned && place.position === position)) return;
+    if (y !== undefined && y >= scene.stepsTop && y + ROW_HEIGHT <= height) return;
     scroller.current?.scrollTo({ top: position * ROW_HEIGHT - (height - top) / 2 });
   });
   const measured = height > 0;
@@ -152,7 +149,9 @@ export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
 
   function onClick(point: Point): void {
     const time = scene.scale.time(point.x);
-    if (point.y >= top) props.onSelect?.(markAt(scene, point));
+    const step = stepAt(scene, point);
+    if (step) props.onSelectStep?.(step.number);
+    else if (point.y >= top) props.onSelect?.(markAt(scene, point));
     else {
       const { from, to } = noteAt(scene, point.x, point.y) ?? { from: time, to: time };
       props.onSpan?.({ from, to });
@@ -166,11 +165,11 @@ export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
     return key === "f" || key === "," || key === ".";
   }
 
-  const hovered = pointer && markAt(scene, pointer);
+  const [mark, step] = pointer ? [markAt(scene, pointer), stepAt(scene, pointer)] : [];
+  const hovered = mark ? { from: mark.start, to: mark.end } : step?.range;
   function zoomToHovered(): void {
     if (!hovered) return;
-    const closer = padRange({ from: hovered.start, to: hovered.end }, 0.15, Math.min(lengthOf(range) / 50, 5 * SECOND));
-    onRangeChange(clampRange(closer, bounds), true);
+    onRangeChange(clampRange(padRange(hovered, 0.15, Math.min(lengthOf(range) / 50, 5 * SECOND)), bounds), true);
   }
 
   return (
@@ -208,15 +207,16 @@ export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
             <ul aria-label="Lanes">
               {placed
                 .toSorted((a, b) => a.position - b.position)
-                .map(({ row, position, y, pinned: fixed }) => (
+                .map(({ row, position, y, pinned: stays }) => (
                   <RowLabel
                     key={`${position < pinned} ${row.parent} ${row.id} ${row.type === "lane" && row.parent === null ? position : ""}`}
                     row={row}
                     y={y}
-                    fixed={fixed}
+                    fixed={stays}
                     isPinned={props.pins?.includes(row.id) ?? false}
                     onToggle={props.onToggle}
                     onPin={props.onPin}
+                    onSelectStep={props.onSelectStep}
                   />
                 ))}
             </ul>
@@ -228,7 +228,7 @@ export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
             style={{ width, height }}
             className={cx(
               "touch-none",
-              hovered
+              mark || step
                 ? "cursor-pointer"
                 : pointer && pointer.y < top && props.onSpan
                   ? "cursor-col-resize"

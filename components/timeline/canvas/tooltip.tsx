@@ -3,18 +3,14 @@ import { SeverityBadge, TimeText } from "@/components/ui";
 import { countOf } from "@/lib/model/format";
 import { formatDuration, type Micros } from "@/lib/model/time";
 import { type Mark, type SeverityHistogram, severityOf } from "@/lib/model/timeline";
-import { hitTest, RULER_HEIGHT, rowAt } from "./layout";
+import { markAt, stepAt } from "./hits";
+import { RULER_HEIGHT, rowAt } from "./layout";
 import { noteAt } from "./paint";
-import type { Scene } from "./scene";
+import type { Scene, Step } from "./scene";
 import type { Point } from "./use-gestures";
 
 const WIDTH = 340;
 const REST_MS = 120;
-
-export function markAt(scene: Scene, { x, y }: Point): Mark | null {
-  const row = y < scene.top ? undefined : rowAt(scene.rows, y);
-  return (row && hitTest(row.boxes, x, y - row.y)?.mark) ?? null;
-}
 
 interface TooltipProps {
   scene: Scene;
@@ -54,10 +50,12 @@ function contentAt(scene: Scene, pointer: Point, summaryOf: TooltipProps["summar
       </>
     );
   }
+  const step = stepAt(scene, pointer);
+  if (step) return <StepText step={step} />;
   const mark = markAt(scene, pointer);
   if (mark) return <MarkText key={mark.id} mark={mark} summaryOf={summaryOf} />;
-  const lane = rowAt(scene.rows, pointer.y)?.lane;
-  if (!lane || lane.covered.some(({ from, to }) => time >= from && time <= to)) return null;
+  const { row, lane } = rowAt(scene.rows, pointer.y) ?? {};
+  if (!lane || row?.step || lane.covered.some(({ from, to }) => time >= from && time <= to)) return null;
   return "No source in this archive covers this time here. Silence is unknown, not healthy.";
 }
 
@@ -66,6 +64,22 @@ function bucketText(histogram: SeverityHistogram, time: Micros): string {
   const at = (series: number[]): number => series[Math.floor((time - histogram.from) / step)] ?? 0;
   const items = `${at(histogram.critical)} critical, ${at(histogram.warning)} warning and ${at(histogram.info)} other items`;
   return `In ${formatDuration(step)}: ${items} began; ${countOf(at(histogram.logLines), "warning or error log line")}.`;
+}
+
+function StepText({ step: { number, label, range, cause, why } }: { step: Step }): ReactNode {
+  return (
+    <>
+      <span className="font-semibold">
+        {number}. {label}
+      </span>
+      {range ? <TimeText time={range.from} precision="auto" /> : "Its source records no time."}
+      {cause !== null && (
+        <span className="text-muted">
+          Linked to step {cause}: {why}
+        </span>
+      )}
+    </>
+  );
 }
 
 function MarkText({ mark, summaryOf }: { mark: Mark; summaryOf: TooltipProps["summaryOf"] }): ReactNode {

@@ -49,17 +49,18 @@ export function* conditionIntervals(
     const series = distinct(all);
     for (const [position, change] of series.entries()) {
       const next = series[position + 1];
+      // The same status twice means a change between them that nothing recorded, so the first one's end is unknown.
+      const endKnown = next ? next.status !== change.status : change.current;
       const summary = sentence(`${object.name} ${type}=${change.status}`, change.reason, change.message);
       yield {
         object,
         node,
         track: type,
         label: labelOf(type, change.status),
-        tone: toneOf(change.status, pair),
+        tone: toneOf(object, change.status, pair),
         start: change.time,
-        // Without the object itself, nothing says that the last known status still held at collection.
-        end: next?.time ?? (change.current ? null : change.time),
-        summary: summary + caveat(change, next),
+        end: endKnown ? (next?.time ?? null) : change.time,
+        summary: endKnown ? summary : `${summary} (How long this lasted is not recorded.)`,
         evidence: [change.evidence],
         key: change.status,
       };
@@ -80,18 +81,15 @@ function distinct(changes: readonly Change[]): Change[] {
   return [...kept, current];
 }
 
-function caveat(change: Change, next: Change | undefined): string {
-  if (!next) return change.current ? "" : " (How long this lasted is not recorded.)";
-  return next.status === change.status ? " (It changed and changed back in this stretch; when is not recorded.)" : "";
-}
-
 function labelOf(type: string, status: string): string {
   if (status === "True") return type;
   return status === "False" ? `Not ${type}` : `${type} unknown`;
 }
 
 /** A node that stops reporting is Ready=Unknown, which is as bad as False; an unknown fault is no fault. */
-function toneOf(status: string, [whenTrue, whenFalse]: readonly [Tone, Tone]): Tone {
+function toneOf({ kind }: ObjectRef, status: string, [whenTrue, whenFalse]: readonly [Tone, Tone]): Tone {
   if (status === "True") return whenTrue;
-  return status === "False" || whenTrue === "good" ? whenFalse : "quiet";
+  if (status === "False") return whenFalse;
+  if (whenTrue !== "good") return "quiet";
+  return kind === "Node" ? whenFalse : "neutral";
 }

@@ -1,4 +1,5 @@
 import { logEvidence } from "../../model/evidence";
+import { countOf } from "../../model/format";
 import type { LogSource } from "../../model/logs";
 import { objectOfSource } from "../../model/timeline";
 import { containerTrack } from "./container-runs";
@@ -9,9 +10,12 @@ export const logSpans: Builder = {
   async build(context): Promise<Draft[]> {
     const { snapshot } = context;
     const nodes = new Set(context.copiesOf("", "Node").map(({ name }) => name));
+    const pods = new Set(snapshot.ofKind("", "Pod").map(({ name }) => name));
     const sources = snapshot.sources.filter((source) => {
       if (source.first === null || source.lines === 0 || source.kind === "text") return false;
       const { kind, namespace, name } = objectOfSource(source);
+      // A static pod is named for its component and its node.
+      if (kind === "Container" && pods.has(`${source.container}-${source.node}`)) return false;
       return kind === "Pod" ? !context.pod(namespace, name) : kind !== "Node" || !nodes.has(name);
     });
     if (sources.length === 0) return [];
@@ -29,7 +33,7 @@ export const logSpans: Builder = {
           tone: "neutral",
           start: source.first,
           end: source.last ?? source.first,
-          summary: `${object.name} is known from its logs alone. This one has ${source.lines} lines, ${source.errors} of them errors`,
+          summary: `${object.name} is known from its logs alone. This one has ${countOf(source.lines, "line")}, with ${countOf(source.errors, "error")}`,
           evidence: [logEvidence(last)],
           key: String(source.id),
         },

@@ -3,7 +3,7 @@ import { QueryError } from "../../model/errors";
 import { GROUPINGS, ITEM_SORTS, type TimeRange, TONES } from "../../model/timeline";
 import { openTimeline, type Timeline } from "../../store/timeline-index";
 import { describeItem, listItems } from "../../store/timeline-items";
-import { relatedItems } from "../../store/timeline-related";
+import { nearbyItems, relatedItems } from "../../store/timeline-related";
 import { laneTree } from "../../store/timeline-tree";
 import { severityHistogram, timelineWindow } from "../../store/timeline-window";
 import { notFound } from "../api-error";
@@ -36,6 +36,12 @@ const itemSchema = timelineItemSchema.extend({
   ongoing: z.boolean(),
 });
 const someItems = z.object({ total: z.number(), items: z.array(itemSchema) });
+const nearbySchema = z.object({
+  from: timeSchema,
+  to: timeSchema,
+  node: someItems.extend({ name: z.string() }).nullable(),
+  owner: someItems.extend({ object: objectRefSchema }).nullable(),
+});
 const rowSchema = z.object({
   id: z.string(),
   type: z.enum(["group", "lane", "track", "more"]),
@@ -129,6 +135,18 @@ export const timelineRoutes: Route[] = [
   }),
   defineArchiveRoute({
     method: "GET",
+    path: "/archives/{id}/timeline/nearby",
+    summary: "List what began or ended within five minutes of a moment, on a node and to a lane's owner",
+    query: z.object({
+      at: queryTime,
+      node: z.string().optional(),
+      lane: z.string().optional().describe("Kind/namespace/name"),
+    }),
+    response: nearbySchema,
+    handle: async ({ index, query, signal }) => nearbyItems(await openTimeline(index), query, signal),
+  }),
+  defineArchiveRoute({
+    method: "GET",
     path: "/archives/{id}/timeline/items/{itemId}",
     summary: "Get one timeline item",
     params: itemParams,
@@ -144,14 +162,7 @@ export const timelineRoutes: Route[] = [
     summary: "List what else happened on an item's node and to its owner around then",
     params: itemParams,
     query: filter,
-    response: z.object({
-      from: timeSchema,
-      to: timeSchema,
-      node: someItems.extend({ name: z.string() }).nullable(),
-      owner: someItems.extend({ object: objectRefSchema }),
-      previous: itemSchema.nullable(),
-      next: itemSchema.nullable(),
-    }),
+    response: nearbySchema.extend({ previous: itemSchema.nullable(), next: itemSchema.nullable() }),
     async handle({ index, params, query, signal }) {
       const timeline = await openTimeline(index);
       return relatedItems(timeline, findItem(timeline, params.itemId), query, signal);

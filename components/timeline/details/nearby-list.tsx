@@ -1,0 +1,60 @@
+import type { ReactNode } from "react";
+import { cx, Icon, TimeText } from "@/components/ui";
+import type { Severity } from "@/lib/model/contract";
+import { formatCount } from "@/lib/model/format";
+import type { DetailedItem, NearbyItems } from "@/lib/model/timeline";
+import { NameText } from "../name-text";
+
+interface NearbyListProps {
+  nearby: NearbyItems;
+  of: "node" | "owner";
+  onSelect(item: DetailedItem): void;
+}
+
+const INKS: Record<Severity, string> = { critical: "text-critical", warning: "text-warning", info: "text-muted" };
+
+/** What began or ended near the selection, on its node or among its owner's objects. */
+export function NearbyList({ nearby, of, onSelect }: NearbyListProps): ReactNode {
+  const found = nearby[of];
+  if (!found) return null;
+  const { total, items } = found;
+  const title = "name" in found ? `On ${found.name}` : `For ${found.object.kind} ${found.object.name}`;
+  return (
+    <section aria-label={title} className="flex flex-col gap-1 text-xs">
+      <h3 className="font-semibold wrap-anywhere">
+        {title}
+        <span className="font-normal text-muted">
+          {total === 0
+            ? ": nothing else is recorded within five minutes"
+            : total > items.length && `: the worst and nearest ${items.length} of ${formatCount(total)}`}
+        </span>
+      </h3>
+      <ul>
+        {items.map((other) => {
+          const ended = other.end !== null && Date.parse(other.start) < Date.parse(nearby.from);
+          return (
+            <li key={other.id}>
+              <button
+                type="button"
+                title={other.summary.slice(0, 600)}
+                onClick={() => onSelect(other)}
+                className="flex h-6 w-full items-center gap-2 rounded px-1 text-left hover:bg-hover"
+              >
+                <TimeText time={ended ? other.end : other.start} clockOnly />
+                <Icon name={other.severity} className={cx("size-3", INKS[other.severity])} />
+                <span className="max-w-[45%] shrink-0 truncate font-medium">
+                  {other.label}
+                  {ended && <span className="font-normal text-muted"> ended</span>}
+                </span>
+                <NameText name={other.object.name} className="text-muted" />
+              </button>
+            </li>
+          );
+        })}
+      </ul>
+      <p className="text-muted">
+        Nearness in time shows no cause. Each node has its own clock, so small differences between nodes prove no order.
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,48 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { EvidenceLines, LinkFacts, StepNumber, Why } from "@/components/findings/link-parts";
+import { useApi } from "@/components/ui";
+import type { ChainLink } from "@/lib/model/findings";
+import { formatTime } from "@/lib/model/time";
+import { laneId, type NearbyItems } from "@/lib/model/timeline";
+import type { Step } from "../canvas/scene";
+import { anchorOf } from "../items";
+import { LongText } from "../long-text";
+import { timelinePath } from "../use-lane-marks";
+import { Drawer, type DrawerActions } from "./drawer";
+import { logsAround } from "./logs-query";
+
+interface StepDetailsProps extends DrawerActions {
+  archiveId: string;
+  link: ChainLink;
+  step: Step;
+}
+
+/** One link of the chain that is drawn. */
+export function StepDetails({ archiveId, link, step: { number, range }, ...actions }: StepDetailsProps): ReactNode {
+  const nearby = useApi<NearbyItems>(range && timelinePath(archiveId, "/nearby"), {
+    at: range && formatTime(range.from),
+    node: link.node,
+    lane: link.object && laneId(link.object),
+  });
+  const timed = range && { logs: logsAround(link, range), anchor: anchorOf({ ...range, to: range.from }), nearby };
+  return (
+    <Drawer
+      label="Link details"
+      badge={<StepNumber number={number} />}
+      title={link.label}
+      timed={timed ?? undefined}
+      {...actions}
+    >
+      <LinkFacts link={link} />
+      {link.causedBy !== null && (
+        <p className="text-xs wrap-anywhere">
+          <Why link={link} />
+        </p>
+      )}
+      <LongText text={link.summary} />
+      <EvidenceLines lines={link.evidence} />
+    </Drawer>
+  );
+}
