@@ -18,8 +18,8 @@ async function withPage<Result>(use: (page: Page) => Promise<Result>): Promise<R
 /** Chromium's own count of script time, from one input to the end of the frame that it causes. */
 export function benchPanAndZoom(server: Server, id: string): Promise<Figure> {
   return withPage(async (page) => {
-    await page.goto(`${server.url}/a/${id}/timeline`, { waitUntil: "networkidle" });
-    const box = await page.getByRole("application").first().boundingBox();
+    await Promise.all([page.waitForResponse(/\/timeline\/window\?/), page.goto(`${server.url}/a/${id}/timeline`)]);
+    const box = await page.getByRole("region", { name: "Timeline", exact: true }).locator("canvas").boundingBox();
     if (!box) throw new Error("The timeline is not on the page.");
     const session = await page.context().newCDPSession(page);
     await session.send("Performance.enable");

@@ -76,11 +76,12 @@ test("upload, zoom, select, pin, and reopen the link in another browser", async 
 
 test("malformed parameters still open the archive", async ({ page }) => {
   await page.goto(
-    `${home}/timeline?from=yesterday&to=%00&group=colour&pin=%&sort=x&severity=loud&finding=none&spanTo=1&item=nope`,
+    `${home}/timeline?from=yesterday&to=%00&group=colour&pin=%&sort=x&severity=loud&finding=none&spanTo=1&item=nope&step=-3`,
   );
   await expect(lanesOf(page).getByRole("button", { name: /kube-apiserver Operator/ })).toBeVisible();
   await expect(tableOf(page).getByRole("row").nth(1)).toBeVisible();
   await expect(detailsOf(page)).toContainText("no such item");
+  await expect(page.getByText("No such finding")).toBeVisible();
 });
 
 test("the table follows filters and sorts, and keys step through a lane", async ({ page }) => {
@@ -88,9 +89,14 @@ test("the table follows filters and sorts, and keys step through a lane", async 
   await page.getByRole("searchbox").fill("exited with code 255");
   await expect(page.getByRole("heading", { name: "2 items in view" })).toBeVisible();
   await tableOf(page).getByRole("button", { name: "Start" }).click();
+  await tableOf(page).getByRole("button", { name: "Start" }).click();
+  await expect(page).toHaveURL(/sort=start&order=desc/);
   await expect(tableOf(page).getByRole("row").nth(1)).toContainText("09:17:18");
   await tableOf(page).getByRole("row").nth(1).click();
-  await expect(detailsOf(page).getByRole("region", { name: /on harbor-master-1/ })).toContainText("SDN starting");
+  await detailsOf(page)
+    .getByRole("button", { name: /Around then on this node/ })
+    .click();
+  await expect(detailsOf(page).getByRole("region", { name: /On harbor-master-1/ })).toContainText("SDN starting");
 
   await page.getByRole("button", { name: "Clear filters" }).click();
   await expect(async () => {
@@ -99,6 +105,13 @@ test("the table follows filters and sorts, and keys step through a lane", async 
   }).toPass();
   await page.keyboard.press("f");
   await expect.poll(async () => (await rangeOf(lanesOf(page))).length).toBe(13_000);
+});
+
+test("a filter whose matches lie at other times offers them", async ({ page }) => {
+  await page.goto(`${home}/timeline?from=2025-03-04T09:50:00Z&to=2025-03-04T09:51:00Z&q=exited with code 255`);
+  await expect(page.getByText("No items in this range")).toBeVisible();
+  await page.getByRole("button", { name: "Show 2 more at other times" }).click();
+  await expect(page.getByRole("heading", { name: "2 items in view" })).toBeVisible();
 });
 
 test("dragging pans, and a range selected on the ruler takes a note", async ({ page }) => {
@@ -144,9 +157,18 @@ test("a finding's page shows its chain, and leads to it on the timeline", async 
   await page.goBack();
 
   await page.getByRole("link", { name: "Show on timeline" }).click();
-  await expect(page.getByText("Chain of the finding")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Hide the chain" })).toBeVisible();
   await expect(lanesOf(page).getByRole("listitem").nth(1)).toContainText(finding.chain[0].object.name);
   const { from, to, length } = await rangeOf(lanesOf(page));
   for (const { start } of finding.chain) expect(Date.parse(start) >= from && Date.parse(start) <= to).toBe(true);
   expect(length).toBeLessThan(30 * 60_000);
+
+  const details = page.getByRole("complementary", { name: "Link details" });
+  await page.mouse.click(...(await pointAt(page, finding.chain[0].object.name, finding.chain[0].start)));
+  await expect(details.getByRole("heading", { level: 2 })).toHaveText(finding.chain[0].label);
+  await page.keyboard.press(".");
+  await expect(details).toContainText(finding.chain[1].why);
+  await details.getByRole("button", { name: /Around then on this node/ }).click();
+  await details.getByRole("button", { name: /SDN starting/ }).click();
+  await expect(detailsOf(page).getByRole("heading", { level: 2 })).toHaveText("SDN starting");
 });

@@ -11,7 +11,7 @@ import { drawChain } from "../timeline/chain";
 import { timelinePath } from "../timeline/use-lane-marks";
 import { showStep } from "./chain-diagram";
 
-const MOST_ROWS = 10;
+const MOST_ROWS = 16;
 const STRETCHES = [
   { value: "failure", label: "The gap" },
   { value: "whole", label: "Whole chain" },

@@ -1,9 +1,8 @@
 import type { ReactNode } from "react";
-import { cx, Panel } from "@/components/ui";
+import { cx, MiddleText, Panel } from "@/components/ui";
 import type { PeerComparison } from "@/lib/model/findings";
 import { countOf } from "@/lib/model/format";
 import { formatDuration, SECOND } from "@/lib/model/time";
-import { NameText } from "../timeline/name-text";
 
 const MOST_ROWS = 8;
 
@@ -22,7 +21,7 @@ export function Peers({ peers }: { peers: PeerComparison }): ReactNode {
             className={cx("grid grid-cols-[minmax(0,1fr)_4.5rem_auto] items-center gap-2", inChain && "font-semibold")}
           >
             <span className="flex min-w-0">
-              <NameText name={node} />
+              <MiddleText text={node} />
               {inChain && <span className="sr-only">, the one in this chain</span>}
             </span>
             <span

@@ -39,6 +39,7 @@ export function drawChain({ chain, severity }: DetailedFinding, collectedAt: Mic
       label: link.label,
       why: link.why,
       tone: STEP_TONES[severity],
+      solid: link.causedBy === null || Boolean(chain[link.causedBy]?.gap),
       range: rangeBetween(link.start, (link.ongoing ? collectedAt : null) ?? parseTime(link.end)),
       gap: rangeBetween(link.gap?.start, parseTime(link.gap?.end)),
       failedAt: parseTime(link.failedAt),

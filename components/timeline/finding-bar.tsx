@@ -1,8 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { AppLink, Button, Notice, SeverityBadge, useLinks, useView } from "@/components/ui";
+import { AppLink, Badge, Button, SeverityBadge, useLinks, useView } from "@/components/ui";
 import type { DetailedFinding } from "@/lib/model/findings";
+import { countOf } from "@/lib/model/format";
 import type { DrawnChain } from "./chain";
 import { TIMELINE_PARAMS } from "./view";
 
@@ -12,29 +13,43 @@ interface FindingBarProps {
   chain: DrawnChain | null;
 }
 
-/** Names the finding whose chain is drawn; with none, offers the chain of what broke the cluster. */
+/** The verdict above the lanes: the finding whose chain is drawn, else the one that broke the cluster, else none. */
 export function FindingBar({ findings, chain }: FindingBarProps): ReactNode {
-  const [view, setView] = useView(TIMELINE_PARAMS);
+  const [{ finding: wanted }] = useView(TIMELINE_PARAMS);
+  const finding = findings?.find(({ id, severity }) => (wanted ? id === wanted : severity === "critical"));
+  return (
+    <section aria-label="Finding" className="flex h-8 shrink-0 items-center gap-2 border-b bg-panel px-3 text-xs">
+      {finding ? <Named finding={finding} chain={chain} /> : findings && <None findings={findings} lost={!!wanted} />}
+    </section>
+  );
+}
+
+function None({ findings, lost }: { findings: readonly DetailedFinding[]; lost: boolean }): ReactNode {
   const links = useLinks();
-  const finding = findings?.find(({ id, severity }) => (view.finding ? id === view.finding : severity === "critical"));
-  if (!finding) {
-    return (
-      findings &&
-      view.finding && (
-        <Notice tone="neutral" className="border-b">
-          The finding that this link names is not in this archive.{" "}
-          <AppLink href={links.page("findings")}>See its findings</AppLink>.
-        </Notice>
-      )
-    );
-  }
+  const active = findings.filter(({ status, severity }) => status === "active" && severity !== "info");
+  return (
+    <>
+      <Badge icon="info">{lost ? "No such finding" : "No critical finding"}</Badge>
+      <span className="mr-auto min-w-0 truncate text-muted">
+        {lost
+          ? "The finding that this link names is not in this archive."
+          : "Trouble that ends before the line marked Collected was over by then."}
+      </span>
+      <AppLink href={links.page("findings")} className="link shrink-0 py-1">
+        {active.length > 0 ? countOf(active.length, "active finding") : "All findings"}
+      </AppLink>
+    </>
+  );
+}
+
+function Named({ finding, chain }: { finding: DetailedFinding; chain: DrawnChain | null }): ReactNode {
+  const [, setView] = useView(TIMELINE_PARAMS);
+  const links = useLinks();
   const { whole, failure } = chain ?? {};
   return (
-    <section
-      aria-label="Finding"
-      className="flex h-8 shrink-0 items-center gap-2 border-b bg-panel pr-1.5 pl-3 text-xs"
-    >
+    <>
       <SeverityBadge severity={finding.severity} />
+      {finding.status === "resolved" && <Badge tone="ok">resolved</Badge>}
       <AppLink
         href={links.finding(finding.id)}
         title={finding.title}
@@ -61,6 +76,6 @@ export function FindingBar({ findings, chain }: FindingBarProps): ReactNode {
           Draw its chain
         </Button>
       )}
-    </section>
+    </>
   );
 }

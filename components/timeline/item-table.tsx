@@ -1,12 +1,21 @@
 "use client";
 
 import { type ReactNode, useMemo } from "react";
-import { type Column, DataTable, EmptyState, type Paged, SeverityBadge, type Sort, TimeText } from "@/components/ui";
+import {
+  type Column,
+  DataTable,
+  EmptyState,
+  MiddleText,
+  type Paged,
+  SeverityBadge,
+  type Sort,
+  TimeText,
+} from "@/components/ui";
 import { formatCount } from "@/lib/model/format";
 import type { Micros } from "@/lib/model/time";
 import type { DetailedItem, TimelinePage } from "@/lib/model/timeline";
 import { lengthText } from "./items";
-import { NameText } from "./name-text";
+import { shortKind } from "./short-kind";
 
 export interface ItemTableProps {
   items: Paged<TimelinePage, DetailedItem>;
@@ -32,12 +41,12 @@ function columnsOf(collectedAt: Micros | null): Column<DetailedItem>[] {
       width: "minmax(170px, 2fr)",
       cell: ({ object }) => (
         <span className="flex gap-1.5" title={object.namespace ?? undefined}>
-          <span className="max-w-[45%] shrink-0 truncate text-muted">{object.kind}</span>
-          <NameText name={object.name} />
+          <span className="max-w-[45%] shrink-0 truncate text-muted">{shortKind(object.kind)}</span>
+          <MiddleText text={object.name} />
         </span>
       ),
     },
-    { id: "node", header: "Node", width: "minmax(124px, 1fr)", cell: ({ node }) => node && <NameText name={node} /> },
+    { id: "node", header: "Node", width: "minmax(124px, 1fr)", cell: ({ node }) => node && <MiddleText text={node} /> },
     {
       id: "label",
       header: "What",

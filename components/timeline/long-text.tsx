@@ -2,16 +2,19 @@
 
 import { type ReactNode, useState } from "react";
 
-const SHORT = 260;
+const SHORT = 300;
 
 /** A message that may run to pages. Its end often holds the error, so both ends are shown and the middle is folded. */
 export function LongText({ text }: { text: string }): ReactNode {
   const [whole, setWhole] = useState(false);
   const characters = [...text];
-  if (whole || characters.length <= SHORT + 60) return <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>;
+  if (whole || characters.length <= SHORT + 100) return <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>;
   return (
     <p className="wrap-anywhere">
-      {characters.slice(0, SHORT / 2).join("")}
+      {characters
+        .slice(0, SHORT / 2)
+        .join("")
+        .replace(/\s\S{1,40}$/, "")}
       <button
         type="button"
         onClick={() => setWhole(true)}
@@ -19,7 +22,10 @@ export function LongText({ text }: { text: string }): ReactNode {
       >
         … show all …
       </button>
-      {characters.slice(-SHORT / 2).join("")}
+      {characters
+        .slice(-SHORT / 2)
+        .join("")
+        .replace(/^\S{1,40}\s/, "")}
     </p>
   );
 }

@@ -68,7 +68,7 @@ export function Minimap({ whole, range, histogram, onRangeChange }: MinimapProps
     >
       <canvas ref={canvas} className="absolute inset-0 size-full" />
       <div
-        className="absolute inset-y-0 cursor-grab rounded-sm border-2 border-accent bg-accent/10"
+        className="absolute inset-y-0 cursor-grab rounded-sm border-2 border-accent bg-accent/5"
         style={{ left, width: right - left }}
       />
     </div>

@@ -4,7 +4,8 @@ import { formatTime, HOUR, parseTime, SECOND } from "@/lib/model/time";
 import { laneRow } from "@/lib/model/timeline";
 import { readView } from "@/lib/model/view";
 import { drawChain } from "./chain";
-import { afterToggle, rangeOf, spanOf, TIMELINE_PARAMS } from "./view";
+import { foldMore } from "./use-rows";
+import { afterToggle, orderOf, rangeOf, spanOf, TIMELINE_PARAMS } from "./view";
 
 const NOON = parseTime("2025-03-04T12:00:00Z")!;
 const bounds = { from: NOON, to: NOON + HOUR };
@@ -29,7 +30,7 @@ describe("the timeline's address", () => {
 
   it("falls back on what is malformed", () => {
     const view = read("group=colour&from=yesterday&sort=;drop&spanTo=x");
-    expect([view.group, view.sort, spanOf(view), rangeOf(view, bounds, focus)]).toEqual(["node", "start", null, focus]);
+    expect([view.group, view.sort, spanOf(view), rangeOf(view, bounds, focus)]).toEqual(["node", "severity", null, focus]);
   });
 
   it("always gives a range that can be drawn", () => {
@@ -75,4 +76,27 @@ describe("a drawn chain", () => {
     expect(drawn.failure).toEqual({ from: NOON - 5 * SECOND, to: NOON + 30 * SECOND });
     expect(drawn.whole).toEqual({ from: NOON - 200 * SECOND, to: NOON + 1200 * SECOND });
   });
+});
+
+it("sorts the worst and longest first, and times forwards, unless told otherwise", () => {
+  const orders = ["", "sort=duration", "sort=start", "order=asc", "order=sideways"].map((search) =>
+    orderOf(read(search)),
+  );
+  expect(orders).toEqual(["desc", "desc", "asc", "asc", "desc"]);
+});
+
+it("offers a short group's other lanes in the group's own row, and a long group's at its end", () => {
+  const lane = laneRow({ kind: "Pod", namespace: "shop", name: "cart" });
+  const group = (lanes: number) => [
+    { ...lane, type: "group" as const },
+    ...Array.from({ length: lanes }, () => lane),
+    { ...lane, type: "more" as const },
+  ];
+  const rows = foldMore([...group(2), ...group(20)]);
+  expect([rows[0]!.more?.type, rows[3]!.type, rows[3]!.more, rows.at(-1)!.type]).toEqual([
+    "more",
+    "group",
+    undefined,
+    "more",
+  ]);
 });

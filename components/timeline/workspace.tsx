@@ -126,7 +126,7 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
 
   return (
     <div className="flex min-h-0 flex-1 flex-col">
-      <FilterBar show={FILTERS} kinds={kinds}>
+      <FilterBar show={FILTERS} kinds={kinds} unsetRange="Opening range">
         {view.lane.length > 0 && (
           <Button icon="close" aria-pressed title={view.lane.join(", ")} onClick={() => setView({ lane: [] })}>
             Only the linked {view.lane.length === 1 ? "lane" : "lanes"}

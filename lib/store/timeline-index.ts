@@ -1,6 +1,6 @@
 import type { Severity } from "../model/contract";
 import type { DetailedFinding } from "../model/findings";
-import { HOUR, type Micros, parseTime, SECOND } from "../model/time";
+import { DAY, HOUR, MINUTE, type Micros, parseTime, SECOND } from "../model/time";
 import {
   laneId,
   type MarkShape,
@@ -71,11 +71,11 @@ export class Timeline {
     });
     this.laneById = new Map(this.lanes.map((lane) => [lane.id, lane]));
 
-    let [last, items] = [catalogue.collectedAt ?? 0, 0];
+    let [lastChange, items] = [0, 0];
     let onset: Micros | null = null;
     for (let item = 0; item < this.size; item++) {
       const [start, end, shape] = [columns.start[item] as number, columns.end[item] as number, this.shapeOf(item)];
-      last = Math.max(last, end === Infinity || shape === "density" ? start : end);
+      lastChange = Math.max(lastChange, end === Infinity || shape === "density" ? start : end);
       if (shape !== "density") items++;
       if (shape !== "state" || (columns.tone[item] as number) < WARNING_TONE) continue;
       const lane = this.laneOf(item);
@@ -85,12 +85,20 @@ export class Timeline {
       else if (lane.failing !== "critical") lane.failing = critical ? "critical" : "warning";
       if (end === Infinity && critical) onset ??= start;
     }
-    this.horizon = catalogue.collectedAt ?? last;
+    this.horizon = catalogue.collectedAt ?? lastChange;
+    const last = Math.max(this.horizon, lastChange);
+    // Days in which nothing changed would squeeze all that did into one pixel.
+    const focusEnd = last - lastChange > DAY ? lastChange : last;
     const bounds = this.size === 0 ? null : { from: columns.start[0] as number, to: last };
     this.summary = {
       bounds,
       focus:
-        bounds && padRange(chainRange(breakage, this.horizon) ?? this.lateStretch(bounds, onset), 0.06, 15 * SECOND),
+        bounds &&
+        padRange(
+          chainRange(breakage, focusEnd) ?? this.lateStretch({ ...bounds, to: focusEnd }, onset),
+          0.06,
+          15 * SECOND,
+        ),
       collectedAt: catalogue.collectedAt,
       items,
       lanes: this.lanes.length,
@@ -138,7 +146,7 @@ export class Timeline {
     const bulk = this.columns.start[Math.floor(this.size * 0.02)] as number;
     const events = this.catalogue.eventCoverage?.from;
     const from = onset ?? (events === undefined ? bulk : Math.max(bulk, Math.min(events, bounds.to - HOUR)));
-    return { from, to: bounds.to };
+    return { from: Math.max(bounds.from, Math.min(from, bounds.to - 10 * MINUTE)), to: bounds.to };
   }
 }
 

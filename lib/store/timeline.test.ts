@@ -4,7 +4,7 @@ import { indexed } from "../analysis/timeline/testing/items";
 import { QueryError } from "../model/errors";
 import { ITEM_SORTS, LOGS_TRACK, moreId, trackId } from "../model/timeline";
 import { describeItem, type ItemQuery, listItems } from "./timeline-items";
-import { relatedItems } from "./timeline-related";
+import { nearbyItems, relatedItems } from "./timeline-related";
 import { laneTree, type TreeQuery } from "./timeline-tree";
 import { severityHistogram, timelineWindow } from "./timeline-window";
 
@@ -146,6 +146,11 @@ describe("a window", () => {
 });
 
 describe("related items", () => {
+  it("can be asked for around any moment, without a lane of its own", async () => {
+    const { node, owner } = await nearbyItems(result.timeline, { at: at(15_300), node: "worker-2", lane: "Pod/x/y" });
+    expect([node!.items.map(({ label }) => label), owner]).toEqual([["Unhealthy"], null]);
+  });
+
   it("are those of the same node, and of the same owner, around then", async () => {
     const crash = result.timeline.itemWithId(result.find("cart-a", "Error (exit 1)").id)!;
     const { node, owner, previous, next } = await relatedItems(result.timeline, crash);

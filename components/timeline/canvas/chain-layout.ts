@@ -26,7 +26,7 @@ export interface PlacedStep {
 
 /** Where each step's number, bar and words go. `steps` has every cause before its effects. */
 export function placeSteps(steps: readonly Step[], scale: Scale, widthOf: (text: string) => number): PlacedStep[] {
-  const placed = steps.map((step) => wanted(step, scale, widthOf));
+  const placed = steps.map((step) => wanted(step, steps[(step.cause ?? 0) - 1], scale, widthOf));
   const causeOf = ({ step }: PlacedStep): PlacedStep | undefined => placed[(step.cause ?? 0) - 1];
   for (const effect of placed.toReversed()) {
     const cause = causeOf(effect);
@@ -40,25 +40,31 @@ export function placeSteps(steps: readonly Step[], scale: Scale, widthOf: (text:
 }
 
 /** The place that a step would take if it were alone. */
-function wanted(step: Step, scale: Scale, widthOf: (text: string) => number): PlacedStep {
+function wanted(step: Step, cause: Step | undefined, scale: Scale, widthOf: (text: string) => number): PlacedStep {
   const { range, label, failedAt } = step;
   const inWords = (text: string, x = 0): PlacedStep => ({ step, x, bar: null, text, textX: 0, textInBar: false });
   if (!range) return inWords(`${label} · no time recorded`);
-  if (range.to < scale.range.from)
-    return inWords(`← ${label} · ${formatDuration(scale.range.from - range.to)} earlier`);
+  if (range.to < scale.range.from) return inWords(`← ${label}`);
   if (range.from > scale.range.to) {
-    const text = `${label} · ${formatDuration(range.from - scale.range.to)} later →`;
+    const wait = range.from - (cause?.range?.from ?? Infinity);
+    const text = wait > 0 ? `${label} · ${formatDuration(wait)} later →` : `${label} →`;
     return inWords(text, scale.width - widthOf(text) - 2 * BESIDE);
   }
   const left = Math.max(scale.x(range.from), -BESIDE);
   const right = Math.max(left + NARROWEST_BAR, Math.min(scale.x(range.to), scale.width + BESIDE));
-  const drawn = { step, x: left - BESIDE, bar: { left, right }, text: label, textInBar: false };
+  const cross = failedAt === null ? Infinity : Math.max(left, scale.x(failedAt));
+  const drawn = {
+    step,
+    x: Math.min(left, cross - BADGE_RADIUS) - BESIDE,
+    bar: { left, right },
+    text: label,
+    textInBar: false,
+  };
   const room = widthOf(label) + BESIDE;
-  const cross = failedAt === null ? Infinity : scale.x(failedAt);
   // A bar that begins out of sight has the numbers of its causes over its first part.
   const start = Math.max(left, Math.min(step.number, 4) * INDENT);
   const fits = (from: number, to: number): boolean => Math.min(to, scale.width) - from >= room;
-  if (fits(start, Math.min(right, cross - BADGE_RADIUS))) return { ...drawn, textX: left + 6, textInBar: true };
+  if (fits(start, Math.min(right, cross - BADGE_RADIUS))) return { ...drawn, textX: left + 7, textInBar: true };
   const afterCross = Math.max(left + 6, cross + BESIDE);
   if (fits(Math.max(start, afterCross), right)) return { ...drawn, textX: afterCross };
   if (fits(right, scale.width)) return { ...drawn, textX: right + BESIDE };

@@ -128,7 +128,7 @@ describe("marks", () => {
 describe("a chain's steps", () => {
   const step = (number: number, cause: number | null, range: Step["range"], failedAt: number | null = null): Step => ({
     ...{ number, cause, range, failedAt },
-    ...{ label: "Ten chars.", why: null, tone: "critical", gap: null },
+    ...{ label: "Ten chars.", why: null, tone: "critical", solid: true, gap: null },
   });
   const place = (...steps: Step[]) => placeSteps(steps, pixels, (text) => 6 * text.length);
 
@@ -143,10 +143,10 @@ describe("a chain's steps", () => {
     const placed = place(
       step(1, null, { from: -9 * SECOND, to: -5 * SECOND }),
       step(2, 1, null),
-      step(3, 2, { from: 1000 + MINUTE, to: HOUR }),
+      step(3, 1, { from: MINUTE - 9 * SECOND, to: HOUR }),
     );
     expect(placed.map(({ bar, text }) => [bar, text])).toEqual([
-      [null, "← Ten chars. · 5 s earlier"],
+      [null, "← Ten chars."],
       [null, "Ten chars. · no time recorded"],
       [null, "Ten chars. · 1 min later →"],
     ]);
@@ -160,7 +160,7 @@ describe("a chain's steps", () => {
       step(1, null, { from: 200, to: 600 }, 230),
     ].flatMap((own) => place(own));
     expect([wide, narrow, atEdge, failed]).toMatchObject([
-      { textX: 206, textInBar: true },
+      { textX: 207, textInBar: true },
       { textX: 232, textInBar: false },
       { textX: 908, x: 896 },
       { textX: 242, textInBar: false },

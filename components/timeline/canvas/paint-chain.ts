@@ -45,11 +45,13 @@ function paintStep(pen: Pen, scene: Scene, { step, x, bar, text, textX, textInBa
     const { left, right } = bar;
     if (textX >= left) fillRect(pen, colors.accent, x, y - 0.5, Math.max(0, left - x), 1, 0.4);
     // After the moment of failure only its aftermath lasts, which is paler.
-    const solidTo = step.failedAt === null ? right : Math.min(right, Math.max(left, scale.x(step.failedAt)));
-    fillRect(pen, look.fill, left, top, solidTo - left, BAR_HEIGHT);
-    fillRect(pen, look.fill, solidTo, top, right - solidTo, BAR_HEIGHT, 0.28);
+    const failed = step.failedAt === null ? right : Math.min(right, Math.max(left, scale.x(step.failedAt)));
+    fillRect(pen, colors.panel, left, top, right - left, BAR_HEIGHT);
+    fillRect(pen, look.edge, left, top, right - left, BAR_HEIGHT, 0.22);
+    if (step.solid) fillRect(pen, look.fill, left, top, failed - left, BAR_HEIGHT);
+    fillRect(pen, look.edge, left, top, 3, BAR_HEIGHT);
   }
-  pen.fillStyle = textInBar ? look.ink : bar ? colors.ink : colors.muted;
+  pen.fillStyle = textInBar && step.solid ? look.ink : bar ? colors.ink : colors.muted;
   pen.fillText(text, textX, y + 0.5);
   if (step.number !== selectedStep) return;
   const { left, right } = bar ?? { left: textX - 2, right: textX + pen.measureText(text).width + 4 };

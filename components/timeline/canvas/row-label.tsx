@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from "react";
-import { Button, cx, Icon } from "@/components/ui";
+import { Button, cx, Icon, MiddleText } from "@/components/ui";
 import type { LaneRow } from "@/lib/model/timeline";
-import { NameText } from "../name-text";
+import { shortKind } from "../short-kind";
 import { ROW_HEIGHT } from "./layout";
 import type { CanvasRow } from "./scene";
 
@@ -41,12 +41,8 @@ export const RowLabel = memo(function RowLabel(props: RowLabelProps): ReactNode 
           <span className="sr-only"> {step.label}: </span>
         </span>
       )}
-      <NameText name={label} />
-      {note && (
-        <span className="ml-auto shrink-0 pl-1 text-[11px] font-normal text-muted">
-          {SHORT_KINDS.get(note) ?? note}
-        </span>
-      )}
+      <MiddleText text={label} />
+      {note && <span className="ml-auto shrink-0 pl-1 text-[11px] font-normal text-muted">{shortKind(note)}</span>}
     </>
   );
   const layout = "flex h-full min-w-0 flex-1 items-center gap-1 pr-1.5 text-left";
@@ -85,7 +81,7 @@ export const RowLabel = memo(function RowLabel(props: RowLabelProps): ReactNode 
           className="h-full shrink-0 px-1.5 text-[11px] font-normal text-accent hover:bg-hover"
           onClick={() => onToggle?.(more)}
         >
-          {more.label}
+          {more.label.replace(/ lanes?$/, "")}
         </button>
       )}
       {onPin && (type === "lane" || type === "track") && (
@@ -108,13 +104,3 @@ export const RowLabel = memo(function RowLabel(props: RowLabelProps): ReactNode 
     </li>
   );
 });
-
-const SHORT_KINDS = new Map([
-  ["ClusterOperator", "Operator"],
-  ["MachineConfigPool", "Pool"],
-  ["PodNetworkConnectivityCheck", "Check"],
-  ["PodDisruptionBudget", "PDB"],
-  ["CertificateSigningRequest", "CSR"],
-  ["ClusterServiceVersion", "CSV"],
-  ["PersistentVolumeClaim", "PVC"],
-]);

@@ -41,6 +41,8 @@ export interface Step {
   label: string;
   why: string | null;
   tone: "critical" | "warning" | "busy";
+  /** The root, and what failed in a gap, stand out from the later effects. */
+  solid: boolean;
   /** Null when its source has no times. */
   range: TimeRange | null;
   gap: TimeRange | null;

@@ -1,9 +1,8 @@
 import type { ReactNode } from "react";
-import { cx, Icon, TimeText } from "@/components/ui";
+import { cx, Icon, MiddleText, TimeText } from "@/components/ui";
 import type { Severity } from "@/lib/model/contract";
 import { formatCount } from "@/lib/model/format";
 import type { DetailedItem, NearbyItems } from "@/lib/model/timeline";
-import { NameText } from "../name-text";
 
 interface NearbyListProps {
   nearby: NearbyItems;
@@ -46,7 +45,7 @@ export function NearbyList({ nearby, of, onSelect }: NearbyListProps): ReactNode
                   {other.label}
                   {ended && <span className="font-normal text-muted"> ended</span>}
                 </span>
-                <NameText name={other.object.name} className="text-muted" />
+                <MiddleText text={other.object.name} className="text-muted" />
               </button>
             </li>
           );

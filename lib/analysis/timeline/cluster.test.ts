@@ -77,8 +77,12 @@ describe("operators", () => {
     ]);
   });
 
-  it("says so when a change between two known ones was lost", () => {
-    expect(result.find("dns", "Progressing").summary).toContain("changed and changed back");
+  it("claims no length for a state whose end was lost", () => {
+    expect(result.track("dns", "Progressing")).toEqual([
+      ["Progressing", "busy", 100, 100],
+      ["Progressing", "busy", 700, null],
+    ]);
+    expect(result.find("dns", "Progressing").summary).toContain("How long this lasted is not recorded");
   });
 
   it("follows static pod revisions to done, replaced, failed and still rolling", () => {

@@ -18,6 +18,7 @@ import { podPhases } from "./pod-phases";
 import { pools } from "./pools";
 import { reboots } from "./reboots";
 import { revisions } from "./revisions";
+import { services } from "./services";
 
 /** Their order is the order of a lane's tracks. */
 const BUILDERS: readonly Builder[] = [
@@ -29,6 +30,7 @@ const BUILDERS: readonly Builder[] = [
   nodeConditions,
   nodeUpdates,
   reboots,
+  services,
   network,
   apiShutdowns,
   etcdElections,

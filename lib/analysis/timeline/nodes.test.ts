@@ -54,9 +54,25 @@ cluster
     },
   });
 
+cluster
+  .node("worker-3")
+  .journal("kubelet")
+  .raw(10, "Started Kubernetes Kubelet.")
+  .raw(300, "Stopping Kubernetes Kubelet...")
+  .raw(312, "Started Kubernetes Kubelet.")
+  .raw(900, "Stopping Kubernetes Kubelet...");
+
 const result = indexed(cluster);
 
 describe("nodes", () => {
+  it("pairs a service's stop with its start, and warns of one that never came back", () => {
+    expect(result.track("worker-3", "Kubelet and runtime")).toEqual([
+      ["Kubelet started", "busy", 10, 10],
+      ["Kubelet restarted", "busy", 300, 312],
+      ["Kubelet stopped", "warning", 900, 900],
+    ]);
+  });
+
   it("joins a condition's events to the object's own transition", () => {
     expect(result.track("master-0", "Ready")).toEqual([
       ["Not Ready", "critical", 1240, 1320],
