@@ -30,7 +30,12 @@ describe("the timeline's address", () => {
 
   it("falls back on what is malformed", () => {
     const view = read("group=colour&from=yesterday&sort=;drop&spanTo=x");
-    expect([view.group, view.sort, spanOf(view), rangeOf(view, bounds, focus)]).toEqual(["node", "severity", null, focus]);
+    expect([view.group, view.sort, spanOf(view), rangeOf(view, bounds, focus)]).toEqual([
+      "node",
+      "severity",
+      null,
+      focus,
+    ]);
   });
 
   it("always gives a range that can be drawn", () => {

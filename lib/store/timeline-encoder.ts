@@ -15,6 +15,7 @@ import {
 } from "./timeline-files";
 
 const COLUMN_NAMES = [...WIDE_COLUMNS, ...NARROW_COLUMNS];
+const ID_LIMIT = 2 ** 48;
 const MOST_COUNT = 2 ** 31 - 1;
 
 /** Numbers its values in the order in which it first meets their keys. */
@@ -32,9 +33,16 @@ class Dictionary<Value> {
   }
 }
 
+interface KnownLane extends ObjectRef {
+  position: number;
+  hash: number;
+}
+
 /** Takes items one at a time, passing their texts on and keeping only their numbers. */
 export class TimelineEncoder {
-  private readonly lanes = new Dictionary<StoredLane>();
+  private readonly lanes: StoredLane[] = [];
+  /** By the object's name: building a lane's id for every item would cost more than all the rest. */
+  private readonly lanesByName = new Map<string, KnownLane[]>();
   private readonly tracks = new Dictionary<TimelineCatalogue["tracks"][number]>();
   private readonly labels = new Dictionary<string>();
   private readonly nodes = new Dictionary<string>();
@@ -48,8 +56,8 @@ export class TimelineEncoder {
   *encode(drafts: Iterable<Draft>): Generator<Cell[]> {
     for (const draft of drafts) {
       const { object, node, track, label, start } = draft;
-      const lane = laneId(object);
-      const id = stableId(`${lane}\n${track}\n${start}\n${draft.key ?? ""}`);
+      const lane = this.laneOf(object, node);
+      const id = (lane.hash + stableId(`${track}\n${start}\n${draft.key ?? ""}`)) % ID_LIMIT;
       // Events are distinct already, and by far the most.
       if (track !== EVENTS_TRACK) {
         if (this.seen.has(id)) continue;
@@ -62,7 +70,7 @@ export class TimelineEncoder {
       columns.start[row] = start;
       columns.end[row] = draft.end === null ? Infinity : Math.max(start, draft.end);
       columns.row[row] = row;
-      columns.lane[row] = this.lanes.positionOf(lane, () => this.describeLane(object, node));
+      columns.lane[row] = lane.position;
       columns.track[row] = this.tracks.positionOf(track, () => ({ name: track, basis: draft.basis ?? null }));
       columns.label[row] = this.labels.positionOf(label, () => label);
       columns.node[row] = node === null ? NO_NODE : this.nodes.positionOf(node, () => node);
@@ -84,8 +92,20 @@ export class TimelineEncoder {
     const { lanes, tracks, labels, nodes } = this;
     return {
       columns,
-      names: { lanes: lanes.values, tracks: tracks.values, labels: labels.values, nodes: nodes.values },
+      names: { lanes, tracks: tracks.values, labels: labels.values, nodes: nodes.values },
     };
+  }
+
+  private laneOf(object: ObjectRef, node: string | null): KnownLane {
+    const { kind, namespace, name } = object;
+    const namesakes = this.lanesByName.get(name) ?? [];
+    const known = namesakes.find((other) => (other.namespace ?? "") === (namespace ?? "") && other.kind === kind);
+    if (known) return known;
+    const position = this.lanes.push(this.describeLane(object, node)) - 1;
+    const lane = { kind, namespace, name, position, hash: stableId(laneId(object)) };
+    namesakes.push(lane);
+    this.lanesByName.set(name, namesakes);
+    return lane;
   }
 
   private grow(): void {

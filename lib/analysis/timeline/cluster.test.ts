@@ -106,16 +106,16 @@ describe("an older snapshot in the upload", () => {
   older.operator("ingress").degraded(200, "NoRouters", "no routers");
   older.node("worker-0").notReady(300, "runtime is down");
   older.pod("shop", "gone", { node: "worker-0", started: 100 });
-  newer.operator("ingress").condition("Degraded", false, 1500);
-  newer.node("worker-0").condition("Ready", true, 1600);
+  newer.operator("ingress").condition("Degraded", false, 5500);
+  newer.node("worker-0").condition("Ready", true, 5600);
   const both = indexed(newer, () => ({ ...older.mustGather("first/image"), ...newer.mustGather("second/image") }));
 
   it("adds history, and nothing that still holds", () => {
     expect(both.track("ingress", "Degraded")).toEqual([
-      ["Degraded", "critical", 200, 1500],
-      ["Not Degraded", "quiet", 1500, null],
+      ["Degraded", "critical", 200, 5500],
+      ["Not Degraded", "quiet", 5500, null],
     ]);
-    expect(both.track("worker-0", "Ready")[0]).toEqual(["Not Ready", "critical", 300, 1600]);
+    expect(both.track("worker-0", "Ready")[0]).toEqual(["Not Ready", "critical", 300, 5600]);
     expect(both.track("gone", "Phase")).toEqual([["Running", "good", 100, 100]]);
   });
 });

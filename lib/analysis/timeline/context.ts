@@ -15,11 +15,14 @@ export interface Occurrence {
 /** The snapshot, with the look-ups that several builders need. */
 export class TimelineContext {
   private readonly pods = new Map<string, Resource>();
-  private readonly eventsByReason: Map<string, ClusterEvent[]>;
+  /** The namespaces whose events were collected, and the last writes of the oldest and newest of those events. */
+  readonly collectedEvents = { namespaces: new Set<string | null>(), oldest: Infinity, newest: -Infinity };
+  private readonly eventsByReason = new Map<string | null, ClusterEvent[]>();
   private readonly historyByType: Map<string, Resource[]>;
 
   constructor(readonly snapshot: Snapshot) {
-    this.eventsByReason = groupBy(snapshot.events, (event) => event.reason);
+    // One pass for all of it: half a million events do not fit a cache, so each pass costs as much as the last.
+    for (const event of snapshot.events) this.note(event);
     this.historyByType = groupBy(snapshot.history, ({ group, kind }) => `${group}/${kind}`);
     for (const pod of this.copiesOf("", "Pod").toReversed()) this.pods.set(`${pod.namespace}/${pod.name}`, pod);
   }
@@ -40,7 +43,7 @@ export class TimelineContext {
       .flatMap((event) => {
         // A combined event's first time belongs to another message.
         const times = event.message.startsWith("(combined") ? [event.last] : [event.first, event.last];
-        const evidence = evidenceAt(event.origin);
+        const evidence = eventEvidence(event);
         return [...new Set(times)].flatMap((time) => (time === null ? [] : { event, time, evidence }));
       })
       .sort((a, b) => a.time - b.time);
@@ -54,14 +57,30 @@ export class TimelineContext {
     return CLUSTER_SCOPED.has(object.kind) && object.namespace !== null ? { ...object, namespace: null } : object;
   }
 
-  nodeOf(event: ClusterEvent): string | null {
-    const object = this.objectOf(event);
+  nodeOf(event: ClusterEvent, object: ObjectRef = this.objectOf(event)): string | null {
     if (object.kind === "Node") return object.name;
     const host = event.node === null ? null : this.snapshot.resolveNode(event.node);
     if (host !== null) return host;
     const podNode = object.kind === "Pod" ? this.pod(object.namespace, object.name)?.node : null;
     return podNode ?? (event.reporter === "kubelet" ? event.node : null);
   }
+
+  private note(event: ClusterEvent): void {
+    const { reason, namespace, last, historic } = event;
+    const others = this.eventsByReason.get(reason);
+    if (others) others.push(event);
+    else this.eventsByReason.set(reason, [event]);
+    if (historic) return;
+    const collected = this.collectedEvents;
+    collected.namespaces.add(namespace);
+    collected.oldest = Math.min(collected.oldest, last ?? Infinity);
+    collected.newest = Math.max(collected.newest, last ?? -Infinity);
+  }
+}
+
+/** An event's origin is its message alone, so there is no field to look for. */
+export function eventEvidence({ origin }: ClusterEvent): Evidence {
+  return evidenceAt(origin, []);
 }
 
 const CLUSTER_SCOPED = new Set(["ClusterOperator", "ClusterVersion", "MachineConfigPool"]);

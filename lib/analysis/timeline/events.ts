@@ -1,5 +1,5 @@
 import { EVENTS_TRACK } from "../../model/timeline";
-import { evidenceAt } from "../../parse/locate";
+import { eventEvidence } from "./context";
 import type { Builder, Draft } from "./draft";
 
 /** Every Kubernetes event that has a time, from its first occurrence to its last. */
@@ -9,9 +9,10 @@ export const events: Builder = {
       const start = event.first ?? event.last;
       if (start === null) continue;
       const label = event.reason ?? "Event";
+      const object = context.objectOf(event);
       yield {
-        object: context.objectOf(event),
-        node: context.nodeOf(event),
+        object,
+        node: context.nodeOf(event, object),
         track: EVENTS_TRACK,
         basis: "events",
         label,
@@ -19,7 +20,7 @@ export const events: Builder = {
         start,
         end: Math.max(start, event.last ?? start),
         summary: event.message ? `${label}: ${event.message}` : label,
-        evidence: [evidenceAt(event.origin)],
+        evidence: [eventEvidence(event)],
         count: event.count,
         key: event.uid ?? `${event.name ?? ""}/${label}/${event.message}`,
       };

@@ -17,8 +17,6 @@ export function laneDescriber(context: TimelineContext): (object: ObjectRef, nod
   const operatorByNamespace = operatorNamespaces(snapshot);
   const whole = snapshot.sources.filter((source) => source.first !== null && !source.excerpt);
   const sourcesByLane = groupBy(whole, (source) => laneId(objectOfSource(source)));
-  const withEvents = new Set<string | null>();
-  for (const event of snapshot.events) if (!event.historic) withEvents.add(event.namespace);
 
   return (object, itemNode) => {
     const { kind, namespace, name } = object;
@@ -36,7 +34,7 @@ export function laneDescriber(context: TimelineContext): (object: ObjectRef, nod
       owner: pod ? workloadOf(snapshot, pod) : kind === "Pod" ? workloadByName(namespace, name, node) : null,
       operator: kind === "ClusterOperator" ? name : (operatorByNamespace.get(namespace ?? "") ?? null),
       logs: mergeRanges(logs),
-      events: withEvents.has(eventNamespace),
+      events: context.collectedEvents.namespaces.has(eventNamespace),
     };
   };
 }
@@ -63,12 +61,7 @@ function operatorNamespaces(snapshot: Snapshot): Map<string, string> {
 }
 
 /** When a missing event means that none happened. Events expire, counted from their last write. */
-export function eventCoverage({ events, collectedAt }: Snapshot): TimeRange | null {
-  let [from, to] = [Infinity, collectedAt ?? -Infinity];
-  for (const { last, historic } of events) {
-    if (last === null || historic) continue;
-    from = Math.min(from, last);
-    to = Math.max(to, last);
-  }
-  return from === Infinity ? null : { from: Math.max(from, to - EVENT_LIFE), to };
+export function eventCoverage({ collectedEvents: { oldest, newest }, snapshot }: TimelineContext): TimeRange | null {
+  const to = Math.max(newest, snapshot.collectedAt ?? newest);
+  return oldest === Infinity ? null : { from: Math.max(oldest, to - EVENT_LIFE), to };
 }

@@ -15,7 +15,7 @@ export const timelineStep: IndexStep = {
     const { columns, names } = encoder.finish();
     const catalogue: TimelineCatalogue = {
       collectedAt: snapshot.collectedAt,
-      eventCoverage: eventCoverage(snapshot),
+      eventCoverage: eventCoverage(context),
       ...names,
     };
     await Promise.all([writeColumns(index.dir, columns), writeJson(TIMELINE, catalogue)]);
