@@ -4,6 +4,7 @@ import type { Archive } from "../model/contract";
 import type { DetailedFinding } from "../model/findings";
 import { randomId } from "../server/ids";
 import { type IndexedPaths, indexPaths } from "./index-paths";
+import { printFindings } from "./print-findings";
 import { printable } from "./terminal";
 
 const PROBLEMS_SHOWN = 10;
@@ -13,7 +14,7 @@ export async function runAnalyze(paths: string[], options: { json?: boolean; clu
   const findings: DetailedFinding[] = JSON.parse(await readFile(join(indexed.dir, "findings.json"), "utf8"));
   const output = options.json
     ? JSON.stringify({ archive: archiveOf(indexed), findings }, null, 2)
-    : `${printable(describe(indexed))}\n\n${printable(findings.map(({ title }) => title).join("\n"))}`;
+    : `${printable(describe(indexed))}\n\n${printable(printFindings(findings))}`;
   process.stdout.write(`${output}\n`);
 }
 

@@ -1,7 +1,9 @@
+import { shortened } from "../analysis/signals/wording";
 import type { Evidence } from "../model/contract";
 import type { ChainLink, DetailedFinding } from "../model/findings";
 
 const LONGEST_LINE = 240;
+const PROSE_LINE = /.{1,110}(?: |$)|\S+ ?/g;
 const EVIDENCE_PER_LINK = 2;
 
 /** Findings for a terminal: a chain for each that matters, and one line for each that is only information. */
@@ -12,27 +14,24 @@ export function printFindings(findings: readonly DetailedFinding[]): string {
   if (!serious.some(({ status }) => status === "active")) {
     parts.unshift("No rule found anything wrong at the time of collection.");
   }
-  // With nothing graver to read, the past is what the reader came for.
-  const [first, ...rest] = slight;
-  const expand = serious.length === 0 && first !== undefined && !first.id.startsWith("install-noise");
-  if (expand) parts.push(inFull(first, 1));
-  const brief = (expand ? rest : slight).map(({ status, title }) => `  - [${status}] ${oneLine(title)}`);
+  const brief = slight.map(({ status, title }) => `  - [${status}] ${oneLine(title)}`);
   if (brief.length > 0) parts.push(["For information (--json has the chains):", ...brief].join("\n"));
   return parts.join("\n\n");
 }
 
 function inFull(finding: DetailedFinding, number: number): string {
-  const { severity, status, title, confidence, confidenceReason, evidenceEnds, chain, context, nextSteps } = finding;
+  const { severity, status, title, confidence, confidenceReason, explanation, chain, context, nextSteps } = finding;
   const section = (heading: string, lines: string[]): string[] => (lines.length > 0 ? ["", heading, ...lines] : []);
   const depths: number[] = [];
   for (const { causedBy } of chain) depths.push(causedBy === null ? 0 : (depths[causedBy] ?? 0) + 1);
   const body = [
-    `Confidence: ${confidence}. ${confidenceReason}`,
+    ...wrapped(explanation),
+    "",
+    ...wrapped(`Confidence: ${confidence}. ${confidenceReason}`),
     ...section(
       "Chain, cause first:",
       chain.flatMap((link, position) => linkLines(link, depths[position] ?? 0)),
     ),
-    ...(evidenceEnds ? ["", evidenceEnds] : []),
     ...section(
       "Nearby, not claimed as cause or effect:",
       context.flatMap((line) => evidenceLines(line, "  ")),
@@ -60,8 +59,10 @@ function evidenceLines({ path, line, text }: Evidence, indent: string): string[]
   return [`${indent}${path}:${line}`, `${indent}  | ${oneLine(text)}`];
 }
 
-/** The end of a long error usually names its cause, so it is the middle that is left out. */
+function wrapped(text: string): string[] {
+  return (text.replace(/\s+/g, " ").match(PROSE_LINE) ?? []).map((line) => line.trim());
+}
+
 function oneLine(text: string): string {
-  const flat = text.replace(/\s+/g, " ").trim();
-  return flat.length <= LONGEST_LINE ? flat : `${flat.slice(0, LONGEST_LINE - 83)} … ${flat.slice(-80)}`;
+  return shortened(text, LONGEST_LINE);
 }

@@ -33,6 +33,9 @@ const MARKERS: readonly (readonly [fragment: string, plugin: "sdn" | "ovn", phas
   ["management port readiness took", "ovn", "ready"],
 ];
 
+/** The SDN names its node, which helps where no Pod object does. */
+const OWN_NODE = /(?:SDN node|configured hostname) "([\w.-]{1,253})"/;
+
 export const NETWORK_START_FRAGMENTS: readonly string[] = MARKERS.map(([fragment]) => fragment);
 
 const startupsBySnapshot = new WeakMap<Snapshot, Promise<NetworkStartup[]>>();
@@ -61,6 +64,8 @@ async function readStartups(snapshot: Snapshot): Promise<NetworkStartup[]> {
 
     if (phase === "start" && (!open || open.startup.ready !== null || open.seen.has(fragment))) {
       const startup = beginning(plugin, line, line.time);
+      const host = OWN_NODE.exec(line.message)?.[1];
+      if (host) startup.node ??= snapshot.resolveNode(host) ?? host;
       open = { startup, seen: new Set() };
       // In a crash loop the current and the previous log can be the same run.
       const key = `${startup.node ?? startup.source.id}/${startup.start}`;

@@ -4,11 +4,11 @@ import type { Cluster } from "../signals/cluster";
 import { distinctEvidence } from "../signals/episodes";
 import { groupBy } from "../signals/group-by";
 import type { Signal } from "../signals/signal";
-import { capitalised, counted } from "../signals/wording";
+import { capitalised, counted, moment } from "../signals/wording";
 import { type Chain, gravest, gravity, isSerious, mainPath } from "./chains";
 
 /** How many effects of one rule a link shows; the last stands for the rest. */
-const MOST_ALIKE = { serious: 12, slight: 2 };
+const MOST_ALIKE = { serious: 12, slight: 1 };
 const MOST_LINKS = 60;
 const MOST_EVIDENCE = 12;
 
@@ -16,13 +16,13 @@ const MOST_EVIDENCE = 12;
 export function chainLinks(root: Chain, cluster: Cluster): ChainLink[] {
   const links: ChainLink[] = [];
   const shown = new Set<Signal>();
-  const visit = (chain: Chain, causedBy: number | null): void => {
+  const visit = (chain: Chain, causedBy: number | null, shownCause: Signal | null): void => {
     if (shown.has(chain.signal) || links.length >= MOST_LINKS) return;
     shown.add(chain.signal);
-    const position = links.push(toLink(chain, causedBy, cluster)) - 1;
-    for (const effect of worthShowing(chain.effects)) visit(effect, position);
+    const position = links.push(toLink(chain, causedBy, whyLinked(chain, shownCause), cluster)) - 1;
+    for (const effect of worthShowing(chain.effects)) visit(effect, position, chain.signal);
   };
-  visit(root, null);
+  visit(root, null, null);
   return links;
 }
 
@@ -32,7 +32,9 @@ function worthShowing(effects: readonly Chain[]): Chain[] {
     (a, b) => gravity(b.worst) - gravity(a.worst) || (a.chain.signal.start ?? 0) - (b.chain.signal.start ?? 0),
   );
   return [...groupBy(weighed, ({ chain }) => chain.signal.rule).values()].flatMap((group) => {
-    const serious = group.filter(({ worst }) => isSerious(worst)).length;
+    const serious = group.filter(
+      ({ worst }) => isSerious(worst) || (worst.ongoing && worst.tags.has("operator-failure")),
+    ).length;
     const most = Math.min(MOST_ALIKE.serious, serious || MOST_ALIKE.slight);
     const kept = group.slice(0, most).map(({ chain }) => chain);
     const alike = group.slice(most).map(({ chain }) => chain.signal);
@@ -40,15 +42,28 @@ function worthShowing(effects: readonly Chain[]): Chain[] {
   });
 }
 
+/** Whether the like signals are further episodes of the same object, rather than other objects. */
+export function isRepeated({ signal, alike }: Pick<Chain, "signal" | "alike">): boolean {
+  return alike.length > 0 && alike.every(({ object }) => object?.name === signal.object?.name);
+}
+
 /** "pod a is crash-looping (and 2 more like it)". */
 export function describeChain({ signal, alike }: Chain, cluster: Cluster): string {
   const clause = signal.rule.describe(signal, cluster);
   if (alike.length === 0) return clause;
-  const repeats = alike.every(({ object }) => object?.name === signal.object?.name);
+  const repeats = isRepeated({ signal, alike });
   return `${clause} (${repeats ? counted(alike.length + 1, "time") : `and ${alike.length} more like it`})`;
 }
 
-function toLink(chain: Chain, causedBy: number | null, cluster: Cluster): ChainLink {
+/** A root may stand for several episodes or nodes, so a link says which of them it follows from. */
+function whyLinked({ edge }: Chain, shownCause: Signal | null): string | null {
+  if (!edge || edge.cause === shownCause) return edge?.why() ?? null;
+  const { node, start } = edge.cause;
+  const where = node !== null && node !== shownCause?.node ? ` on ${node}` : "";
+  return `${edge.why()} (the cause's occurrence${where}${start === null ? "" : ` from ${moment(start)}`})`;
+}
+
+function toLink(chain: Chain, causedBy: number | null, why: string | null, cluster: Cluster): ChainLink {
   const { signal, edge, alike } = chain;
   const { message, count, gap } = signal;
   // A root stands for all its episodes, so it spans them.
@@ -56,7 +71,7 @@ function toLink(chain: Chain, causedBy: number | null, cluster: Cluster): ChainL
   const times = (pick: (signal: Signal) => Micros | null): Micros[] =>
     spanned.flatMap((one) => pick(one) ?? []).sort((a, b) => a - b);
   const ongoing = spanned.some((one) => one.ongoing);
-  const repeats = count >= 10 ? ` (${counted(count, "time")})` : "";
+  const repeats = count >= 10 ? ` (reported ${counted(count, "time")})` : "";
   const evidence = [signal, ...alike.slice(0, MOST_EVIDENCE)].flatMap((one) =>
     one.evidence().slice(0, one === signal ? 5 : 2),
   );
@@ -70,7 +85,7 @@ function toLink(chain: Chain, causedBy: number | null, cluster: Cluster): ChainL
     evidence: distinctEvidence(evidence).slice(0, MOST_EVIDENCE),
     signal: signal.rule.id,
     label: signal.rule.name,
-    why: edge?.why ?? null,
+    why,
     confidence: edge?.confidence ?? "high",
     ongoing,
     gap: gap ? { start: formatTime(gap.start), end: formatTime(gap.end) } : null,

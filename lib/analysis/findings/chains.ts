@@ -20,9 +20,13 @@ const IMPACTS: readonly Impact[] = ["none", "notice", "fault", "outage"];
 
 /** Settles the signals that count only once explained, such as an upgrade that reports no error but does not move. */
 export function confirmed(edges: readonly Edge[], cluster: Cluster): Edge[] {
+  const lasts = (signal: Signal, confidence: Confidence): boolean =>
+    signal.ongoing && isSerious(signal) && cluster.age(signal.start) >= (confidence === "high" ? LASTING : 2 * LASTING);
+  // An operator that only says "progressing" is held up for good if a lasting fault lies beneath it.
+  const heldUp = new Set(edges.filter(({ cause, confidence }) => lasts(cause, confidence)).map(({ effect }) => effect));
   const kept = edges.filter(
-    ({ cause, effect }) =>
-      !effect.impactIfCaused || (cause.ongoing && isSerious(cause) && cluster.age(cause.start) >= LASTING),
+    ({ cause, effect, confidence }) =>
+      !effect.impactIfCaused || lasts(cause, confidence) || (cause.ongoing && heldUp.has(cause)),
   );
   for (const { effect } of kept) effect.impact = effect.impactIfCaused ?? effect.impact;
   return kept;

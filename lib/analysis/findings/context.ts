@@ -1,8 +1,11 @@
 import type { Evidence } from "../../model/contract";
 import { logEvidence } from "../../model/evidence";
-import type { LogRecord } from "../../model/logs";
-import { MINUTE, SECOND } from "../../model/time";
+import type { LogRecord, LogSource } from "../../model/logs";
+import type { ClusterEvent } from "../../model/resources";
+import { MINUTE, type Micros, SECOND } from "../../model/time";
+import { evidenceAt } from "../../parse/locate";
 import type { Cluster } from "../signals/cluster";
+import { namespacesOf } from "../signals/names";
 import type { Signal } from "../signals/signal";
 
 const SIGNAL_LOOK_BACK = 15 * MINUTE;
@@ -10,6 +13,9 @@ const MESSAGE_LOOK_BACK = 10 * MINUTE;
 const CANDIDATES = 2000;
 const MOST_MESSAGES = 12;
 const MOST_PER_SOURCE = 4;
+const MOST_EVENTS = 3;
+const ALARM = { debug: 0, info: 0, warning: 4, error: 6, fatal: 8 };
+const KLOG_INFO = /(?:^| )I\d{4} \d\d:/;
 
 /** Reboots and restarts of the root's node shortly before it: worth knowing, and no fault. */
 export function signalsBefore(root: Signal, onItsNode: readonly Signal[]): Signal[] {
@@ -23,35 +29,72 @@ export function signalsBefore(root: Signal, onItsNode: readonly Signal[]): Signa
   return onItsNode.filter(near).slice(-3);
 }
 
-/** The messages that the root's node wrote for the first time just before it, the most alarming chosen, in time order. */
+/** What was said for the first time just before the root: on its node or, for an operator, in its namespaces. */
 export async function messagesBefore(root: Signal, cluster: Cluster): Promise<Evidence[]> {
-  const { node, object, start, exposure, details } = root;
-  if (node === null || start === null) return [];
-  const isOwn = (pod: string | null, container: string | null): boolean =>
-    pod === object?.name && container === details.container;
-  const sources = cluster.snapshot.sources.filter(
-    (source) => source.node === node && source.kind !== "audit" && !isOwn(source.pod, source.container),
-  );
-  if (sources.length === 0) return [];
-  const window = { sources, from: start - MESSAGE_LOOK_BACK, to: (exposure?.end ?? start) + SECOND, limit: CANDIDATES };
-  const lines = await cluster.snapshot.logs.firstSeen(window);
+  const { start, exposure, failedAt } = root;
+  if (start === null) return [];
+  const sources = cluster.snapshot.sources.filter(isNeighbour(root, cluster));
+  const onset = exposure?.end ?? start;
+  let lines = await newLines(sources, start, onset, cluster);
+  // A crash loop may be older than every log; then its latest crash is the one to look before.
+  if (lines.length === 0 && failedAt && failedAt > onset) lines = await newLines(sources, failedAt, failedAt, cluster);
+  const found = [
+    ...lines.map((line) => ({ time: line.time, evidence: logEvidence(line) })),
+    ...newWarnings(root, start, onset, cluster).map(({ first, origin }) => ({
+      time: first,
+      evidence: evidenceAt(origin, []),
+    })),
+  ];
+  return found.sort((a, b) => (a.time ?? 0) - (b.time ?? 0)).map(({ evidence }) => evidence);
+}
 
-  // A container that has only just started says everything for the first time.
-  const established = ({ source }: LogRecord): boolean =>
-    source.kind === "journal" || (source.first ?? 0) < window.from;
+function isNeighbour({ node, object, details }: Signal, cluster: Cluster): (source: LogSource) => boolean {
+  if (node === null) {
+    const namespaces =
+      object?.kind === "ClusterVersion" ? ["openshift-cluster-version"] : namespacesOf(object, cluster);
+    return ({ namespace }) => namespaces.includes(namespace ?? "");
+  }
+  const isOwn = ({ pod, container }: LogSource): boolean =>
+    container === details.container && (pod ?? container) === object?.name;
+  return (source) => source.node === node && source.kind !== "audit" && !isOwn(source);
+}
+
+/** The most alarming of the messages that are new between shortly before `start` and `end`. */
+async function newLines(all: LogSource[], start: Micros, end: Micros, cluster: Cluster): Promise<LogRecord[]> {
+  const [from, to] = [start - MESSAGE_LOOK_BACK, end + SECOND];
+  const sources = all.filter(({ first }) => first !== null && first <= to);
+  if (!sources.some(({ last }) => (last ?? 0) >= from)) return [];
+  const lines = await cluster.snapshot.logs.firstSeen({ sources, from, to, limit: CANDIDATES });
+
+  // A program that has only just started says everything for the first time.
+  const established = ({ source }: LogRecord): boolean => (source.first ?? 0) < from;
   const alarm = (line: LogRecord): number =>
-    ({ debug: 0, info: 0, warning: 4, error: 6, fatal: 8 })[line.level] +
+    ALARM[line.level] +
     (established(line) ? 2 : 0) +
-    Number(line.source.kind === "journal");
+    (line.source.kind === "journal" ? 2 : 0) +
+    ((line.time ?? 0) >= start - 2 * MINUTE ? 3 : 0) -
+    (KLOG_INFO.test(line.text) ? 2 : 0);
   const taken = new Map<number, number>();
   const withinShare = ({ source }: LogRecord): boolean => {
     const count = (taken.get(source.id) ?? 0) + 1;
     taken.set(source.id, count);
     return count <= MOST_PER_SOURCE;
   };
-  const chosen = lines
-    .toSorted((a, b) => alarm(b) - alarm(a))
+  return lines
+    .filter((line) => established(line) || !KLOG_INFO.test(line.text))
+    .sort((a, b) => alarm(b) - alarm(a))
     .filter(withinShare)
     .slice(0, MOST_MESSAGES);
-  return chosen.sort((a, b) => (a.time ?? 0) - (b.time ?? 0)).map((line) => logEvidence(line));
+}
+
+/** A node that is down gives no logs, but its events survive it. */
+function newWarnings({ node }: Signal, start: Micros, end: Micros, cluster: Cluster): ClusterEvent[] {
+  if (node === null) return [];
+  const firsts = new Map<string | null, ClusterEvent>();
+  for (const event of cluster.snapshot.events) {
+    if ((event.first ?? 0) > end) break;
+    const host = event.object?.kind === "Node" ? event.object.name : event.node;
+    if (host === node && event.type === "Warning" && !firsts.has(event.reason)) firsts.set(event.reason, event);
+  }
+  return [...firsts.values()].filter(({ first }) => (first ?? 0) >= start - MESSAGE_LOOK_BACK).slice(-MOST_EVENTS);
 }

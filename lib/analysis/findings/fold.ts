@@ -1,5 +1,6 @@
 import type { Severity } from "../../model/contract";
 import { refKey } from "../../model/resources";
+import { MINUTE } from "../../model/time";
 import { CONFIDENCES } from "../links/link-signals";
 import type { Cluster } from "../signals/cluster";
 import { groupBy } from "../signals/group-by";
@@ -8,6 +9,8 @@ import { type Chain, gravest, gravity, isSerious, mainPath, members, weakestLink
 
 /** Findings of one rule and standing beyond these are folded into the last. */
 const MOST_PER_RULE = { active: 25, resolved: 3 };
+/** During an install, a component may fail for this long while what it needs comes up. */
+const COMING_UP = 10 * MINUTE;
 const SEVERITIES: readonly Severity[] = ["info", "warning", "critical"];
 
 /** The makings of one finding. */
@@ -19,7 +22,8 @@ export interface Story {
   severity: Severity;
   /** The roots of other chains that this one stands for, and that are no part of it. */
   others: Signal[];
-  installNoise: boolean;
+  /** Set on an install's ordinary troubles, which are told as one story: those that passed, and those that may yet. */
+  noise: "install-noise" | "install-under-way" | null;
   /** Compared item by item; greater is more important. */
   rank: number[];
 }
@@ -28,8 +32,10 @@ export interface Story {
 export function foldChains(chains: readonly Chain[], cluster: Cluster): Story[] {
   const told = chains.map((chain) => assess(chain, cluster)).filter((story) => story !== null);
   const problems = [...groupBy(told.sort(byRank), ({ key }) => key).values()].map((same) => merge(same, cluster));
-  const shelves = groupBy(problems.sort(byRank), ({ installNoise, active, severity, chain }) =>
-    installNoise ? "install-noise" : `${chain.signal.rule.id}/${active ? "active" : "resolved"}/${severity}`,
+  const shelves = groupBy(
+    problems.sort(byRank),
+    ({ noise, active, severity, chain }) =>
+      noise ?? `${chain.signal.rule.id}/${active ? "active" : "resolved"}/${severity}`,
   );
   return [...shelves].flatMap(([key, stories]) => foldSurplus(key, stories)).sort(byRank);
 }
@@ -42,25 +48,29 @@ function assess(chain: Chain, cluster: Cluster): Story | null {
   const signals = members(chain).map(({ signal }) => signal);
   const active = worst.ongoing;
   const lingers = signals.some((signal) => signal.lingers);
-  const early = !active && cluster.duringInstall(root.start);
+  // People ask about a pod that is left in Error, however early it failed.
+  const early = !active && !lingers && cluster.duringInstall(root.start);
   const severity =
     worst.impact === "notice" || early ? "info" : active && worst.impact === "outage" ? "critical" : "warning";
-  const installNoise = early && !lingers;
-  const key = `${root.rule.id}/${active ? "active" : installNoise ? "install" : "resolved"}/${problemOf(root, cluster)}`;
-  const harmed = signals.filter(isSerious).length;
+  const young = cluster.change?.kind === "install" && root.start !== null && cluster.age(root.start) < COMING_UP;
+  const noise = early ? "install-noise" : active && young && severity !== "critical" ? "install-under-way" : null;
+  const key = `${root.rule.id}/${active ? "active" : early ? "install" : "resolved"}/${problemOf(root, cluster)}`;
+  const harmed = [...signals, ...chain.alike].filter(isSerious).length;
+  const ofPlatform = signals.some(({ object }) => !object?.namespace || /^(?:openshift|kube)-/.test(object.namespace));
   const rank = [
     Number(active && severity !== "info"),
     SEVERITIES.indexOf(severity),
-    Number(!installNoise),
+    Number(!noise),
     Number(lingers && !active),
     gravity(worst),
+    Number(ofPlatform),
     CONFIDENCES.indexOf(weakestLink(path)),
     Number(root.rule.evidenceEnds === undefined),
     harmed,
     path.length,
     active ? -(root.start ?? 0) : (root.start ?? 0),
   ];
-  return { key, chain, active, severity, others: [], installNoise, rank };
+  return { key, chain, active, severity, others: [], noise, rank };
 }
 
 function problemOf(root: Signal, cluster: Cluster): string {
@@ -82,9 +92,9 @@ function merge(same: readonly Story[], cluster: Cluster): Story {
 }
 
 function foldSurplus(key: string, stories: Story[]): Story[] {
-  const { installNoise, active, severity } = stories[0] as Story;
-  const most = installNoise || severity === "info" ? 1 : MOST_PER_RULE[active ? "active" : "resolved"];
-  if (stories.length <= most && !installNoise) return stories;
+  const { noise, active, severity } = stories[0] as Story;
+  const most = noise || severity === "info" ? 1 : MOST_PER_RULE[active ? "active" : "resolved"];
+  if (stories.length <= most && !noise) return stories;
   const [last, ...surplus] = stories.slice(most - 1) as [Story, ...Story[]];
   const others = surplus.flatMap(({ chain }) => [chain.signal, ...chain.alike]);
   return [...stories.slice(0, most - 1), { ...last, key, others }];

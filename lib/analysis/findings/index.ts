@@ -13,7 +13,7 @@ import { foldChains } from "./fold";
 import { present } from "./present";
 
 /** Each costs one scan of a node's logs, so only the most important unexplained findings get their messages. */
-const MOST_CONTEXT_QUERIES = 10;
+const MOST_CONTEXT_QUERIES = 6;
 
 export const FINDING_FRAGMENTS: readonly string[] = logFragmentsOf(RULES);
 
@@ -32,8 +32,7 @@ export async function findFindings(
     ({ node }) => node,
   );
   const unexplained = stories.filter(
-    ({ chain: { signal }, severity }) =>
-      severity !== "info" && signal.node !== null && signal.rule.evidenceEnds !== undefined,
+    ({ chain, severity, noise }) => severity !== "info" && !noise && chain.signal.rule.evidenceEnds !== undefined,
   );
   const searched = new Set(unexplained.slice(0, MOST_CONTEXT_QUERIES));
   const findings: DetailedFinding[] = [];

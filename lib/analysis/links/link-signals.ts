@@ -6,7 +6,11 @@ import { LAYERS, type LinkRule, type Signal, type SignalRule } from "../signals/
 import { RELATIONS } from "./relations";
 import { endOf, meet, USUAL_CLOCK_UNCERTAINTY } from "./timing";
 
-/** Of the causes that share a key with an effect, this many nearest in time are tried, and as many of the longest. */
+/** A link tries every pair of its causes and effects up to this many. */
+const MOST_PAIRS = 200_000;
+/** A signal is shown with one cause; a few more are kept in case the best would close a circle. */
+const MOST_CAUSES = 3;
+/** Beyond that, of the causes that share a key with an effect, this many nearest in time are tried, and as many of the longest. */
 const NEAREST = 24;
 export const CONFIDENCES: readonly Confidence[] = ["low", "medium", "high"];
 
@@ -14,7 +18,7 @@ export interface Edge {
   cause: Signal;
   effect: Signal;
   confidence: Confidence;
-  why: string;
+  why(): string;
   distance: Duration;
 }
 
@@ -49,18 +53,24 @@ function edgesOf(link: LinkRule, causes: Signal[], effects: Signal[], cluster: C
     for (const key of relation.causeKeys(cause, cluster)) index.add(key, cause);
   }
   const edges: Edge[] = [];
+  const affordable = Math.max(3 * NEAREST, MOST_PAIRS / effects.length);
   for (const effect of effects) {
-    const candidates = new Set([...relation.effectKeys(effect, cluster)].flatMap((key) => index.near(key, effect)));
+    const keys = [...relation.effectKeys(effect, cluster)];
+    const candidates = new Set(keys.flatMap((key) => index.near(key, effect, affordable)));
+    const found: Edge[] = [];
     for (const cause of candidates) {
       const meeting = cause === effect ? null : meet(link, cause, effect, uncertainty);
       if (!meeting || link.when?.(cause, effect, cluster) === false) continue;
       // Without times, only a name or a host ties two signals; sharing a cluster or a node is no tie.
       if (meeting.doubt === "untimed" && !relation.stated && link.via !== "dialled-host") continue;
       const cap = relation.stated || !meeting.doubt ? "high" : meeting.doubt === "untimed" ? "medium" : "low";
-      const timing = link.via === "quoted" || (relation.stated && meeting.doubt) ? "" : meeting.words;
-      const why = [relation.describe(cause, effect, cluster), link.because, timing].filter(Boolean).join("; ");
-      edges.push({ cause, effect, confidence: lower(link.confidence, cap), why, distance: meeting.distance });
+      const timed = link.via !== "quoted" && !(relation.stated && meeting.doubt);
+      const why = (): string =>
+        [relation.describe(cause, effect, cluster), link.because, timed && meeting.words()].filter(Boolean).join("; ");
+      found.push({ cause, effect, confidence: lower(link.confidence, cap), why, distance: meeting.distance });
     }
+    // An upgrade may be stuck for several reasons at once, and then ends each one's chain.
+    edges.push(...found.sort(byConviction).slice(0, effect.rule.layer === "cluster" ? 3 * NEAREST : MOST_CAUSES));
   }
   return edges;
 }
@@ -71,6 +81,7 @@ function byConviction(a: Edge, b: Edge): number {
     CONFIDENCES.indexOf(b.confidence) - CONFIDENCES.indexOf(a.confidence) ||
     explainsPresent(b) - explainsPresent(a) ||
     LAYERS.indexOf(b.cause.rule.layer) - LAYERS.indexOf(a.cause.rule.layer) ||
+    Number(Boolean(b.cause.details.lastWords)) - Number(Boolean(a.cause.details.lastWords)) ||
     a.distance - b.distance
   );
 }
@@ -84,9 +95,9 @@ class CauseIndex {
     addTo(this.byKey, key, cause);
   }
 
-  near(key: string, effect: Signal): Signal[] {
+  near(key: string, effect: Signal, affordable: number): Signal[] {
     const causes = this.byKey.get(key) ?? [];
-    if (causes.length <= 3 * NEAREST) return causes;
+    if (causes.length <= affordable) return causes;
     let [low, high] = [0, causes.length];
     while (low < high) {
       const middle = (low + high) >> 1;

@@ -2,7 +2,7 @@ import type { ObjectRef } from "../../model/contract";
 import { refKey } from "../../model/resources";
 import { type Cluster, nodeRef } from "../signals/cluster";
 import type { RelationName, Signal } from "../signals/signal";
-import { nameOf } from "../signals/wording";
+import { kindOf, nameOf } from "../signals/wording";
 
 /** Two signals are related when they share a key, so finding the pairs is a join rather than a search. */
 export interface Relation {
@@ -23,18 +23,24 @@ const shortHost = (host: string): string => (/^[\d.]+$/.test(host) ? host : (hos
 /** Without its kind, which is only a guess for a pod that no object describes. */
 const ownerKey = ({ namespace, name }: ObjectRef): string => `${namespace}/${name}`;
 
+const workload = ({ object, node }: Signal, cluster: Cluster): string[] =>
+  object ? [ownerKey(cluster.workload(object, node))] : [];
+const namespace = ({ object }: Signal): string[] => (object?.namespace ? [object.namespace] : []);
+const namedOperators = ({ names }: Signal): string[] =>
+  names.filter(({ kind }) => kind === "ClusterOperator").map(({ name }) => name);
+
 export const RELATIONS: Record<RelationName, Relation> = {
   "same-node": { causeKeys: node, effectKeys: node, describe: () => "same node", stated: false },
   "same-object": {
     causeKeys: own,
     effectKeys: own,
-    describe: ({ object }) => `same ${object?.kind === "Pod" ? "pod" : object?.kind === "Node" ? "node" : "object"}`,
+    describe: ({ object }) => `same ${kindOf(object)}`,
     stated: true,
   },
   quoted: {
     causeKeys: (signal) => signal.quotedBy,
     effectKeys: own,
-    describe: (_, { object }) => `${object?.kind === "Pod" ? "the pod's" : "its"} own message reports it`,
+    describe: (_, { object }) => `the ${kindOf(object)}'s own message reports the cause`,
     stated: true,
   },
   "effect-names-cause": {
@@ -56,17 +62,29 @@ export const RELATIONS: Record<RelationName, Relation> = {
   "cause-names-effect": {
     causeKeys: named,
     effectKeys: own,
-    describe: (_, { object }) => `the error names this ${object?.kind === "Pod" ? "pod" : "object"}`,
+    describe: (_, { object }) => `the error names this ${kindOf(object)}`,
     stated: true,
   },
   owner: {
-    causeKeys: ({ object, node }, cluster) => (object ? [ownerKey(cluster.workload(object, node))] : []),
+    causeKeys: workload,
     effectKeys: ({ object }) => (object ? [ownerKey(object)] : []),
     describe: (cause, effect) => `${nameOf(cause.object)} belongs to ${nameOf(effect.object)}`,
     stated: true,
   },
+  "same-workload": { causeKeys: workload, effectKeys: workload, describe: () => "same workload", stated: false },
+  "named-operator-namespace": {
+    causeKeys: namespace,
+    effectKeys: (signal, cluster) => namedOperators(signal).flatMap((name) => cluster.namespacesOf(name)),
+    describe: ({ object }, effect, cluster) => {
+      const operator = namedOperators(effect).find((name) =>
+        cluster.namespacesOf(name).includes(object?.namespace ?? ""),
+      );
+      return `its message names operator ${operator}, which manages namespace ${object?.namespace}`;
+    },
+    stated: true,
+  },
   "operator-namespace": {
-    causeKeys: ({ object }) => (object?.namespace ? [object.namespace] : []),
+    causeKeys: namespace,
     effectKeys: ({ object }, cluster) => (object?.kind === "ClusterOperator" ? cluster.namespacesOf(object.name) : []),
     describe: ({ object }) => `the operator manages namespace ${object?.namespace}`,
     stated: false,

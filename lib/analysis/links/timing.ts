@@ -10,7 +10,7 @@ const DEFAULT_LAG = { onset: MINUTE, run: 0, while: MINUTE };
 
 export interface Meeting {
   /** How they meet, to follow the relation in a link's `why`. */
-  words: string;
+  words(): string;
   /** "clocks": they meet by less than their clocks may differ. "untimed": one has no times. */
   doubt: "clocks" | "untimed" | null;
   /** Between their starts; the nearer of two like causes is the likelier. */
@@ -24,7 +24,7 @@ export function endOf({ ongoing, start, end }: Signal): Micros {
 /** Whether two signals meet in time as a link asks, given how far the clocks of two nodes may differ. */
 export function meet(link: LinkRule, cause: Signal, effect: Signal, clockUncertainty: Duration): Meeting | null {
   if (cause.start === null || effect.start === null) {
-    return { words: "one source has no times, so their order is unknown", doubt: "untimed", distance: 0 };
+    return { words: () => "one source has no times, so their order is unknown", doubt: "untimed", distance: 0 };
   }
   const oneClock = cause.node !== null && cause.node === effect.node;
   const uncertainty = oneClock ? 0 : clockUncertainty;
@@ -43,10 +43,12 @@ export function meet(link: LinkRule, cause: Signal, effect: Signal, clockUncerta
   const unsure = !oneClock && margin <= uncertainty;
   const distance = Math.abs(start - cause.start);
   if (unsure) {
-    const words = `their times come from different clocks, which may differ by ${roughly(uncertainty)}, so the order is no proof`;
+    const words = (): string =>
+      `their times come from different clocks, which may differ by ${roughly(uncertainty)}, so the order is no proof`;
     return { words, doubt: "clocks", distance };
   }
-  const words = exposure ? describeRun(cause, exposure, effect) : describeOnset(cause, start, uncertainty);
+  const words = (): string =>
+    exposure ? describeRun(cause, exposure, effect) : describeOnset(cause, start, uncertainty);
   return { words, doubt: null, distance };
 }
 
@@ -57,13 +59,13 @@ function describeRun(cause: Signal, run: { start: Micros; end: Micros }, effect:
   if (inGap > 0) return `${subject} overlaps the gap by ${roughly(inGap)}`;
   const inCause = within(cause.start ?? 0, endOf(cause));
   if (inCause > 0) return `${subject} overlaps it by ${roughly(inCause)}`;
-  return `${subject} lies within ${roughly(inCause)} of it`;
+  return `${subject} lies within ${roughly(-inCause)} of it`;
 }
 
 function describeOnset(cause: Signal, start: Micros, uncertainty: Duration): string {
   const delay = start - (cause.start ?? start);
   if (Math.abs(delay) <= Math.max(uncertainty, ROUNDING)) return "both begin at about the same time";
-  if (delay < 0) return `both held at once, though this is dated ${roughly(delay)} before the cause's first trace`;
+  if (delay < 0) return `they overlap in time, though the cause's first trace is ${roughly(-delay)} later`;
   const sinceEnd = start - endOf(cause);
   return sinceEnd > ROUNDING
     ? `it began ${roughly(sinceEnd)} after the cause ended`

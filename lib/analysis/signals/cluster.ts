@@ -35,6 +35,8 @@ export class Cluster {
   private readonly podNamespaces: Set<string | null>;
   private readonly sourcesByPod: Map<string, LogSource[]>;
   private readonly eventsByReason: Map<string, ClusterEvent[]>;
+  private readonly namespacesByOperator = new Map<string, string[]>();
+  private readonly journalEnds = new Map<string | null, Micros>();
   private readonly memos = new Map<unknown, unknown>();
 
   constructor(readonly snapshot: Snapshot) {
@@ -57,6 +59,13 @@ export class Cluster {
     this.podNamespaces = new Set(this.pods.map((pod) => pod.namespace));
     this.sourcesByPod = groupBy(snapshot.sources, (source) => `${source.namespace}/${source.pod}`);
     this.eventsByReason = groupBy(snapshot.events, (event) => event.reason ?? "");
+    // Without a collector's record, the files may have been saved at different times.
+    if (Number.isNaN(began)) {
+      for (const { kind, node, last } of snapshot.sources) {
+        if (kind !== "journal" || node === null || last === null) continue;
+        this.journalEnds.set(node, Math.max(last, this.journalEnds.get(node) ?? 0));
+      }
+    }
   }
 
   /** Computes a reading that several rules share, once. */
@@ -77,11 +86,16 @@ export class Cluster {
     return reasons.flatMap((reason) => this.eventsByReason.get(reason) ?? []);
   }
 
-  logOf(pod: Resource, container: string, run: "current" | "previous"): LogSource | null {
+  /** The logs of a container's current and previous runs that hold any lines. */
+  logsOf(pod: Resource, container: string): LogSource[] {
     const sources = this.sourcesByPod.get(`${pod.namespace}/${pod.name}`) ?? [];
-    const fits = (source: LogSource): boolean =>
-      source.container === container && (source.run ?? "current") === run && !source.historic;
-    return sources.find(fits) ?? null;
+    return sources.filter(
+      (source) =>
+        (source.container ?? container) === container &&
+        source.run !== "rotated" &&
+        !source.historic &&
+        source.lines > 0,
+    );
   }
 
   nodeName(host: string | null | undefined): string | null {
@@ -115,11 +129,16 @@ export class Cluster {
   }
 
   namespacesOf(operator: string): string[] {
+    const known = this.namespacesByOperator.get(operator);
+    if (known) return known;
     const related = listAt(this.resource(operatorRef(operator))?.body, "status", "relatedObjects")
       .filter((object) => textAt(object, "resource") === "namespaces")
       .map((object) => textAt(object, "name") ?? "");
     const base = operator.startsWith("openshift-") ? operator : `openshift-${operator}`;
-    return [...new Set([base, `${base}-operator`, ...related])].filter((name) => !SHARED_NAMESPACES.has(name));
+    const usual = [base, `${base}-operator`, `openshift-cluster-${operator}-operator`];
+    const namespaces = [...new Set([...usual, ...related])].filter((name) => !SHARED_NAMESPACES.has(name));
+    this.namespacesByOperator.set(operator, namespaces);
+    return namespaces;
   }
 
   /** How long before collection it was; 0 when either time is unknown. */
@@ -127,8 +146,10 @@ export class Cluster {
     return time === null || this.now === null ? 0 : Math.max(0, (this.snapshot.collectedAt ?? this.now) - time);
   }
 
-  isRecent(time: Micros | null): boolean {
-    return time !== null && this.now !== null && time >= this.now - RECENT;
+  /** Whether it was just before collection, or, in loose files, just before the end of that node's journals. */
+  isRecent(time: Micros | null, node: string | null = null): boolean {
+    const now = this.journalEnds.get(node) ?? this.now;
+    return time !== null && now !== null && time >= now - RECENT;
   }
 
   duringInstall(time: Micros | null): boolean {

@@ -1,4 +1,5 @@
 import type { Command, Signal } from "./signal";
+import { nameOf } from "./wording";
 
 const SAFE_WORD = /^[\w@%+=:,./-]+$/;
 
@@ -41,11 +42,11 @@ export function inspection({ object, details }: Signal): (Command | null)[] {
     return [];
   const { name, namespace } = object;
   const kind = object.kind.toLowerCase();
-  if (!namespace) return [run(`See the ${object.kind}'s state`)`oc describe ${kind} ${name}`];
+  if (!namespace) return [run(`See the state of ${nameOf(object)}`)`oc describe ${kind} ${name}`];
   const logs =
     details.log === "previous"
       ? run("Read the log of the run that failed")`oc logs ${name} -n ${namespace} -c ${details.container} --previous`
       : run("Read the container's log")`oc logs ${name} -n ${namespace} -c ${details.container}`;
-  const state = run(`See the ${object.kind}'s state and events`)`oc describe ${kind} ${name} -n ${namespace}`;
+  const state = run(`See the state and events of ${nameOf(object)}`)`oc describe ${kind} ${name} -n ${namespace}`;
   return object.kind === "Pod" ? [logs, state] : [state];
 }

@@ -1,14 +1,17 @@
+import type { LogRun, LogSource } from "../../model/logs";
 import { refKey } from "../../model/resources";
 import { MINUTE } from "../../model/time";
 import type { Cluster } from "./cluster";
-import { Episodes } from "./episodes";
+import { distinctEvidence, Episodes } from "./episodes";
 import { groupBy } from "./group-by";
-import { fragmentsOf, Matcher } from "./matcher";
+import { anyOf, fragmentsOf, Matcher } from "./matcher";
 import { fromEvent, fromLogRun } from "./observations";
 import type { Signal, SignalRule } from "./signal";
 
 /** Signals about one object are compared in pairs; an object with more than this keeps the oldest as they are. */
 const MOST_COMPARED = 200;
+/** Rules read how something ended, so of more lines than this they get the later half or more. */
+const MOST_KEPT_LINES = 20_000;
 
 export function logFragmentsOf(rules: readonly SignalRule[]): string[] {
   return [...new Set([...fragmentsOf(rules), ...rules.flatMap((rule) => rule.logFragments ?? [])])];
@@ -20,10 +23,11 @@ export async function detectSignals(cluster: Cluster, rules: readonly SignalRule
   const episodes = new Episodes();
   const { snapshot } = cluster;
 
-  for await (const run of snapshot.logs.matches(fragmentsOf(rules))) {
-    // An audit line quotes other programs' errors, and a collector's own log is about the collection.
-    const { kind } = run.first.source;
-    if (kind === "audit" || (kind === "text" && run.first.source.path.endsWith("gather.logs"))) continue;
+  const wanted = holdsAny(rules.flatMap((rule) => rule.logFragments ?? []));
+  const kept: LogRun[] = [];
+  for await (const run of snapshot.logs.matches(logFragmentsOf(rules))) {
+    if (wanted(run) && kept.push(run) > MOST_KEPT_LINES) kept.splice(0, MOST_KEPT_LINES / 2);
+    if (!isFirstHand(run.first.source)) continue;
     for (const { rule, sighting } of matcher.match(fromLogRun(run))) episodes.add(rule, sighting, "seen");
   }
   for (const event of snapshot.events) {
@@ -33,7 +37,7 @@ export async function detectSignals(cluster: Cluster, rules: readonly SignalRule
     }
   }
   for (const reader of rules) {
-    for (const state of (await reader.read?.(cluster)) ?? []) {
+    for (const state of (await reader.read?.(cluster, kept.filter(holdsAny(reader.logFragments)))) ?? []) {
       episodes.add(reader, state, "read");
       const standing = state.object?.kind === "Pod" || state.object?.kind === "Node" ? "seen" : "relayed";
       for (const { rule, sighting } of (state.quotes ?? []).flatMap((quote) => matcher.match(quote))) {
@@ -46,6 +50,17 @@ export async function detectSignals(cluster: Cluster, rules: readonly SignalRule
   return withoutOverlaps(signals);
 }
 
+function holdsAny(fragments: readonly string[] | undefined): (run: LogRun) => boolean {
+  if (!fragments) return () => false;
+  const pattern = anyOf(fragments, "i");
+  return ({ first }) => pattern.test(first.text);
+}
+
+/** An audit line quotes other programs' errors, a playbook those that it outlasted, and a collector its own. */
+function isFirstHand({ kind, path }: LogSource): boolean {
+  return kind !== "audit" && kind !== "ansible" && !(kind === "text" && path.endsWith("gather.logs"));
+}
+
 /** Folds symptoms into the signal of the object that reports them, and drops signals that another replaces. */
 function withoutOverlaps(signals: readonly Signal[]): Signal[] {
   const dropped = new Set<Signal>();
@@ -56,9 +71,9 @@ function withoutOverlaps(signals: readonly Signal[]): Signal[] {
         if (other === signal || !overlap(signal, other)) continue;
         const absorbs = other.rule.symptom && other.quotedBy.has(key as string) && reportsItself(signal);
         if (absorbs) absorb(signal, other);
-        if (absorbs || (signal.rule.replaces?.includes(other.rule.id) && (signal.ongoing || !other.ongoing))) {
-          dropped.add(other);
-        }
+        const replaces = signal.rule.replaces?.includes(other.rule.id) && (signal.ongoing || !other.ongoing);
+        if (replaces) inheritLastWords(signal, other);
+        if (absorbs || replaces) dropped.add(other);
       }
     }
   }
@@ -72,6 +87,16 @@ function reportsItself({ tags }: Signal): boolean {
 function absorb(signal: Signal, symptom: Signal): void {
   for (const tag of symptom.tags) signal.tags.add(tag);
   signal.details = { ...symptom.details, ...signal.details };
+}
+
+/** A kubelet's journal says that a pod loops, and only the container's log says why. */
+function inheritLastWords(signal: Signal, replaced: Signal): void {
+  if (signal.details.lastWords || !replaced.details.lastWords) return;
+  const { evidence } = signal;
+  signal.details = { ...signal.details, ...replaced.details };
+  signal.message = replaced.message;
+  signal.failedAt = replaced.failedAt;
+  signal.evidence = () => distinctEvidence([...replaced.evidence(), ...evidence()]);
 }
 
 function overlap(a: Signal, b: Signal): boolean {

@@ -88,6 +88,8 @@ function append(episodes: Episode[], next: Episode, rule: SignalRule): void {
 
 function outranks(offered: Sighting, held: Sighting): boolean {
   if (Boolean(offered.ongoing) !== Boolean(held.ongoing)) return Boolean(offered.ongoing);
+  // Of a pod's failing containers, the one that says why speaks for it.
+  if (!offered.details?.lastWords !== !held.details?.lastWords) return !held.details?.lastWords;
   return (offered.start ?? 0) < (held.start ?? 0);
 }
 
@@ -97,12 +99,13 @@ function toSignal(rule: SignalRule, episode: Episode, cluster: Cluster): Signal 
   const witnesses = [...new Set([read, seen, relayed, episode.last])].filter((sighting) => sighting !== undefined);
   const held = episode.end === Number.POSITIVE_INFINITY;
   const start = Number.isFinite(episode.ownStart) ? episode.ownStart : episode.start;
-  const ongoing = read?.ongoing ?? (held || (episode.last.ongoing !== false && cluster.isRecent(episode.end)));
+  const node = witnesses.find((witness) => witness.node !== null)?.node ?? null;
+  const ongoing = read?.ongoing ?? (held || (episode.last.ongoing !== false && cluster.isRecent(episode.end, node)));
   const end = read?.end ?? (held ? null : episode.end);
   return {
     ...main,
     rule,
-    node: witnesses.find(({ node }) => node !== null)?.node ?? null,
+    node,
     start,
     end,
     ongoing,

@@ -1,4 +1,4 @@
-import type { LogRecord } from "../../model/logs";
+import type { LogAccess, LogRecord, LogSource } from "../../model/logs";
 import { type Resource, refOf } from "../../model/resources";
 import { MINUTE } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
@@ -7,29 +7,49 @@ import { fromLogLine, statusOf } from "./observations";
 import type { Observation } from "./signal";
 
 const KLOG_HEADER = /^[IWEF]\d{4} [\d:.]{8,15} +\d+ [^\]\s]{1,100}\] /;
-const FATAL = /^F\d{4} |^(?:panic|fatal error): |level=(?:fatal|panic)|"level":"(?:fatal|panic)"|\bFATAL\b/;
+const FATAL =
+  /(?:^| )F\d{4} \d\d:|(?:^|\dZ )(?:panic|fatal error|fatal): |level=(?:fatal|panic)|"level":"(?:fatal|panic)"|\bFATAL\b|\[emerg\]/;
 const ERROR =
-  /^E\d{4} |\berror\b|\bfail|\bunable\b|\bcannot\b|\bcould not\b|exception\b|\bdenied\b|\brefused\b|\bno such\b|time(?:d )?out|\binvalid\b|no route/i;
+  /(?:^| )E\d{4} \d\d:|error\b|\bfail|\bunable\b|\bcan(?:not|'t)\b|\bcould(?: not|n't)\b|exception\b|\bdenied\b|\brefus|\breject|\bno such\b|\bnot found\b|time(?:d )?out|\binvalid\b|no route|\babort|\bcorrupt/i;
+const GO_FRAME = /^goroutine \d|^\s+\/|^created by |^[\w./*()[\]%-]{1,300}\((?:0x|\{|\.\.\.|\))/;
 /** Shell traces and stack frames follow the message that matters. */
-const TRAILER =
-  /^\s*$|^\++ |^goroutine \d|^\s+(?:\/|at |File ")|^created by |^[\w./*()-]{1,300}\((?:0x|\{|\.\.\.|\))|^exit status/;
+const TRAILER = new RegExp(
+  `${GO_FRAME.source}|${/^\s*$|^\++ |^\s+(?:at |File "|\.\.\. \d)|^exit status|^\[signal /.source}`,
+);
 /** A last message that reports giving up, and leaves the reason to the lines before it. */
 const VAGUE =
-  /timed out waiting for the condition|context deadline exceeded|leader ?election lost|failed to renew lease|exit(?:ing|ed)\b/i;
+  /timed out waiting|context deadline exceeded|leader ?election lost|failed to renew lease|exit(?:ing|ed)\b|g[ia]v(?:e|ing) up|retries|attempts/i;
 const PRECEDING_ERRORS = 3;
+const LOOKED_AT = 15;
+const TAIL_LINES = 200;
+/** A Go program dumps every goroutine after its fatal message, which can take thousands of lines. */
+const DUMP = { lines: 20_000, mostLogs: 8 };
 
 interface Line {
   /** With any header that states its level. */
   whole: string;
+  message: string;
   stated: "fatal" | "error" | null;
   observation: Observation;
+}
+
+/** The ends of these logs, by source id, each reaching back past any stack dump. */
+export async function tailsOf(logs: LogAccess, sources: readonly LogSource[]): Promise<Map<number, LogRecord[]>> {
+  if (sources.length === 0) return new Map();
+  const tails = await logs.tails(sources, TAIL_LINES);
+  const allDump = ({ id }: LogSource): boolean =>
+    (tails.get(id) ?? []).slice(0, LOOKED_AT).some(({ message }) => GO_FRAME.test(message)) &&
+    !tails.get(id)?.some(({ text }) => FATAL.test(text));
+  const dumps = sources.filter((source) => source.lines > TAIL_LINES && allDump(source)).slice(0, DUMP.mostLogs);
+  return dumps.length === 0 ? tails : new Map([...tails, ...(await logs.tails(dumps, DUMP.lines))]);
 }
 
 /** What a container said as it died: its last fatal message first, then the errors that explain a vague one. */
 export function lastWordsInLog(tail: readonly LogRecord[]): Observation[] {
   return choose(
     tail.map((record) => ({
-      whole: record.message,
+      whole: record.text,
+      message: record.message,
       stated: record.level === "fatal" || record.level === "error" ? record.level : null,
       observation: fromLogLine(record),
     })),
@@ -43,28 +63,31 @@ export function lastWordsInStatus(pod: Resource, run: ContainerRun): Observation
       const evidence: Observation["evidence"] = (words) =>
         evidenceAt(pod.origin, [...run.field, "message"], words ?? whole.trim().slice(0, 40));
       const status = statusOf(refOf(pod), pod.node, run.end, run.end);
-      return { whole, stated: null, observation: { ...status, text, evidence } };
+      return { whole, message: whole, stated: null, observation: { ...status, text, evidence } };
     }),
   );
 }
 
-/** Whether these words report an error at all, rather than being merely the last thing said. */
-export function soundsFatal(words: Observation | undefined): boolean {
-  return words?.reason === FATAL_REASON;
+/** How plainly these words report an error: 2 if stated to be fatal, 1 for any error, 0 if merely the last thing said. */
+export function finality(words: Observation | undefined): number {
+  return words ? Math.max(0, FINALITIES.indexOf(words.reason)) : -1;
 }
 
-const FATAL_REASON = "LastError";
+const FINALITIES = [null, "LastError", "FatalError"];
 
 function choose(all: readonly Line[]): Observation[] {
-  const spoken = all.filter(({ whole }) => !TRAILER.test(whole));
+  const spoken = all.filter(({ message }) => !TRAILER.test(message));
   const end = spoken.at(-1)?.observation.start ?? 0;
   // An error from long before the end did not end it.
   const lines = spoken.filter(({ observation }) => (observation.start ?? end) >= end - 3 * MINUTE);
   const isError = (line: Line): boolean => line.stated !== null || ERROR.test(line.whole);
-  const fatal = lines.findLast((line) => line.stated === "fatal" || FATAL.test(line.whole));
-  const last = fatal ?? lines.slice(-15).findLast(isError);
+  const fatal = lines.findLast(({ whole }) => FATAL.test(whole)) ?? lines.findLast(({ stated }) => stated === "fatal");
+  const last = fatal ?? lines.slice(-LOOKED_AT).findLast(isError);
   if (!last) return lines.slice(-1).map(({ observation }) => observation);
-  const before = lines.slice(0, lines.indexOf(last)).slice(-15).filter(isError);
+  const before = lines.slice(0, lines.indexOf(last)).slice(-LOOKED_AT).filter(isError);
   const explaining = VAGUE.test(last.whole.slice(-120)) ? before.slice(-PRECEDING_ERRORS).reverse() : [];
-  return [{ ...last.observation, reason: FATAL_REASON }, ...explaining.map(({ observation }) => observation)];
+  // An error that is not stated to be fatal may not be the reason, so the very last line is shown too.
+  const after = fatal ? [] : lines.slice(-1).filter((line) => line !== last);
+  const others = [...explaining, ...after].map(({ observation }) => observation);
+  return [{ ...last.observation, reason: FINALITIES[fatal ? 2 : 1] ?? null }, ...others];
 }

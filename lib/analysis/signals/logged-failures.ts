@@ -1,8 +1,8 @@
 import type { LogRecord, LogSource } from "../../model/logs";
 import type { Cluster } from "./cluster";
-import { lastWordsInLog } from "./last-words";
+import { finality, lastWordsInLog, tailsOf } from "./last-words";
 import { excerpt } from "./matcher";
-import { exposureOf, TAIL_LINES } from "./pod-failures";
+import { exposureOf } from "./pod-failures";
 import type { Sighting } from "./signal";
 
 const MOST_TAILS = 150;
@@ -20,7 +20,7 @@ export async function loggedFailures(cluster: Cluster): Promise<Sighting[]> {
   );
   if (undescribed.length === 0) return [];
   const latest = undescribed.toSorted((a, b) => (b.last ?? 0) - (a.last ?? 0)).slice(0, MOST_TAILS);
-  const tails = await cluster.snapshot.logs.tails(latest, TAIL_LINES);
+  const tails = await tailsOf(cluster.snapshot.logs, latest);
   const lastRuns = new Map<string, number>();
   for (const source of cluster.snapshot.sources) {
     lastRuns.set(containerKey(source), Math.max(lastRuns.get(containerKey(source)) ?? 0, source.last ?? 0));
@@ -35,23 +35,24 @@ function containerKey({ node, namespace, pod, container }: LogSource): string {
 }
 
 function sight(source: LogSource, tail: readonly LogRecord[], ongoing: boolean): Sighting[] {
-  const fatal = tail.findLast(({ level, message }) => level === "fatal" || message.startsWith("panic: "));
   const words = lastWordsInLog(tail);
   const [last] = words;
-  if (!fatal || !last || fatal.time !== last.start) return [];
+  // A command prints a bare "Error:" line as it exits, but a running program logs errors all day.
+  const exited = last !== undefined && /^error: /i.test(last.text) && tail.at(-1)?.message === last.text;
+  if (!last || (finality(last) < 2 && !exited)) return [];
   const { node, namespace, pod, container } = source;
   const object = pod
     ? { kind: "Pod", namespace, name: pod }
     : { kind: "Container", namespace, name: container ?? source.path };
-  const exposure = exposureOf(source.first, fatal.time);
-  const times = { start: exposure?.start ?? null, end: fatal.time, ongoing };
+  const exposure = exposureOf(source.first, last.start);
+  const times = { start: exposure?.start ?? null, end: last.start, ongoing };
   return [
     {
       ...times,
       object,
       node,
       exposure,
-      failedAt: fatal.time,
+      failedAt: last.start,
       message: excerpt(last.text),
       details: { container: container ?? "", lastWords: excerpt(last.text), log: source.run ?? "current" },
       evidence: () => words.slice(0, 2).map((line) => line.evidence()),

@@ -41,8 +41,7 @@ export class Matcher {
         else if (signature.words) addTo(this.byWords, signature.words, { rule, signature });
       }
     }
-    const longestFirst = [...this.byWords.keys()].sort((a, b) => b.length - a.length);
-    this.anyWords = new RegExp(longestFirst.map(escapeRegExp).join("|") || "(?!)", "g");
+    this.anyWords = anyOf([...this.byWords.keys()], "g");
   }
 
   knowsReason(reason: string | null): boolean {
@@ -128,6 +127,10 @@ export function excerpt(text: string, words?: string): string {
   return text.length <= 1500 ? text.trim() : quoteLine(text, words);
 }
 
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+/** A pattern for any of these literals, the longest first. */
+export function anyOf(literals: readonly string[], flags: string): RegExp {
+  const escaped = literals
+    .toSorted((a, b) => b.length - a.length)
+    .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(escaped.join("|") || "(?!)", flags);
 }

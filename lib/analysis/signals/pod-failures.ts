@@ -1,3 +1,5 @@
+import type { Evidence } from "../../model/contract";
+import { logEvidence } from "../../model/evidence";
 import { textAt } from "../../model/json";
 import type { LogRecord, LogSource } from "../../model/logs";
 import { type Resource, refOf } from "../../model/resources";
@@ -5,12 +7,10 @@ import { MINUTE, type Micros, SECOND } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
 import { type Container, type ContainerRun, conditionOf, containersOf, parseRevisionPod } from "../facts";
 import type { Cluster } from "./cluster";
-import { lastWordsInLog, lastWordsInStatus, soundsFatal } from "./last-words";
+import { finality, lastWordsInLog, lastWordsInStatus, tailsOf } from "./last-words";
 import { excerpt } from "./matcher";
 import type { Observation, Sighting } from "./signal";
 
-/** A Go panic dumps its goroutines after the message. */
-export const TAIL_LINES = 400;
 const MOST_TAILS = 150;
 /** Clients retry for up to two minutes before they give up, so a cause may lie that far before the end. */
 const RETRYING = 150 * SECOND;
@@ -42,9 +42,9 @@ export function isInstaller(name: string | undefined): boolean {
 export async function podFailures(cluster: Cluster): Promise<PodFailure[]> {
   const failures = cluster.pods.flatMap((pod) => containersOf(pod).flatMap((c) => failedRun(cluster, pod, c) ?? []));
   const urgency = ({ state, run }: FailedRun): number => (state === "restarted" ? 0 : 1e16) + (run?.end ?? 0);
-  const worthReading = failures.filter(({ state }) => state !== "stale").sort((a, b) => urgency(b) - urgency(a));
+  const worthReading = failures.toSorted((a, b) => urgency(b) - urgency(a));
   const logs = worthReading.flatMap(({ log }) => log ?? []).slice(0, MOST_TAILS);
-  const tails = logs.length > 0 ? await cluster.snapshot.logs.tails(logs, TAIL_LINES) : new Map<number, LogRecord[]>();
+  const tails = await tailsOf(cluster.snapshot.logs, logs);
   return failures.map(({ log, ...failure }) => ({
     ...failure,
     sighting: sight({ ...failure, log }, (log && tails.get(log.id)) || []),
@@ -60,8 +60,14 @@ function failedRun(cluster: Cluster, pod: Resource, container: Container): Faile
   const failed = (run: ContainerRun | null): boolean => run !== null && !run.running && run.exitCode !== 0;
   const phase = textAt(pod.body, "status", "phase");
   if (phase === "Succeeded") return null;
-  const currentLog = cluster.logOf(pod, name, "current");
-  const previousLog = cluster.logOf(pod, name, "previous");
+  const logs = cluster.logsOf(pod, name);
+  const currentLog = logOfRun(
+    logs.filter(({ run }) => run !== "previous"),
+    current,
+  );
+  // While a container waits to start again, its current log is still that of the run that failed.
+  const earlier = logs.filter(({ run }) => run === "previous" || waiting || run === null);
+  const previousLog = logOfRun(earlier, previous);
   // Between two crashes a looping container is seen running, or terminated.
   const restless = container.restarts >= 3 && failed(previous) && phase !== "Failed";
 
@@ -72,17 +78,31 @@ function failedRun(cluster: Cluster, pod: Resource, container: Container): Faile
   }
   const crashedLately = restless && !container.ready && cluster.isRecent(previous?.end ?? null);
   if (waiting?.reason === "CrashLoopBackOff" || (crashedLately && current?.running)) {
-    return { pod, container, run: previous, state: "looping", log: previousLog ?? (waiting ? currentLog : null) };
+    return { pod, container, run: previous, state: "looping", log: previousLog };
   }
   // A reboot ends every container, and leaves each with a state like this.
   const rebooted = previous?.reason === "Unknown" || previous?.reason === "ContainerStatusUnknown";
   return failed(previous) && !rebooted ? { pod, container, run: previous, state: "restarted", log: previousLog } : null;
 }
 
+/** The log that ends nearest to the run's end. One that ended before the run began is of another run. */
+function logOfRun(logs: readonly LogSource[], run: ContainerRun | null): LogSource | null {
+  const distance = ({ last }: LogSource): number => Math.abs((last ?? 0) - (run?.end ?? 0));
+  const possible = logs.filter(({ last }) => last === null || last >= (run?.start ?? 0) - MINUTE);
+  return (
+    possible.sort(
+      (a, b) => distance(a) - distance(b) || Number(b.run === "previous") - Number(a.run === "previous"),
+    )[0] ?? null
+  );
+}
+
 function sight({ pod, container, run, state, log }: FailedRun, tail: readonly LogRecord[]): Sighting {
-  const inLog = lastWordsInLog(tail);
+  const inLog = state === "stale" ? [] : lastWordsInLog(tail);
   const inStatus = run && state !== "stale" ? lastWordsInStatus(pod, run) : [];
-  const words = soundsFatal(inLog[0]) || (inLog.length > 0 && !soundsFatal(inStatus[0])) ? inLog : inStatus;
+  // A termination message that is no copy of the log's end was written on purpose.
+  const deliberate = inStatus.length > 0 && !tail.some(({ text }) => text.includes(inStatus[0]?.text ?? ""));
+  const words = finality(inStatus[0]) + (deliberate ? 1.5 : 0) > finality(inLog[0]) ? inStatus : inLog;
+  const [last] = words;
   // The log's times are finer than the status's whole seconds.
   const finer = (time: Micros | null | undefined, coarse: Micros | null | undefined): Micros | null =>
     time && (!coarse || Math.abs(time - coarse) < 2 * SECOND) ? time : (coarse ?? null);
@@ -99,11 +119,11 @@ function sight({ pod, container, run, state, log }: FailedRun, tail: readonly Lo
   const end = ongoing ? null : failedAt;
 
   const field = container.waiting?.field ?? run?.field ?? container.field;
-  const stateLine = (): ReturnType<Observation["evidence"]> => evidenceAt(pod.origin, [...field, "reason"]);
+  const stateLine = (): Evidence => evidenceAt(pod.origin, [...field, "reason"]);
   const quote = (observation: Observation): Observation => ({ ...observation, channel: "status", start, end, ongoing });
   const exit = { ...(words[0] as Observation), speaker: refOf(pod), node: pod.node, count: 1, text: "" };
-  const exitLine = (): ReturnType<Observation["evidence"]> =>
-    evidenceAt(pod.origin, [...(run?.field ?? field), "reason"]);
+  const exitLine = (): Evidence => evidenceAt(pod.origin, [...(run?.field ?? field), "reason"]);
+  const signOfLife = (): Evidence[] => (state === "stale" ? tail.slice(-1).map((line) => logEvidence(line)) : []);
   return {
     object: refOf(pod),
     node: pod.node,
@@ -115,16 +135,15 @@ function sight({ pod, container, run, state, log }: FailedRun, tail: readonly Lo
     message: words
       .map(({ text }) => excerpt(text))
       .slice(0, 2)
-      .reverse()
       .join("\n"),
-    evidence: () => [...words.slice(0, 2).map((line) => line.evidence()), stateLine()],
+    evidence: () => [...words.slice(0, 2).map((line) => line.evidence()), stateLine(), ...signOfLife()],
     quotes: [...words, { ...exit, reason: run?.reason ?? null, evidence: exitLine }].map(quote),
     details: {
       container: container.name,
       restarts: String(container.restarts),
       log: run === container.previous ? "previous" : "current",
       ...(run?.exitCode === null || !run ? {} : { exitCode: String(run.exitCode) }),
-      ...(soundsFatal(words[0]) ? { lastWords: excerpt(words[0]?.text ?? "") } : {}),
+      ...(last ? { [finality(last) > 0 || words === inStatus ? "lastWords" : "lastLine"]: excerpt(last.text) } : {}),
     },
   };
 }

@@ -67,6 +67,8 @@ export function waitingPods({ pods }: Cluster): { pod: Resource; container: Cont
 
 /** The API's service has the first address of the service network. An obfuscated one is known by what is asked of it. */
 export function isApiService({ text }: Observation, { host = "" }: Details): boolean {
+  // A registry or a cloud's API may happen to have such an address too, but is asked for by name.
+  if (/https:\/\/(?!kubernetes\.default)[a-z]/.test(text) && !text.includes(`https://${host}`)) return false;
   if (/^(?:\d+\.\d+\.\d+\.1|\[[\da-f:]+::1\]|kubernetes\.default\S*)$/i.test(host)) return host !== "127.0.0.1";
   const asked = text.includes(`${host}:443/api`) && !text.includes("failing or missing response");
   return asked ? !/\.svc|\.apps\./.test(host) : /^(?:x-ipv[46]-|xxx\.)/.test(host) && !text.includes("://");
@@ -86,8 +88,9 @@ export function onControlPlane(cause: Signal, _: Signal, cluster: Cluster): bool
   return cluster.isControlPlane(cause.node);
 }
 
-/** A passing outage explains a run that it cut short, or errors that stopped when it did; not errors that outlast it. */
+/** A passing outage explains a run that it cut short, or errors that stopped when it did; not older or longer ones. */
 export function endedWithIt(cause: Signal, effect: Signal): boolean {
   if (effect.exposure) return true;
-  return !effect.ongoing && (effect.end ?? 0) <= (cause.end ?? 0) + 3 * MINUTE;
+  const began = (effect.start ?? 0) >= (cause.start ?? 0) - MINUTE;
+  return began && !effect.ongoing && (effect.end ?? 0) <= (cause.end ?? 0) + 3 * MINUTE;
 }

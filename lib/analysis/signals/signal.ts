@@ -1,6 +1,6 @@
 import type { Confidence, Evidence, ObjectRef } from "../../model/contract";
 import type { PeerComparison } from "../../model/findings";
-import type { LogSource } from "../../model/logs";
+import type { LogRun, LogSource } from "../../model/logs";
 import type { Duration, Micros } from "../../model/time";
 import type { Cluster } from "./cluster";
 
@@ -98,7 +98,9 @@ export type RelationName =
   | "effect-names-node"
   | "cause-names-effect"
   | "owner"
+  | "same-workload"
   | "operator-namespace"
+  | "named-operator-namespace"
   | "dialled-host"
   | "cluster";
 
@@ -146,9 +148,9 @@ export interface SignalRule {
   signatures?: readonly Signature[];
   /** What a matched message is about: whoever said it (the default), the node or pod concerned, or the cluster. */
   about?: "speaker" | "node" | "pod" | "cluster";
-  /** Sightings that take more than one message to see. */
-  read?(cluster: Cluster): Iterable<Sighting> | Promise<Iterable<Sighting>>;
-  /** Fragments that `read` passes to `logs.matches`. */
+  /** Sightings that take more than one message to see. `lines` hold the rule's `logFragments`, by source and line. */
+  read?(cluster: Cluster, lines: readonly LogRun[]): Iterable<Sighting> | Promise<Iterable<Sighting>>;
+  /** ASCII literals in lower case, for the lines that `read` needs. */
   logFragments?: readonly string[];
   /** Details that tell two signals about one object apart. */
   distinctBy?: readonly string[];
@@ -167,11 +169,12 @@ export interface SignalRule {
   /** Signals with the same answer are one problem wherever they appear. By default, those of one workload are. */
   sameCause?(signal: Signal, cluster: Cluster): string | null;
   /** What to look for next when a chain starts here. Leave out when the signal is an answer in itself. */
-  evidenceEnds?: string;
+  evidenceEnds?: string | ((signal: Signal) => string);
   /** Shown beside a finding that starts on the same node soon after it. */
   context?: boolean;
-  advice: readonly string[];
+  advice: readonly string[] | ((signal: Signal) => readonly string[]);
   /** What to do about this once its cause is mended. */
   recovery?: readonly string[];
-  commands?(signal: Signal): (Command | null)[];
+  /** `effect` is the next signal on the way to the symptom. */
+  commands?(signal: Signal, effect?: Signal): (Command | null)[];
 }

@@ -1,5 +1,5 @@
 import type { ObjectRef } from "../../model/contract";
-import { type Duration, formatDuration, SECOND } from "../../model/time";
+import { type Duration, formatDuration, formatTime, type Micros, SECOND } from "../../model/time";
 import type { Signal } from "./signal";
 
 const KIND_WORDS: Record<string, string> = {
@@ -7,10 +7,17 @@ const KIND_WORDS: Record<string, string> = {
   Node: "node",
   ClusterOperator: "operator",
   MachineConfigPool: "pool",
+  Container: "container",
+  AnsibleTask: "task",
+  SystemdUnit: "service",
 };
 
+export function kindOf(object: ObjectRef | null): string {
+  return object ? (KIND_WORDS[object.kind] ?? object.kind) : "client";
+}
+
 export function nameOf(object: ObjectRef | null): string {
-  return object ? `${KIND_WORDS[object.kind] ?? object.kind} ${object.name}` : "a client";
+  return object ? `${kindOf(object)} ${object.name}` : "a client";
 }
 
 /** "pod dns-default-x2k4q". */
@@ -43,6 +50,19 @@ export function counted(count: number, noun: string): string {
 /** To a tenth of a second: finer figures would claim more than the clocks know. */
 export function roughly(duration: Duration): string {
   return Math.abs(duration) < SECOND ? "under a second" : formatDuration(duration);
+}
+
+/** The end of a long error usually names its cause, so it is the middle that is left out. */
+export function shortened(text: string, longest: number): string {
+  const flat = text.replace(/\s+/g, " ").trim();
+  if (flat.length <= longest) return flat;
+  const half = Math.floor((longest - 3) / 2);
+  return `${flat.slice(0, half).replace(/[\ud800-\udbff]$/, "")} … ${flat.slice(-half).replace(/^[\udc00-\udfff]/, "")}`;
+}
+
+/** To the second, for prose. */
+export function moment(time: Micros): string {
+  return `${formatTime(time).slice(0, 19).replace("T", " ")} UTC`;
 }
 
 export function sentence(clause: string): string {

@@ -1,11 +1,11 @@
 import { indexFiles } from "../../../indexer/testing/index-files";
 import type { DetailedFinding } from "../../../model/findings";
-import { findFindings } from "../../findings";
 import { type Files, Scenario } from "../../scenario";
 import { Cluster } from "../cluster";
 import { detectSignals } from "../detect";
 import { RULES } from "../rules";
 import type { Signal } from "../signal";
+import { expectSound } from "./contract";
 
 export interface Analysis {
   /** The signals of one rule. An id that no rule has is an error, so that a near miss cannot pass by a typo. */
@@ -17,12 +17,14 @@ export interface Analysis {
   effectsOf(rule: string): string[];
 }
 
-/** Indexes a scenario's must-gather, or any files, by the ordinary path. */
+/** Indexes a scenario's must-gather, or any files, by the ordinary path, and checks every line of evidence. */
 export async function analyse(input: Scenario | Files): Promise<Analysis> {
-  const index = await indexFiles(input instanceof Scenario ? input.mustGather() : input);
+  const files = input instanceof Scenario ? input.mustGather() : input;
+  const index = await indexFiles(files);
   try {
     const signals = await detectSignals(new Cluster(index.snapshot), RULES);
-    const findings = await findFindings(index.snapshot);
+    const findings = await index.index.json<DetailedFinding[]>("findings");
+    expectSound(findings, (path) => files[path] ?? "");
     return {
       findings,
       chains: findings.map(({ chain }) => chain.map(({ signal }) => signal)),

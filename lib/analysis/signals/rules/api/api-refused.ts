@@ -1,9 +1,12 @@
 import { persistent } from "../../refinements";
 import { isApiService } from "../../rule-parts";
-import type { SignalRule } from "../../signal";
+import type { Observation, SignalRule } from "../../signal";
 import { tense } from "../../wording";
 
 const API_PORT = "(?<port>[68]?443)";
+
+/** Said by a host's own command, such as a playbook's task, rather than by a pod or an operator. */
+const byHost = ({ speaker }: Observation): boolean => speaker?.kind === "Node";
 
 export const apiRefused: SignalRule = {
   id: "api-refused",
@@ -31,6 +34,19 @@ export const apiRefused: SignalRule = {
       pattern: /https:\/\/(?<host>[^\s/]{1,253}):(?<port>8443)\/(?:api\/|healthz\/ready)/,
     },
     {
+      words: "connection refused",
+      in: ["status"],
+      pattern: /dial tcp (?<host>\S{1,253}):(?<port>8443): /,
+      when: byHost,
+    },
+    {
+      // As curl says it.
+      words: "connection refused",
+      in: ["status"],
+      pattern: new RegExp(`connect to (?<host>[\\w.-]{1,253})(?::| port )${API_PORT}\\b`),
+      when: byHost,
+    },
+    {
       words: "the connection to the server",
       pattern: new RegExp(`server (?<host>\\S{1,253}):${API_PORT} was refused`),
     },
@@ -45,7 +61,7 @@ export const apiRefused: SignalRule = {
       confidence: "high",
       when: ({ object, details }, effect) =>
         /^(?:kube-apiserver|master-api)-/.test(object?.name ?? "") &&
-        effect.details.port !== "443" &&
+        (effect.details.port !== "443" || object?.name.startsWith("master-api-") === true) &&
         !/-/.test(details.container?.replace("kube-apiserver", "") ?? ""),
     },
   ],

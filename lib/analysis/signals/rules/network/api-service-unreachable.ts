@@ -25,7 +25,7 @@ export const apiServiceUnreachable: SignalRule = {
       pattern: new RegExp(`dial tcp (?<host>\\S{1,80}):443: (?:${NO_ANSWER})`),
       when: isApiService,
     })),
-    ...["client.timeout exceeded", "tls handshake timeout"].map((words) => ({
+    ...["client.timeout exceeded", "tls handshake timeout", '": context deadline exceeded'].map((words) => ({
       words,
       pattern: /https:\/\/(?<host>[^\s/]{1,80}):443\/(?:api|version)/,
       when: isApiService,

@@ -10,8 +10,7 @@ export const cniPluginFailed: SignalRule = {
   impact: "fault",
   traits: ["sandbox-failure"],
   about: "node",
-  describe: (s) =>
-    `pod sandboxes ${tense(s, "fail", "failed")}${on(s)}, where the CNI plugin exits without a diagnostic`,
+  describe: (s) => `pod sandboxes ${tense(s, "fail", "failed")}${on(s)}, where the CNI plugin dies`,
   meaning: "The plugin died before it could report an error, which usually means that its binary cannot run at all.",
   signatures: [{ words: "netplugin failed" }],
   refine: whileNamedPodsTroubled,

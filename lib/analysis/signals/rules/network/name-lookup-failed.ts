@@ -13,13 +13,14 @@ export const nameLookupFailed: SignalRule = {
   layer: "host",
   impact: "notice",
   describe: (s) => `the name ${s.details.name} ${tense(s, "does", "did")} not resolve${on(s)}`,
-  meaning:
-    "The resolver has no answer for the name. For the internal API name, nothing on the node that uses it can reach the cluster.",
+  meaning: "The resolver gives no address for the name, so nothing that connects by that name gets through.",
   signatures: [
     { words: "no such host", pattern: LOOKUP },
     { words: "server misbehaving", pattern: LOOKUP },
     { words: "failure in name resolution", pattern: LOOKUP },
     { words: ":53: read udp", pattern: LOOKUP },
+    { words: ":53: dial udp", pattern: LOOKUP },
+    { words: ":53: write udp", pattern: LOOKUP },
     { words: "could not resolve host", pattern: /resolve host:? (?<name>[\w.-]{1,253})/i },
   ],
   distinctBy: ["name"],

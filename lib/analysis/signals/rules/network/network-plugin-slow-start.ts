@@ -48,7 +48,7 @@ export const networkPluginSlowStart: SignalRule = {
   ],
   advice: [
     "Read the plugin's log around the gap, and the CRI-O journal of the same seconds. A known cause is Multus calling the API's service address while it deletes pods from before a reboot.",
-    "The plugin did become ready, so whatever failed in the gap should succeed when retried.",
+    "The plugin did become ready, so what failed in the gap should succeed when retried.",
   ],
   commands: (s) => [nodeJournal(s, "crio")],
 };

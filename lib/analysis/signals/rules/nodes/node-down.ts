@@ -8,7 +8,7 @@ import { type Cluster, nodeRef } from "../../cluster";
 import { nodeJournal, run } from "../../commands";
 import { groupBy } from "../../group-by";
 import { lengthOf, whileNodeNotReady } from "../../refinements";
-import { conditionSighting } from "../../rule-parts";
+import { conditionSighting, isNetworkPod } from "../../rule-parts";
 import type { Sighting, SignalRule } from "../../signal";
 import { is, tense, who } from "../../wording";
 
@@ -48,7 +48,9 @@ export const nodeDown: SignalRule = {
       timing: "onset",
       lead: 2 * MINUTE,
       confidence: "high",
-      when: (cause, effect) => cause.ongoing === effect.ongoing,
+      // A kubelet that still reports is not ready because of its network pod, not the other way round.
+      when: (cause, effect) =>
+        cause.ongoing === effect.ongoing && (cause.details.silent !== undefined || !isNetworkPod(effect.object)),
     },
     {
       effect: ["operator-stuck"],

@@ -8,6 +8,8 @@ import { isControlPlanePod, isInstaller, podFailures } from "../../pod-failures"
 import type { Sighting, Signal, SignalRule } from "../../signal";
 import { who } from "../../wording";
 
+const RETRY = "If the operator has not retried by itself, delete the failed installer pod or force a new revision.";
+
 export const installerFailed: SignalRule = {
   id: "installer-failed",
   name: "Installer pod failed",
@@ -16,9 +18,10 @@ export const installerFailed: SignalRule = {
   traits: ["pod-failure", "reports-cause"],
   describe: (s) =>
     s.object?.kind === "Pod"
-      ? `${who(s)} in ${s.object.namespace} failed`
-      : `an installer pod of ${s.object?.name} failed`,
-  meaning: "The new revision of the static pod was not written to that node, and the rollout waits there.",
+      ? `${who(s)}${s.object.namespace ? ` in ${s.object.namespace}` : ""} failed`
+      : `an installer pod${s.object ? ` of ${s.object.name}` : ""} failed`,
+  meaning:
+    "The new revision of the static pod was not written to that node, and the rollout cannot pass the node until an installer succeeds.",
   signatures: [
     {
       // These outlive a pruned pod, but add nothing to one that is still there.
@@ -41,22 +44,25 @@ export const installerFailed: SignalRule = {
   },
   effects: [
     {
-      effect: ["operator-degraded"],
+      effect: ["operator-failure"],
       via: "operator-namespace",
       timing: "while",
       lag: 3 * MINUTE,
       confidence: "high",
-      because: "its message reports a failed installer of this revision",
+      because: "its message is about the revision that this pod installs",
       when: reportsInstaller,
     },
   ],
   sameCause: (s) => (s.ongoing ? `${s.object?.namespace}/${s.node}` : null),
-  evidenceEnds:
-    "no fault on its node or in the API coincides with the pod's run. Collect the node's kubelet and CRI-O journals, and the network plugin's log, for that minute.",
-  advice: [
-    "Start from the installer's last message. Once that is mended, delete the failed pod or force a new revision, so that the operator tries again.",
-  ],
-  recovery: ["Delete the failed installer pod or force a new revision, if the operator has not retried by itself."],
+  evidenceEnds: ({ tags }) =>
+    tags.has("api-service-unreachable") || tags.has("api-refused")
+      ? "the pod could not reach the API, but no known fault of its node's network or of the API servers accounts for that. Collect the node's kubelet and CRI-O journals, its network plugin's log and the API servers' logs for that minute."
+      : "no rule knows what made the installer fail. Collect its whole log, whatever its last message names, and the node's kubelet journal for that minute.",
+  advice: ({ ongoing }) =>
+    ongoing
+      ? ["Start from the installer's last message, and mend what it names.", RETRY]
+      : ["A later installer succeeded, so nothing needs mending. The failed pod can be deleted."],
+  recovery: [RETRY],
   commands: (s) => [nodeJournal(s, "kubelet")],
 };
 
@@ -92,7 +98,7 @@ function superseded({ object, node, end }: Sighting, cluster: Cluster): boolean 
 function reportsInstaller(cause: Signal, effect: Signal): boolean {
   if (cause.object?.namespace !== `openshift-${effect.object?.name}` || (effect.ongoing && !cause.ongoing))
     return false;
-  const stated = /failing on revision (\d+)/.exec(effect.message)?.[1];
+  const stated = /(?:failing on|achieved new) revision (\d+)/.exec(effect.message)?.[1];
   if (stated) return Number(stated) === parseRevisionPod(cause.object.name)?.revision;
   return /NodeInstaller(?:Degraded|Failing|_InstallerPodFailed)/.test(`${effect.details.reason} ${effect.message}`);
 }

@@ -9,7 +9,7 @@ export const staticPodMissing: SignalRule = {
   name: "Static pod missing",
   layer: "pod",
   impact: "fault",
-  describe: (s) => `a static pod of ${s.object?.name}${on(s)} ${is(s)} missing`,
+  describe: (s) => `a static pod${s.object ? ` of ${s.object.name}` : ""}${on(s)} ${is(s)} missing`,
   meaning:
     "The manifest is not running on the node, or the secrets and config maps that it needs do not exist yet. This is common during an install.",
   signatures: [

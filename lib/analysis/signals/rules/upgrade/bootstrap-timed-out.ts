@@ -3,21 +3,27 @@ import type { LogRun } from "../../../../model/logs";
 import { MINUTE } from "../../../../model/time";
 import type { Cluster } from "../../cluster";
 import { run } from "../../commands";
+import { finality, lastWordsInLog, tailsOf } from "../../last-words";
+import { excerpt } from "../../matcher";
 import type { Sighting, SignalRule } from "../../signal";
 
 const CONTROL_PLANE =
   /^(?:(?:openshift-)?kube-(?:apiserver|controller-manager|scheduler)|(?:cluster-)?etcd|cluster-version-operator)/;
 const POD_STATUS = /Pod Status:\s*(?:\S{1,63}\/)?(?<waitsFor>\S{1,63})\s+(?:DoesNotExist|Pending|RunningNotReady)/;
+const BOOTKUBE = { kind: "SystemdUnit", namespace: null, name: "bootkube" };
+/** In the reverse of the order in which they run. */
+const UNITS = ["bootkube", "release-image", "node-image-pull"];
 const FINISHED = "bootkube.service complete";
 /** bootkube gives each attempt twenty minutes. */
 const ATTEMPT = 20 * MINUTE;
 
 export const bootstrapTimedOut: SignalRule = {
   id: "bootstrap-timed-out",
-  name: "Bootstrap timed out",
+  name: "Bootstrap failed",
   layer: "cluster",
   impact: "outage",
-  describe: () => "the bootstrap timed out waiting for the control plane (bootkube)",
+  traits: ["reports-cause"],
+  describe: ({ object, details }) => `the bootstrap (${object?.name}) ${details.outcome}`,
   meaning:
     "The bootstrap machine waits for operators on the masters to start the real control plane, and gives up after twenty minutes.",
   logFragments: ["pod status:", FINISHED],
@@ -28,7 +34,7 @@ export const bootstrapTimedOut: SignalRule = {
       via: "cluster",
       timing: "while",
       confidence: "high",
-      because: "bootkube waits for the pods that this one creates or is",
+      because: "the control plane that bootkube waits for needs this pod",
       when: ({ object, ongoing }) => ongoing && CONTROL_PLANE.test(object?.name ?? ""),
     },
     {
@@ -41,39 +47,66 @@ export const bootstrapTimedOut: SignalRule = {
         ongoing && impact !== "none" && (node === null || cluster.isControlPlane(node)),
     },
   ],
-  evidenceEnds:
-    "nothing shows why the control plane's pods did not start. Collect the masters' kubelet and CRI-O journals and container logs; if the bundle has none, their console output, since they may never have booted.",
-  advice: [
-    "Check that the masters booted and joined, then find the control plane's operator pods and see why they do not run.",
+  evidenceEnds: ({ details }) =>
+    details.lastWords
+      ? "no rule knows what lies behind the service's last message. Collect its whole journal and the bootstrap machine's container logs, and check whatever the message names."
+      : "nothing shows why the control plane's pods did not start. Collect the masters' kubelet and CRI-O journals and container logs; if the bundle has none, their console output, since they may never have booted.",
+  advice: ({ details }) => [
+    details.lastWords
+      ? "Start from the service's last message on the bootstrap machine."
+      : "Check that the masters booted and joined, then find the control plane's operator pods and see why they do not run.",
   ],
   commands: () => [run("List the nodes")`oc get nodes`, run("List the pods")`oc get pods -A -o wide`],
 };
 
-async function read(cluster: Cluster): Promise<Sighting[]> {
-  const waits: LogRun[] = [];
-  const timeouts: LogRun[] = [];
-  for await (const run of cluster.snapshot.logs.matches(["pod status:", FINISHED])) {
-    const { message, source } = run.first;
-    if (source.historic) continue;
-    if (message.includes(FINISHED)) return [];
-    if (/error while checking pod status/i.test(message)) timeouts.push(run);
-    else if (POD_STATUS.test(message)) waits.push(run);
-  }
-  const [firstWait, lastWait] = [waits[0]?.first, waits.at(-1)?.first];
-  const waitedOut = (lastWait?.time ?? 0) - (firstWait?.time ?? 0) >= ATTEMPT;
-  const line = timeouts[0]?.first ?? (waitedOut ? lastWait : undefined);
-  if (!line || cluster.versions[0]?.state === "completed") return [];
-  const missing = new Set(waits.slice(-4).map(({ first }) => POD_STATUS.exec(first.message)?.groups?.waitsFor));
+async function read(cluster: Cluster, lines: readonly LogRun[]): Promise<Sighting[]> {
+  const said = lines.map(({ first }) => first).filter(({ source }) => !source.historic);
+  if (said.some(({ message }) => message.includes(FINISHED)) || cluster.versions[0]?.state === "completed") return [];
+  const waits = said.filter(({ message }) => POD_STATUS.test(message));
+  const timeout = said.find(({ message }) => /error while checking pod status/i.test(message));
+  const line = timeout ?? waits.at(-1);
+  if (!line) return stoppedEarlier(cluster);
+  const waitedOut = timeout !== undefined || (line.time ?? 0) - (waits[0]?.time ?? 0) >= ATTEMPT;
+  const latest = new Map(waits.slice(-4).map((wait) => [POD_STATUS.exec(wait.message)?.groups?.waitsFor, wait]));
+  const missing = latest.size > 0 ? ` (still waiting for ${[...latest.keys()].join(", ")})` : "";
   return [
     {
-      object: { kind: "SystemdUnit", namespace: null, name: "bootkube" },
+      object: BOOTKUBE,
       node: line.source.node,
       start: line.time,
       end: null,
       ongoing: true,
       failedAt: line.time,
-      message: `${line.message.trim()}${missing.size > 0 ? ` (still waiting for ${[...missing].join(", ")})` : ""}`,
-      evidence: () => [line, ...waits.slice(-3).map(({ first }) => first)].map((record) => logEvidence(record)),
+      message: `${line.message.replace(/\s+/g, " ").trim()}${missing}`,
+      details: {
+        outcome: waitedOut ? "timed out waiting for the control plane" : "is still waiting for the control plane",
+      },
+      evidence: () => [line, ...latest.values()].map((record) => logEvidence(record)),
+    },
+  ];
+}
+
+/** bootkube never got as far as waiting for pods, so the end of its journal, or of the unit before it, is all there is. */
+async function stoppedEarlier({ snapshot }: Cluster): Promise<Sighting[]> {
+  const journals = UNITS.flatMap((name) =>
+    snapshot.sources.filter(({ unit, last, historic }) => unit === name && last !== null && !historic),
+  );
+  const [source] = journals;
+  if (!source) return [];
+  const tail = (await tailsOf(snapshot.logs, [source])).get(source.id) ?? [];
+  // systemd only reports that the unit failed.
+  const words = lastWordsInLog(tail.filter(({ text }) => !text.includes(" systemd[1]: ")));
+  const [last] = words;
+  if (!last) return [];
+  const object = { ...BOOTKUBE, name: source.unit ?? BOOTKUBE.name };
+  const state = { object, node: source.node, start: last.start, end: null, ongoing: true };
+  return [
+    {
+      ...state,
+      message: excerpt(last.text),
+      details: { outcome: "did not finish", [finality(last) > 0 ? "lastWords" : "lastLine"]: excerpt(last.text) },
+      evidence: () => words.map((line) => line.evidence()),
+      quotes: words.map((line) => ({ ...line, ...state, channel: "status", speaker: object })),
     },
   ];
 }

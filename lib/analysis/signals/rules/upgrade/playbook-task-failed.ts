@@ -9,7 +9,7 @@ const FAILURE = /(?:fatal|failed): \[(?<host>[^\]\s]{1,253})[^\]]{0,260}\].{0,20
 const TASK = /(?:TASK|RUNNING HANDLER) \[(?<task>.{1,300})\]/;
 const NEXT_ENTRY =
   /(?:TASK|PLAY|RUNNING HANDLER) \[|PLAY RECAP|NO MORE HOSTS|(?:^|\| +)(?:ok|changed|skipping|fatal|failed): \[/;
-const FRAGMENTS = ["fatal: [", "failed: ["];
+const TOLD = /"(?:msg|stderr)": "((?:[^"\\]|\\.){1,1500})/g;
 /** With -vvv, hundreds of lines can lie between a task's name and its result. */
 const REACH = 1500;
 const MOST_FAILURES = 12;
@@ -22,10 +22,10 @@ export const playbookTaskFailed: SignalRule = {
   traits: ["reports-cause"],
   describe: (s) => `the Ansible task "${s.object?.name}" failed`,
   meaning: "The playbook stopped there, so the install or upgrade did not finish.",
-  logFragments: FRAGMENTS,
-  async read(cluster) {
+  logFragments: ["fatal: [", "failed: ["],
+  async read(cluster, lines) {
     const failures: LogRecord[] = [];
-    for await (const { first, lastLine } of cluster.snapshot.logs.matches(FRAGMENTS)) {
+    for (const { first, lastLine } of lines) {
       // The first lines of results are often alike, and then come as one run.
       if (first.source.pod || !FAILURE.test(first.text)) continue;
       failures.push(first, ...(lastLine > first.line ? [{ ...first, line: lastLine }] : []));
@@ -37,21 +37,33 @@ export const playbookTaskFailed: SignalRule = {
   advice: ["Mend what the task's message names, then run the playbook again."],
 };
 
+/** A playbook may catch a failure and go on, and then its recap counts none for that host. */
+function wasRescued(host: string | undefined, after: readonly LogRecord[]): boolean {
+  const recap = after.find(({ text }) => text.includes(" ok=") && text.split(/\s+/).includes(host ?? ""));
+  return recap !== undefined && /unreachable=0\s+failed=0/.test(recap.text);
+}
+
+function unescaped(json: string): string {
+  return json.replace(/\\(.)/g, (_, character: string) => ("nrt".includes(character) ? " " : character)).trim();
+}
+
 async function sight({ source, line }: LogRecord, cluster: Cluster): Promise<Sighting[]> {
   const lines = await cluster.snapshot.logs.lines(source, Math.max(1, line - REACH), line + REACH);
   const at = lines.findIndex((record) => record.line === line);
   const next = lines.findIndex((record, position) => position > at && NEXT_ENTRY.test(record.text));
   const result = lines.slice(at, next < 0 ? undefined : next);
   const [head] = result;
-  if (!head || result.some(({ text }) => text.includes("...ignoring"))) return [];
+  const host = FAILURE.exec(head?.text ?? "")?.groups?.host;
+  if (!head || result.some(({ text }) => text.includes("...ignoring")) || wasRescued(host, lines.slice(at))) return [];
   const title = lines.slice(0, at).findLast(({ text }) => TASK.test(text));
-  const told = result.find(({ text }) => /"(?:msg|stderr)": "[^"]/.test(text)) ?? head;
+  const told = result.filter(({ text }) => text.search(TOLD) >= 0).slice(0, 2);
+  const words = told.flatMap(({ text }) => Array.from(text.matchAll(TOLD), ([, quoted = ""]) => unescaped(quoted)));
   const object = {
     kind: "AnsibleTask",
     namespace: null,
     name: TASK.exec(title?.text ?? "")?.groups?.task ?? "(unnamed)",
   };
-  const node = cluster.nodeName(FAILURE.exec(head.text)?.groups?.host);
+  const node = cluster.nodeName(host);
   // A playbook's clock is the control host's, in a zone of its own, so its times are not compared with a node's.
   const untimed = { node, start: null, end: null, ongoing: true };
   return [
@@ -59,8 +71,8 @@ async function sight({ source, line }: LogRecord, cluster: Cluster): Promise<Sig
       ...untimed,
       object,
       failedAt: head.time,
-      message: excerpt(told.message, '"msg"'),
-      evidence: () => [title ?? head, head, told].map((record) => logEvidence(record, '"msg"')),
+      message: excerpt(words.join("\n") || head.message),
+      evidence: () => [title ?? head, head, ...told].map((record) => logEvidence(record, '"msg"')),
       quotes: result.map((record) => ({
         ...fromLogLine(record),
         ...untimed,

@@ -31,8 +31,11 @@ export const podStatusRejected: SignalRule = {
   advice: [
     "Delete the pod whose status is frozen, so that it is made afresh. A pod that then stays Terminating must be deleted by force. The skew ends when the nodes are upgraded.",
   ],
-  commands: ({ names: [pod] }) => [
-    run("Replace the frozen pod")`oc delete pod ${pod?.name} -n ${pod?.namespace}`,
-    run("Compare the kubelets' versions")`oc get nodes -o wide`,
-  ],
+  commands({ names }, effect) {
+    const pod = effect?.object ?? names[0];
+    return [
+      run("Compare the kubelets' versions")`oc get nodes -o wide`,
+      run("Replace the frozen pod")`oc delete pod ${pod?.name} -n ${pod?.namespace}`,
+    ];
+  },
 };

@@ -10,8 +10,8 @@ const STANDSTILL = 45 * MINUTE;
 /** The installer itself gives up about now. */
 const INSTALL_LIMIT = 60 * MINUTE;
 
-const blamesNobody = (_: Signal, { names }: Signal, cluster: Cluster): boolean =>
-  !names.some((name) => cluster.resource(name));
+const blamesNobody = (_: Signal, { names, message }: Signal, cluster: Cluster): boolean =>
+  !names.some((name) => cluster.resource(name)) && !/cluster operators? [a-z]/i.test(message);
 
 export const upgradeBlocked: SignalRule = {
   id: "upgrade-blocked",
@@ -28,23 +28,40 @@ export const upgradeBlocked: SignalRule = {
   read,
   causes: [
     {
-      cause: ["operator-failure", "workload-failure"],
+      cause: ["operator-failure", "workload-failure", "pod-failure"],
       via: "effect-names-cause",
       timing: "while",
       confidence: "high",
       when: ({ ongoing }) => ongoing,
     },
-    { cause: ["upgrade-waiting"], via: "same-object", timing: "while", confidence: "high" },
     {
-      cause: ["operator-degraded", "pool-failure", "workload-unavailable"],
+      cause: ["upgrade-waiting"],
+      via: "cluster",
+      timing: "while",
+      confidence: "high",
+      because: "the cluster-version operator applies nothing further while it waits",
+    },
+    {
+      // An operator whose own pod is down cannot report anything, and one that is rolling out may not yet have.
+      cause: ["pod-failure", "workload-failure"],
+      via: "named-operator-namespace",
+      timing: "while",
+      confidence: "medium",
+      when: ({ ongoing, impact, lingers, tags }) =>
+        ongoing && impact === "fault" && (!lingers || tags.has("installer-failed")),
+    },
+    {
+      cause: ["operator-degraded", "pool-failure", "workload-unavailable", "pod-failure"],
       via: "cluster",
       timing: "while",
       confidence: "medium",
       because: "ClusterVersion names no culprit, but waits for every operator",
       when: (cause, effect, cluster) =>
         cause.ongoing &&
+        cause.impact !== "none" &&
         blamesNobody(cause, effect, cluster) &&
-        (!cause.object?.namespace || /^openshift-.*operator/.test(`${cause.object.namespace}/${cause.object.name}`)),
+        (!cause.object?.namespace ||
+          (cause.object.namespace.startsWith("openshift-") && /-operator(?:-|$)/.test(cause.object.name))),
     },
   ],
   evidenceEnds:

@@ -15,13 +15,19 @@ export const upgradeWaiting: SignalRule = {
   signatures: ["is not ready. status", "is not available minimumreplicas"].map((words) => ({
     words,
     pattern: WORKLOAD,
-    when: ({ source }) => /cluster-version/.test(source?.path ?? ""),
+    // Operators log the same words about their own workloads.
+    when: ({ source }) =>
+      source !== undefined && (source.pod?.startsWith("cluster-version") ?? /cluster-version|cvo/i.test(source.path)),
   })),
   distinctBy: ["workload"],
   refine(signal, cluster) {
     signal.object = { kind: "ClusterVersion", namespace: null, name: "version" };
     signal.node = null;
-    return signal.ongoing && lengthOf(signal, cluster) >= 3 * MINUTE;
+    return (
+      (cluster.change !== null || cluster.versions.length === 0) &&
+      signal.ongoing &&
+      lengthOf(signal, cluster) >= 3 * MINUTE
+    );
   },
   causes: [
     {

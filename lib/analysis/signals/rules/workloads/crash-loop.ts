@@ -21,9 +21,11 @@ export const crashLoop: SignalRule = {
     return !isControlPlanePod(signal.object?.name);
   },
   replaces: ["container-failed", "pod-unready", "pod-not-starting"],
-  evidenceEnds:
-    "no rule knows what makes the container fail. Collect the whole log of its previous run, and whatever its last message names.",
-  advice: [
-    "Start from the container's last message, and check what changed in its configuration or on its node just before the first crash.",
+  evidenceEnds: ({ details }) =>
+    details.lastWords
+      ? "no rule knows what lies behind the container's last message. Collect whatever that message names."
+      : "the archive holds no error from the container. Collect the log of its previous run, and its node's journal.",
+  advice: ({ details }) => [
+    `Start from the container's ${details.lastWords ? "last message" : "previous log"}, and check what changed in its configuration or on its node just before the first crash.`,
   ],
 };

@@ -1,0 +1,24 @@
+import { inspection } from "../signals/commands";
+import type { Command, Signal } from "../signals/signal";
+
+const MOST_COMMANDS = 6;
+
+/** What to do about a path from root to symptom: advice first, then the commands to run. */
+export function nextStepsFor(path: readonly Signal[]): { nextSteps: string[]; commands: Command[] } {
+  const [root, ...rest] = path as [Signal, ...Signal[]];
+  const { advice } = root.rule;
+  const all = [
+    ...(root.rule.commands?.(root, rest[0]) ?? []),
+    ...inspection(root),
+    ...rest.flatMap((signal) => inspection(signal).slice(-1)),
+  ];
+  const distinct = new Map(all.filter((command) => command !== null).map((command) => [command.command, command]));
+  const commands = [...distinct.values()].slice(0, MOST_COMMANDS);
+  const nextSteps = [
+    ...(typeof advice === "function" ? advice(root) : advice),
+    // A later link's advice is about finding its cause, which the chain has done; what is left is to recover.
+    ...new Set(rest.flatMap(({ rule, ongoing }) => (ongoing && rule.recovery) || [])),
+    ...commands.map(({ purpose, command }) => `${purpose}: ${command}`),
+  ];
+  return { nextSteps, commands };
+}
