@@ -4,12 +4,13 @@ import type { Cluster } from "../signals/cluster";
 import type { Signal } from "../signals/signal";
 import { capitalised, counted, moment, roughly, sentence, shortened } from "../signals/wording";
 import { describeChain, isRepeated } from "./chain-links";
-import { type Chain, gravest, members, weakestLink } from "./chains";
+import { type Chain, gravest, gravity, isSerious, members, weakestLink } from "./chains";
 import type { Story } from "./fold";
 
 const BECAUSE: Record<Confidence, string> = { high: " because", medium: " because", low: ", possibly because" };
 const LONGEST_QUOTE = { title: 110, explanation: 500 };
 const MOST_LISTED = 8;
+const MOST_SIDE_EFFECTS = 4;
 
 /** One sentence that could be pasted into a case: what is broken, and why. */
 export function titleOf({ chain, others }: Story, path: readonly Chain[], cluster: Cluster): string {
@@ -43,7 +44,9 @@ export function confidenceOf(path: readonly Chain[]): { confidence: Confidence; 
     ? "The first link matches a known failure pattern."
     : `The first link is on record, but ${root.message ? "" : "it left no message, and "}no rule finds what caused it.`;
   const ofLinks = !weakest?.edge
-    ? "It is not linked to any further harm."
+    ? path[0]?.effects.length
+      ? "It is itself the gravest link."
+      : "It is not linked to any further harm."
     : links === "high"
       ? "Each later step is tied by a shared node, ownership, a quoted name or a known dependency, and fits in time."
       : `The weakest step is the one to "${weakest.signal.rule.name}": ${weakest.edge.why()}.`;
@@ -65,6 +68,7 @@ export function explain(story: Story, path: readonly Chain[], before: readonly S
     howItEnded(root),
     root.rule.meaning,
     rest.length > 0 && `${result}, ${rest.map(({ signal }) => describe(signal)).join("; ")}.`,
+    sideEffects(path, cluster),
     before.length > 0 &&
       `Shortly before, ${[...new Set(before.map(describe))].join(" and ")}; that is context, not a proven cause.`,
     !story.active && "This was over when the archive was collected.",
@@ -72,6 +76,18 @@ export function explain(story: Story, path: readonly Chain[], before: readonly S
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/** The serious effects that lie off the way to the gravest one. */
+function sideEffects(path: readonly Chain[], cluster: Cluster): string | null {
+  const told = new Set(path.map(({ signal }) => signal));
+  const others = new Set(
+    members(path[0] as Chain).flatMap(({ signal }) => (isSerious(signal) && !told.has(signal) ? signal : [])),
+  );
+  if (others.size === 0) return null;
+  const named = [...others].sort((a, b) => gravity(b) - gravity(a)).slice(0, MOST_SIDE_EFFECTS);
+  const more = others.size > named.length ? `; and ${others.size - named.length} more` : "";
+  return `${path.length > 1 ? "Also linked" : "Linked"} to it: ${named.map((signal) => signal.rule.describe(signal, cluster)).join("; ")}${more}.`;
 }
 
 function otherOccurrences(chain: Chain): string | null {

@@ -80,6 +80,7 @@ export class Matcher {
     if (match === null || signature.unless?.test(text)) return null;
     const groups = Object.entries(match?.groups ?? {}).filter(([, value]) => value !== undefined);
     const details: Details = { ...signature.details, ...Object.fromEntries(groups) };
+    Object.assign(details, signature.derive?.(observation, details, this.cluster));
     if (signature.when?.(observation, details, this.cluster) === false) return null;
     const words = signature.words && observation.text.slice(at, at + signature.words.length);
     const { start, end, count, ongoing } = observation;

@@ -44,6 +44,8 @@ export interface Signature {
   /** Leave out to read every channel. */
   in?: readonly Observation["channel"][];
   when?(observation: Observation, details: Details, cluster: Cluster): boolean;
+  /** Details that take more than a pattern to work out. They may place the signal, as named groups do. */
+  derive?(observation: Observation, details: Details, cluster: Cluster): Details;
   /** Details that the wording itself implies. */
   details?: Details;
 }

@@ -42,7 +42,8 @@ export const nameLookupFailed: SignalRule = {
         (effect.object?.kind === "Node" || isNetworkPod(effect.object)),
     },
   ],
-  sameCause: (s) => s.details.name ?? "",
+  // One wildcard record answers for every route.
+  sameCause: (s) => s.details.name?.replace(/^[^.]*(?=\.apps\.)/, "") ?? "",
   advice: [
     "Check that the DNS server in the message has a record for the name, and compare the node's /etc/resolv.conf with that of a node that works.",
   ],
