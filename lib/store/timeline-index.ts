@@ -1,4 +1,3 @@
-import type { Severity } from "../model/contract";
 import type { DetailedFinding } from "../model/findings";
 import { DAY, HOUR, MINUTE, type Micros, parseTime, SECOND } from "../model/time";
 import {
@@ -25,8 +24,9 @@ export interface Lane extends StoredLane {
   /** When a state that was a warning or worse last ended, and whether any was critical. */
   lastTrouble: Micros | null;
   wasCritical: boolean;
-  /** The severity of the worst active finding in whose chain it is a link. */
-  implicated: Severity | null;
+  /** It is a link in the chain of an active finding, and of a critical one. */
+  implicated: boolean;
+  inBreakage: boolean;
 }
 
 /** An archive's timeline, open for queries. An item is a position in `columns`, which are in time order. */
@@ -48,13 +48,8 @@ export class Timeline {
     findings: readonly DetailedFinding[],
   ) {
     const active = findings.filter(({ status, severity }) => status === "active" && severity !== "info");
-    // Findings come worst first, and the last entry for a key wins.
-    const implicated = new Map(
-      active
-        .toReversed()
-        .flatMap(({ chain, severity }) => chain.flatMap(({ object }) => (object ? [[laneId(object), severity]] : []))),
-    );
-    const breakage = active.find(({ severity }) => severity === "critical");
+    const breakages = active.filter(({ severity }) => severity === "critical");
+    const [implicated, inBreakage] = [lanesOf(active), lanesOf(breakages)];
     this.size = columns.id.length;
     this.shapes = catalogue.tracks.map(({ name }) => shapeOf(name));
     this.lanes = catalogue.lanes.map((lane, position) => {
@@ -66,7 +61,8 @@ export class Timeline {
         failing: null,
         lastTrouble: null,
         wasCritical: false,
-        implicated: implicated.get(id) ?? null,
+        implicated: implicated.has(id),
+        inBreakage: inBreakage.has(id),
       };
     });
     this.laneById = new Map(this.lanes.map((lane) => [lane.id, lane]));
@@ -95,7 +91,7 @@ export class Timeline {
       focus:
         bounds &&
         padRange(
-          chainRange(breakage, focusEnd) ?? this.lateStretch({ ...bounds, to: focusEnd }, onset),
+          chainRange(breakages[0], focusEnd) ?? this.lateStretch({ ...bounds, to: focusEnd }, onset),
           0.06,
           15 * SECOND,
         ),
@@ -148,6 +144,10 @@ export class Timeline {
     const from = onset ?? (events === undefined ? bulk : Math.max(bulk, Math.min(events, bounds.to - HOUR)));
     return { from: Math.max(bounds.from, Math.min(from, bounds.to - 10 * MINUTE)), to: bounds.to };
   }
+}
+
+function lanesOf(findings: readonly DetailedFinding[]): Set<string> {
+  return new Set(findings.flatMap(({ chain }) => chain.flatMap(({ object }) => (object ? laneId(object) : []))));
 }
 
 /** From the root cause to the last of its effects. */

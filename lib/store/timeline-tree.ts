@@ -29,10 +29,10 @@ const MOST_OPEN_GROUPS = 12;
 const FEW_LANES = 30;
 
 /** How much a lane asks for attention. */
-const Concern = { none: 0, pastWarning: 1, pastCritical: 2, warning: 3, critical: 4, implicated: 5 } as const;
+const Concern = { none: 0, pastWarning: 1, pastCritical: 2, warning: 3, critical: 4, inBreakage: 5 } as const;
 
-function concernOf({ implicated, failing, wasCritical, lastTrouble }: Lane): number {
-  if (implicated === "critical") return Concern.implicated;
+function concernOf({ inBreakage, implicated, failing, wasCritical, lastTrouble }: Lane): number {
+  if (inBreakage) return Concern.inBreakage;
   if (failing || implicated) return Concern[failing ?? "warning"];
   return wasCritical ? Concern.pastCritical : lastTrouble === null ? Concern.none : Concern.pastWarning;
 }
