@@ -148,6 +148,7 @@ export interface UploadMetadata {
   /** The archive's name, if not the file's. */
   name?: string;
   caseNumber?: string;
+  visibility?: ArchiveAccess["visibility"];
   /** Adds the file to this archive, which keeps its id, links and notes. */
   archive?: string;
 }

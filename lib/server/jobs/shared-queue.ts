@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import PgBoss from "pg-boss";
 import { POSTGRES_TIMEOUTS } from "../catalogue/connect";
 import { waitingArchives } from "../catalogue/leases";
@@ -6,6 +7,7 @@ import { type JobQueue, SEARCH_EVERY_MS } from "./job-queue";
 import type { JobRunner } from "./job-runner";
 
 const QUEUE = "index-archive";
+const POLL_MS = 500;
 
 /**
  * For any number of processes on one PostgreSQL. pg-boss hands each message to one free worker. It cannot tell a long
@@ -13,7 +15,7 @@ const QUEUE = "index-archive";
  */
 export class SharedQueue implements JobQueue {
   private readonly boss: PgBoss;
-  private readonly running = new Set<Promise<unknown>>();
+  private slots: Promise<void>[] = [];
   private timer: NodeJS.Timeout | null = null;
   private searching: Promise<void> | null = null;
 
@@ -29,13 +31,9 @@ export class SharedQueue implements JobQueue {
   async start(): Promise<void> {
     await this.boss.start();
     // "short" keeps at most one waiting message per archive.
-    await this.boss.createQueue(QUEUE, { name: QUEUE, policy: "short", retryLimit: 0, expireInHours: 23 });
-    for (let slot = 0; slot < this.stores.settings.jobs; slot++) {
-      await this.boss.work<{ archiveId: string }>(QUEUE, { pollingIntervalSeconds: 0.5 }, async (messages) => {
-        for (const { data } of messages) await this.run(data.archiveId);
-      });
-    }
+    await this.boss.createQueue(QUEUE, { name: QUEUE, policy: "short", retryLimit: 0 });
     this.timer = setInterval(() => this.search(), SEARCH_EVERY_MS).unref();
+    this.slots = Array.from({ length: this.stores.settings.jobs }, () => this.work());
     this.search();
   }
 
@@ -49,18 +47,31 @@ export class SharedQueue implements JobQueue {
     this.timer = null;
     await this.searching;
     await this.runner.close();
-    await Promise.all(this.running);
+    await Promise.all(this.slots);
     await this.boss.stop({ timeout: 2000 });
   }
 
+  /** Not pg-boss's own loop, which ends the process if the database is down when a job finishes. */
+  private async work(): Promise<void> {
+    while (this.timer) {
+      const archiveId = await this.take().catch((error: unknown) => this.stores.log.debug({ error }, "queue not read"));
+      await (archiveId ? this.run(archiveId) : setTimeout(POLL_MS));
+    }
+  }
+
+  /** The message is done with once it is taken: from then on the lease speaks for the job. */
+  private async take(): Promise<string | undefined> {
+    const [message] = await this.boss.fetch<{ archiveId: string }>(QUEUE);
+    if (message) await this.boss.deleteJob(QUEUE, message.id);
+    return message?.data.archiveId;
+  }
+
   private async run(archiveId: string): Promise<void> {
-    const ended = this.runner.run(archiveId).then(
-      (followUps) => followUps.length > 0 && this.search(),
-      (error: unknown) => this.stores.log.error({ archive: archiveId, error }, "job not recorded"),
-    );
-    this.running.add(ended);
-    await ended;
-    this.running.delete(ended);
+    try {
+      if ((await this.runner.run(archiveId)).length > 0) this.search();
+    } catch (error) {
+      this.stores.log.error({ archive: archiveId, error }, "job not recorded");
+    }
   }
 
   private search(): void {
