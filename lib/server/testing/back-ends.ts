@@ -10,6 +10,7 @@ const BUCKET = "gatherline-tests";
 
 // Whatever the developer's shell says, a test must never ask a cloud's metadata service.
 process.env.AWS_EC2_METADATA_DISABLED = "true";
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
 
 export const hasSharedBackEnd = !!databaseUrl && !!endpoint;
 export const SHARED_SKIPPED = "no PostgreSQL and S3 are running: see .ci/with-services";
