@@ -57,7 +57,7 @@ test("upload, zoom, select, pin, and reopen the link in another browser", async 
   await expect(tableOf(page).getByRole("row", { selected: true })).toContainText("Degraded");
   await lanes.getByRole("button", { name: /kube-scheduler Operator/ }).hover();
   await lanes.getByRole("button", { name: "Pin kube-scheduler", exact: true }).click();
-  await page.getByRole("button", { name: "Namespace", exact: true, pressed: false }).click();
+  await page.getByRole("group", { name: "Group by" }).getByRole("button", { name: "Namespace" }).click();
   await expect(page).toHaveURL(/group=namespace/);
 
   const colleague = await (await browser.newContext()).newPage();

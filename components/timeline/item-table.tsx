@@ -30,6 +30,11 @@ export interface ItemTableProps {
 
 const ONLY_WHEN_WIDE = new Set(["duration", "node", "count", "summary"]);
 
+/** Without the domain that all nodes share; an address stays whole. */
+function hostOf(node: string): string {
+  return /[a-z]$/.test(node) ? (node.split(".")[0] as string) : node;
+}
+
 function columnsOf(collectedAt: Micros | null): Column<DetailedItem>[] {
   const sortable: Column<DetailedItem>[] = [
     { id: "start", header: "Start", width: 176, cell: ({ start }) => <TimeText time={start} /> },
@@ -46,7 +51,12 @@ function columnsOf(collectedAt: Micros | null): Column<DetailedItem>[] {
         </span>
       ),
     },
-    { id: "node", header: "Node", width: "minmax(124px, 1fr)", cell: ({ node }) => node && <MiddleText text={node} /> },
+    {
+      id: "node",
+      header: "Node",
+      width: "minmax(124px, 1fr)",
+      cell: ({ node }) => node && <MiddleText text={hostOf(node)} />,
+    },
     {
       id: "label",
       header: "What",

@@ -10,6 +10,8 @@ import { centreOn, clampRange, scaleOf } from "./canvas/viewport";
 
 export interface MinimapProps {
   whole: TimeRange;
+  /** Says what `whole` is, when it is not the whole archive. */
+  caption: string | null;
   range: TimeRange;
   histogram: SeverityHistogram | undefined;
   onRangeChange(range: TimeRange, settled: boolean): void;
@@ -17,8 +19,8 @@ export interface MinimapProps {
 
 const NARROWEST_WINDOW = 6;
 
-/** The whole archive at a glance. Drag the window to move it, drag beside it to draw a new one, or click to jump. */
-export function Minimap({ whole, range, histogram, onRangeChange }: MinimapProps): ReactNode {
+/** The archive at a glance. Drag the window to move it, drag beside it to draw a new one, or click to jump. */
+export function Minimap({ whole, caption, range, histogram, onRangeChange }: MinimapProps): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const drag = useRef<{ x: number; range: TimeRange; inside: boolean } | null>(null);
@@ -55,7 +57,7 @@ export function Minimap({ whole, range, histogram, onRangeChange }: MinimapProps
     <div
       ref={box}
       role="img"
-      aria-label="Minimap of the whole archive"
+      aria-label={`Minimap of the ${caption ?? "whole archive"}`}
       className="relative min-w-0 flex-1 cursor-crosshair touch-none overflow-hidden bg-sunken"
       onPointerDown={(event) => {
         const x = xOf(event);
@@ -67,6 +69,7 @@ export function Minimap({ whole, range, histogram, onRangeChange }: MinimapProps
       onPointerCancel={(event) => follow(event, true)}
     >
       <canvas ref={canvas} className="absolute inset-0 size-full" />
+      {caption && <span className="absolute top-0 left-1.5 text-[11px] text-muted select-none">{caption}</span>}
       <div
         className="absolute inset-y-0 cursor-grab rounded-sm border-2 border-accent bg-accent/5"
         style={{ left, width: right - left }}

@@ -6,7 +6,7 @@ import { formatDuration, SECOND } from "@/lib/model/time";
 import { GROUPINGS, type Grouping, padRange, type SeverityHistogram, type TimeRange } from "@/lib/model/timeline";
 import { ArchiveCanvas, type ArchiveCanvasProps } from "./archive-canvas";
 import { LABEL_WIDTH } from "./canvas/timeline-canvas";
-import { lengthOf, zoomRange } from "./canvas/viewport";
+import { lengthOf, recentLength, zoomRange } from "./canvas/viewport";
 import { Help } from "./help";
 import { Minimap } from "./minimap";
 import { timelinePath, useTile } from "./use-lane-marks";
@@ -26,9 +26,15 @@ export function Stage({ grouping, onGrouping, onRange, ...canvas }: StageProps):
   const [moving, setMoving] = useState<TimeRange | null>(null);
   const range = moving ?? canvas.range;
   const whole = useMemo(() => padRange(bounds, 0.01, SECOND), [bounds]);
+  // It follows the settled range, so that the minimap keeps its scale under a drag.
+  const recent = recentLength(canvas.range, bounds);
+  const mapped = useMemo(
+    () => (recent === null ? whole : padRange({ from: bounds.to - recent, to: bounds.to }, 0.01)),
+    [recent, whole, bounds],
+  );
   const path = timelinePath(archiveId, "/histogram");
   const near = useApi<SeverityHistogram>(path, { ...filter, ...useTile(range), buckets: 480 }, { keepPrevious: true });
-  const overall = useApi<SeverityHistogram>(path, { ...filter, ...whole, buckets: 300 }, { keepPrevious: true });
+  const overall = useApi<SeverityHistogram>(path, { ...filter, ...mapped, buckets: 300 }, { keepPrevious: true });
 
   function onRangeChange(next: TimeRange, settled: boolean): void {
     setMoving(settled ? null : next);
@@ -67,7 +73,13 @@ export function Stage({ grouping, onGrouping, onRange, ...canvas }: StageProps):
             Fit all
           </Button>
         </div>
-        <Minimap whole={whole} range={range} histogram={overall.data} onRangeChange={onRangeChange} />
+        <Minimap
+          whole={mapped}
+          caption={recent === null ? null : `last ${formatDuration(recent)}`}
+          range={range}
+          histogram={overall.data}
+          onRangeChange={onRangeChange}
+        />
       </div>
       <ArchiveCanvas
         {...canvas}

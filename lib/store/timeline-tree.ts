@@ -28,6 +28,9 @@ const [BRIEF, OPENED, WHOLE] = [8, 40, 2000];
 const MOST_OPEN_GROUPS = 12;
 const FEW_LANES = 30;
 
+/** worker-2 comes before worker-10. */
+const { compare: byName } = new Intl.Collator("en", { numeric: true });
+
 /** How much a lane asks for attention. */
 const Concern = { none: 0, pastWarning: 1, pastCritical: 2, warning: 3, critical: 4, inBreakage: 5 } as const;
 
@@ -97,7 +100,7 @@ function rankGroups(timeline: Timeline, grouping: Grouping, mask: ItemMask): Ran
     const failing = (["critical", "warning"] as const).find((level) => lanes.some((lane) => lane.failing === level));
     ranked.push({ ...group, lanes, concern, failing: failing ?? null });
   }
-  return ranked.sort((a, b) => a.section - b.section || b.concern - a.concern || compareText(a.label, b.label));
+  return ranked.sort((a, b) => a.section - b.section || b.concern - a.concern || byName(a.label, b.label));
 }
 
 /** Worst first, then the latest trouble, then pods before the objects that only have events. */

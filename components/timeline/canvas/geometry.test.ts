@@ -6,7 +6,7 @@ import { placeSteps } from "./chain-layout";
 import { boxesOf, hitTest, placeRows, ROW_HEIGHT, rowAt, visiblePart } from "./layout";
 import type { Step } from "./scene";
 import { ticksOf } from "./ticks";
-import { lengthOf, panRange, scaleOf, tileOf, zoomRange } from "./viewport";
+import { lengthOf, panRange, recentLength, scaleOf, tileOf, zoomRange } from "./viewport";
 
 const NOON = parseTime("2025-03-04T12:00:00Z")!;
 const bounds = { from: NOON - 180 * DAY, to: NOON };
@@ -24,6 +24,16 @@ describe("the viewport", () => {
     for (let step = 0; step < 80; step++) range = zoomRange(range, 0.5, 0.25, bounds);
     expect(lengthOf(range)).toBe(2 * MILLISECOND);
     expect(Math.abs(scaleOf(range, 1000).time(250) - anchored)).toBeLessThan(20);
+  });
+
+  it("maps only an old cluster's last hours while the view is in them", () => {
+    const last = (length: number) => ({ from: NOON - length, to: NOON });
+    expect([HOUR, DAY, 60 * DAY].map((length) => recentLength(last(length), bounds))).toEqual([
+      6 * HOUR,
+      2 * DAY,
+      null,
+    ]);
+    expect(recentLength(last(MINUTE), last(2 * HOUR))).toBeNull();
   });
 
   it("cannot be panned or zoomed far from the data", () => {

@@ -25,7 +25,7 @@ export interface GestureOptions {
 }
 
 export interface Gestures {
-  /** Where the pointer rests; null while it is away or dragging. */
+  /** Where the pointer rests; null while it is away, or the view moves under it. */
   pointer: Point | null;
   /** The range being dragged out on the ruler. */
   draftSpan: TimeRange | null;
@@ -42,7 +42,7 @@ interface Drag extends Point {
 }
 
 const CLICK_PIXELS = 4;
-const SETTLE_MS = 200;
+const SETTLE_MS = 300;
 const KEY_ZOOMS: Record<string, number> = { w: 1 / 1.5, "+": 1 / 1.5, "=": 1 / 1.5, s: 1.5, "-": 1.5 };
 const KEY_PANS: Record<string, number> = { a: -0.15, d: 0.15 };
 
@@ -50,6 +50,7 @@ export function useGestures(options: GestureOptions): Gestures {
   const { canvas, scroller, bounds, width, top, pageKeys } = options;
   const [pointer, setPointer] = useState<Point | null>(null);
   const [draftSpan, setDraftSpan] = useState<TimeRange | null>(null);
+  const [still, setStill] = useState(true);
   const drag = useRef<Drag | null>(null);
   // Several events can come between two renders, and each must build on the one before.
   const moving = useRef<{ range: TimeRange; timer: number } | null>(null);
@@ -59,6 +60,7 @@ export function useGestures(options: GestureOptions): Gestures {
     const { range, timer } = moving.current;
     clearTimeout(timer);
     moving.current = null;
+    setStill(true);
     options.onRangeChange(range, true);
   }
 
@@ -66,6 +68,7 @@ export function useGestures(options: GestureOptions): Gestures {
     const range = change(moving.current?.range ?? options.range);
     clearTimeout(moving.current?.timer);
     moving.current = { range, timer: drag.current ? 0 : window.setTimeout(settle, SETTLE_MS) };
+    setStill(false);
     options.onRangeChange(range, false);
   }
 
@@ -145,6 +148,7 @@ export function useGestures(options: GestureOptions): Gestures {
     onPointerUp(event) {
       const [point, start] = [pointOf(event), drag.current];
       endDrag();
+      setPointer(point);
       const span = start?.moved ? spanOf(start, point) : null;
       if (span) options.onSpan?.(span);
       else if (start && !start.moved) options.onClick(point);
@@ -152,5 +156,5 @@ export function useGestures(options: GestureOptions): Gestures {
     onPointerCancel: endDrag,
     onPointerLeave: () => setPointer(null),
   };
-  return { pointer, draftSpan, handlers };
+  return { pointer: still ? pointer : null, draftSpan, handlers };
 }

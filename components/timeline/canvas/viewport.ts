@@ -1,4 +1,4 @@
-import { type Duration, HOUR, MILLISECOND, type Micros } from "@/lib/model/time";
+import { DAY, type Duration, HOUR, MILLISECOND, type Micros } from "@/lib/model/time";
 import { padRange, type TimeRange } from "@/lib/model/timeline";
 
 const SHORTEST: Duration = 2 * MILLISECOND;
@@ -61,6 +61,17 @@ export function panRange(range: TimeRange, share: number, bounds: TimeRange): Ti
 export function centreOn(range: TimeRange, time: Micros): TimeRange {
   const from = Math.round(time - lengthOf(range) / 2);
   return { from, to: from + lengthOf(range) };
+}
+
+const RECENT: readonly Duration[] = [6 * HOUR, 2 * DAY, 14 * DAY, 90 * DAY];
+
+/**
+ * How much of the archive's end the minimap shows; null for all of it. An old cluster has years of history and three
+ * hours of events, which would share one pixel.
+ */
+export function recentLength(range: TimeRange, bounds: TimeRange): Duration | null {
+  const holds = (length: Duration): boolean => 4 * length <= lengthOf(bounds) && range.from >= bounds.to - 0.9 * length;
+  return RECENT.find(holds) ?? null;
 }
 
 /** A range around the view whose ends lie on a power-of-two grid, so that most pans and zooms need no new data. */
