@@ -28,13 +28,17 @@ export function encodeText(text: string): string {
   );
 }
 
+const USUAL_ROW_BYTES = 1 << 19;
+
 /** SQL that reads a delimited file. `longestRow` is in bytes. */
 export function readDelimited(file: string, columns: Columns, longestRow: number): string {
   const types = Object.entries(columns).map(([name, type]) => `${sqlText(name)}: '${type}'`);
-  const lineSize = Math.max(longestRow + 1024, 1 << 18);
+  const lineSize = Math.max(longestRow + 1024, USUAL_ROW_BYTES);
+  // DuckDB's parallel reader gives up on a file when one thread's share of it lies within a single row.
+  const parallel = lineSize === USUAL_ROW_BYTES;
   return `read_csv(${sqlText(file)}, columns = {${types.join(", ")}}, delim = '\x1f', quote = '', escape = '',
     new_line = '\\n', nullstr = '${NULL_MARK}', header = false, auto_detect = false, hive_partitioning = false,
-    max_line_size = ${lineSize}, buffer_size = ${Math.max(2 * lineSize, 1 << 23)})`;
+    parallel = ${parallel}, max_line_size = ${lineSize}, buffer_size = ${Math.max(2 * lineSize, 1 << 23)})`;
 }
 
 export function copyToParquet(query: string, file: string, rowGroupRows: number): string {
