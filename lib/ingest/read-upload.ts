@@ -3,6 +3,7 @@ import { readEntries } from "../archive/read-entries";
 import type { Limits } from "../model/limits";
 import type { IndexProgress } from "../model/manifest";
 import type { UploadPart } from "../model/upload";
+import { maskPath } from "../parse/secrets";
 import { nothingParsed, type Parsed, type ParserSetup } from "./parsed";
 import { ParserPool } from "./parser-pool";
 import type { PartWriter } from "./part-writer";
@@ -42,12 +43,16 @@ export async function readUpload(options: ReadOptions, partWriter: PartWriter): 
       limits,
       scratchDir: setup.scratchDir,
       signal,
-      onProblem: (problem) => void (wanted(problem.path) && all.problems.push(problem)),
+      onProblem: (problem) => {
+        const path = maskPath(problem.path);
+        if (wanted(path)) all.problems.push({ ...problem, path });
+      },
       onRead: (bytes) => {
         progress.readBytes = bytes;
       },
     });
-    for await (const { path, content } of entries) {
+    for await (const { path: name, content } of entries) {
+      const path = maskPath(name);
       if (!wanted(path)) continue;
       progress.files++;
       await pool.addFile(path, content, onChunk);

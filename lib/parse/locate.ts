@@ -57,7 +57,7 @@ function locateInJson(text: string, field: JsonPath): FieldRange {
 }
 
 const IGNORED_LINES = /(?: *(?:#.*|---.*)?\n){0,2000}/y;
-const YAML_KEY = /(?:"([^"\n]*)"|'([^'\n]*)'|([^\n]*?)) *:(?= |\n|$)/y;
+const YAML_KEY = /(?:"([^"\n]*)"|'([^'\n]*)'|([^\n]*?)) {0,40}:(?= |\n|$)/y;
 
 function isDash(text: string, at: number): boolean {
   return text[at] === "-" && (text[at + 1] === " " || text[at + 1] === "\n");

@@ -44,6 +44,7 @@ const READINGS = new Map<string, KindReading>(
     "/Pod": body({
       spec: only({
         nodeName: true,
+        nodeSelector: true,
         hostNetwork: true,
         restartPolicy: true,
         containers: CONTAINER,
@@ -61,7 +62,6 @@ const READINGS = new Map<string, KindReading>(
     "batch/Job": WORKLOAD,
     "policy/PodDisruptionBudget": body(),
     "certificates.k8s.io/CertificateSigningRequest": body({
-      spec: allBut({ request: false }),
       status: allBut({ certificate: "key" }),
     }),
     "apiregistration.k8s.io/APIService": body({ spec: allBut({ caBundle: false }) }),

@@ -35,11 +35,12 @@ export function inspectJsonSecrets(scan: Scan, wordStart: number, wordEnd: numbe
   const lead = KIND_BEFORE.exec(scan.text.slice(Math.max(0, wordStart - 130), wordStart));
   if (!lead || !/["\\]/.test(scan.text.charAt(wordEnd))) return;
   const escaping = lead[2]?.length ?? 0;
-  if (scan.reached.objects & (1 << escaping)) return;
   // An audited patch has values and no kind.
   const everyObject = lead[1] === "resource";
+  const look = 1 << (2 * escaping + Number(everyObject));
+  if (scan.reached.objects & look) return;
   if (everyObject && !scan.text.slice(Math.max(0, wordStart - 200), wordStart).includes("objectRef")) return;
-  scan.reached.objects |= 1 << escaping;
+  scan.reached.objects |= look;
   for (const span of jsonSecretValues(scan.text, escaping, everyObject)) scan.spans.push(span);
 }
 
