@@ -60,7 +60,7 @@ export async function benchComparison(server: Server, archives: readonly string[
   for (let run = 0; run < runs; run++) {
     const open = async (page: Page): Promise<void> => {
       await page.goto(`${server.url}/compare?a=${ids[0]}&b=${ids[1]}`, { waitUntil: "commit" });
-      await page.getByRole("table").getByRole("row").nth(1).waitFor();
+      await page.getByRole("list", { name: "Differences" }).getByRole("listitem").first().waitFor();
     };
     times.push(await withPage((page) => timed(() => open(page))));
   }

@@ -19,6 +19,9 @@ const SLOTS: readonly Slot[] = [
   (_, pod) => `owner="ReplicaSet/${pod.workload}"`,
   (random) => `took=${random.below(900)}ms`,
 ];
+/** In real logs about a third of the text is of a shape not seen before in its file. Ids make it so here. */
+const REQUEST_ID: Slot = (random) => `requestID="${random.hex(12)}"`;
+const SHARE_WITH_ID = 0.28;
 /** Real trouble, so that masking, level inference and signal detection all have work to do. */
 const TROUBLE: readonly Template[] = [
   {
@@ -50,6 +53,7 @@ export function inventTemplates(random: Random, count: number): Template[] {
     const level = roll < 5 ? "E" : roll < 12 ? "W" : "I";
     const subject = Array.from({ length: 3 + random.below(7) }, () => random.pick(WORDS)).join(" ");
     const slots = Array.from({ length: 1 + random.below(3) }, () => random.pick(SLOTS));
+    if (random.fraction() < SHARE_WITH_ID) slots.push(REQUEST_ID);
     const location = `${random.pick(WORDS)}_${random.pick(WORDS)}.go:${random.below(900)}`;
     return {
       level,
