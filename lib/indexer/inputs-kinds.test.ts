@@ -340,6 +340,16 @@ describe("logs fetched by hand", { timeout: 30_000 }, () => {
     ]);
   });
 
+  it("knows a pod, and an installer's node, from a file's name alone", async () => {
+    const names = ["installer-7-retry-1-m-0.example.com.log", "sdn-w5qbf-previous.log", "support-notes.log"];
+    const { index } = await opened(Object.fromEntries(names.map((name) => [name, `${at} boom\n`])));
+    expect(index.sources).toMatchObject([
+      { kind: "container", pod: "installer-7-retry-1-m-0.example.com", node: "m-0.example.com" },
+      { kind: "container", pod: "sdn-w5qbf", run: "previous", node: null },
+      { kind: "log", pod: null },
+    ]);
+  });
+
   it("reads journalctl -o json", async () => {
     const entry = { __REALTIME_TIMESTAMP: "1741078800000000", _HOSTNAME: "w-0", PRIORITY: "3", UNIT: "crio.service" };
     const lines = [

@@ -16,6 +16,10 @@ const UNKNOWN: Omit<SourceIdentity, "kind"> = {
   excerpt: false,
 };
 
+const INSTALLER_POD = /^(?:installer|revision-pruner)-\d{1,6}(?:-retry-\d{1,6})?-(?<node>[a-z0-9.-]+)$/;
+/** Kubernetes ends a generated name with five characters from an alphabet that has no vowels. */
+const GENERATED_NAME = /^[a-z0-9.-]{1,247}-[bcdfghj-np-tv-xz24-9]{5}$/;
+
 export interface FoundSource {
   source: LogSource;
   raw: RawSource;
@@ -73,7 +77,9 @@ export function identifySources(
   found.sort((a, b) => compareText(a.source.path, b.source.path) || a.source.firstLine - b.source.firstLine);
   placeLocalhost(found, nodes);
   // Longest first, so that a short host name finds the full one.
-  const hosts = new Set(found.flatMap(({ source }) => source.node ?? []));
+  const hostOf = ({ node, pod, namespace }: LogSource): string | undefined =>
+    node ?? (pods.has(`${namespace}/${pod}`) ? undefined : INSTALLER_POD.exec(pod ?? "")?.groups?.node);
+  const hosts = new Set(found.flatMap(({ source }) => hostOf(source) ?? []));
   for (const host of [...hosts].sort((a, b) => b.length - a.length || compareText(a, b))) nodes.claim(host);
   // A pod whose object is absent may have left events, which name the kubelet that reported them.
   const reporters = new Map<string, string>();
@@ -82,7 +88,8 @@ export function identifySources(
   }
   for (const { source } of found) {
     const key = `${source.namespace}/${source.pod}`;
-    if (source.node) source.node = nodes.claim(source.node);
+    const host = hostOf(source);
+    if (host) source.node = nodes.claim(host);
     else if (source.pod)
       source.node = pods.get(key)?.node ?? nodes.endingOf(source.pod) ?? nodes.resolve(reporters.get(key) ?? "");
   }
@@ -124,6 +131,10 @@ function podOfFileName(path: string, podsByName: ReadonlyMap<string, Resource[]>
   const podName = podsByName.has(stem) ? stem : (folders.at(-2) ?? "");
   const namesakes = podsByName.get(podName) ?? [];
   const pod = onlyOne(namesakes) ?? namesakes.find(({ namespace }) => folders.includes(namespace ?? ""));
+  const run = stem === name ? "current" : "previous";
+  if (namesakes.length === 0 && (INSTALLER_POD.test(stem) || GENERATED_NAME.test(stem))) {
+    return { kind: "container", pod: stem, run };
+  }
   if (!pod) return namesakes.length > 0 ? { pod: podName } : {};
   const names = (field: string): (string | null)[] => listAt(pod.body, "spec", field).map((one) => textAt(one, "name"));
   const isContainer = [...names("containers"), ...names("initContainers")].includes(stem);
@@ -133,7 +144,7 @@ function podOfFileName(path: string, podsByName: ReadonlyMap<string, Resource[]>
     namespace: pod.namespace,
     pod: pod.name,
     container,
-    run: stem === name ? "current" : "previous",
+    run,
   };
 }
 
