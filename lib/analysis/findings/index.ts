@@ -32,7 +32,8 @@ export async function findFindings(
     ({ node }) => node,
   );
   const unexplained = stories.filter(
-    ({ chain, severity, noise }) => severity !== "info" && !noise && chain.signal.rule.evidenceEnds !== undefined,
+    ({ chain, severity, noise, active }, position) =>
+      (active || position === 0) && severity !== "info" && !noise && chain.signal.rule.evidenceEnds !== undefined,
   );
   const searched = new Set(unexplained.slice(0, MOST_CONTEXT_QUERIES));
   const findings: DetailedFinding[] = [];

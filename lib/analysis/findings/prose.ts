@@ -8,7 +8,7 @@ import { type Chain, gravest, gravity, isSerious, members, weakestLink } from ".
 import type { Story } from "./fold";
 
 const BECAUSE: Record<Confidence, string> = { high: " because", medium: " because", low: ", possibly because" };
-const LONGEST_QUOTE = { title: 110, explanation: 500 };
+const LONGEST_QUOTE = { title: 130, explanation: 500 };
 const MOST_LISTED = 8;
 const MOST_SIDE_EFFECTS = 4;
 

@@ -52,12 +52,14 @@ export function roughly(duration: Duration): string {
   return Math.abs(duration) < SECOND ? "under a second" : formatDuration(duration);
 }
 
-/** The end of a long error usually names its cause, so it is the middle that is left out. */
+/** The end of a long error usually names its cause, so it is words in the middle that are left out. */
 export function shortened(text: string, longest: number): string {
   const flat = text.replace(/\s+/g, " ").trim();
   if (flat.length <= longest) return flat;
+  const characters = [...flat];
   const half = Math.floor((longest - 3) / 2);
-  return `${flat.slice(0, half).replace(/[\ud800-\udbff]$/, "")} … ${flat.slice(-half).replace(/^[\udc00-\udfff]/, "")}`;
+  const [head, tail] = [characters.slice(0, half).join(""), characters.slice(-half).join("")];
+  return `${head.replace(/ \S*$/, "")} … ${tail.replace(/^\S* /, "")}`;
 }
 
 /** To the second, for prose. */
