@@ -51,6 +51,9 @@ async function launch(args: string[], settings: Environment, ready: RegExp) {
     },
   };
   processes.add(running);
+  child.once("close", () => {
+    if (processes.has(running)) console.error(`gatherline ended by itself:\n${output}`);
+  });
   const match = await new Promise<RegExpExecArray>((resolve, reject) => {
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (text) => {

@@ -88,8 +88,8 @@ async function loadNext(
 }
 
 function discardRest(incoming: IncomingMessage): void {
-  const timer = setTimeout(() => incoming.socket.destroy(), LINGER_MS).unref();
-  incoming.once("close", () => clearTimeout(timer));
+  // Once the body has all arrived, the connection may be carrying other requests.
+  setTimeout(() => incoming.complete || incoming.socket.destroy(), LINGER_MS).unref();
   incoming.removeAllListeners("readable").removeAllListeners("data").resume();
 }
 
