@@ -37,7 +37,7 @@ for (const real of [false, true]) {
     test("from a degraded operator down to a termination message", async ({ page, browser }) => {
       const { id } = await server.upload(real ? samplePath("ovn-dns") : failedNameLookup());
       await page.goto(`${server.url}/a/${id}/resources`);
-      await page.getByRole("searchbox", { name: "Filter by text" }).fill("degraded");
+      await page.getByRole("button", { name: "Unhealthy" }).click();
       await page
         .getByRole("grid", { name: "ClusterOperator" })
         .getByRole("link", { name: "kube-apiserver", exact: true })
@@ -57,7 +57,6 @@ for (const real of [false, true]) {
       );
       await page.getByRole("link", { name: "Open the termination message in its file" }).first().click();
       await page.getByRole("searchbox", { name: "Find in this file" }).fill("no such host");
-      await page.getByRole("button", { name: "Next match" }).click();
       await expect(selectedLine(page)).toContainText("no such host");
       await addNote(page, "This node cannot resolve api-int");
       await expectColleagueSeesTheSame(page, browser, "This node cannot resolve api-int");

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, type Page, test } from "@playwright/test";
 import { Scenario } from "../lib/analysis/scenario";
 import { serverForFile } from "./support";
@@ -48,6 +49,48 @@ test("scrolls both ways without a gap, holding a bounded number of lines", async
     expect(numbers).toEqual(numbers.map((_, position) => numbers[0]! + position));
     expect(numbers.length).toBeLessThan(1000);
   }
+});
+
+test("lines hold still while earlier ones load, and the address keeps the place", async ({ page }) => {
+  await page.goto(`${archive}/logs?at=2025-03-04T10:42:00Z&wrap=true`);
+  await expect(line(page, 2400)).toBeAttached();
+  await line(page, 2340).evaluate((row) => row.scrollIntoView());
+  await expect(line(page, 2150)).toBeAttached();
+  const fromTop = async () => (await line(page, 2340).boundingBox())!.y - (await list(page).boundingBox())!.y;
+  expect(Math.abs(await fromTop())).toBeLessThan(2);
+
+  await expect(page).toHaveURL(/top=\S+cart\S+:1170/);
+  await page.reload();
+  await expect(line(page, 2300)).toBeAttached();
+  expect(Math.abs(await fromTop())).toBeLessThan(2);
+  await page.keyboard.press("/");
+  await page.keyboard.type("served");
+  await expect(page.getByRole("main").getByRole("status").first()).toHaveText("5,000 lines");
+});
+
+test("a search that the user has moved on from is cancelled", async ({ page }) => {
+  await page.route(/api.*q=slow/, () => {});
+  const asked = page.waitForRequest(/\/logs\?.*q=slow.*limit=/);
+  await page.goto(`${archive}/logs?q=slow`);
+  const request = await asked;
+  const dropped = page.waitForEvent("requestfailed", (failed) => failed === request);
+  await page.getByRole("searchbox", { name: "Search the logs" }).fill("request 77 ");
+  expect((await dropped).failure()!.errorText).toContain("ABORTED");
+  await expect(line(page, 77)).toBeVisible();
+});
+
+test("matches are saved as text, and Enter steps through them in their file", async ({ page }) => {
+  await page.goto(`${archive}/logs?q=request+12&pod=cart-1`);
+  const downloading = page.waitForEvent("download");
+  await page.getByRole("link", { name: "Save" }).click();
+  expect(readFileSync(await (await downloading).path(), "utf8").match(/:\d+:.*request 12/g)).toHaveLength(56);
+  await line(page, 12).click();
+  await page.getByRole("link", { name: "Context in file" }).click();
+  await page.getByRole("searchbox", { name: "Find in this file" }).fill("request 30");
+  const selected = list(page).getByRole("option", { selected: true });
+  await expect(selected).toContainText("request 30 served");
+  await page.keyboard.press("Enter");
+  await expect(selected).toContainText("request 300 served");
 });
 
 test("the keyboard selects lines, and Back returns to one far away", async ({ page }) => {

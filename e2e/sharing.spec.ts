@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@playwright/test";
-import { exampleFiles } from "../lib/analysis/scenario";
+import { exampleFiles, Scenario } from "../lib/analysis/scenario";
 import { serverForFile } from "./support";
 
 const server = serverForFile();
@@ -116,6 +116,34 @@ test("an assumed zone is shown, and correcting it moves the lines", async ({ pag
   await zones.getByRole("button", { name: "Apply" }).click();
   await expect(zones).toContainText("Corrected by a user");
   await expect(page.getByRole("grid", { name: "Log sources" })).toContainText("2025-03-04 08:00:00 UTC");
+});
+
+test("markup in an archive stays text on every page", async ({ page }) => {
+  const markup = "<img src=x onerror=alert(1)>";
+  const cluster = new Scenario();
+  const pod = cluster.pod("shop", "cart", { node: "worker-0" }).warning(90, "BackOff", markup);
+  pod.container("cart").crashLooping(60, { from: 70, to: 80, message: markup }).log.error(70, markup);
+  cluster.operator("shop").degraded(100, "Broken", markup);
+  const archive = await server.upload({ ...cluster.mustGather(), [`${markup}.txt`]: markup }, markup);
+  const views = ["", "/logs", "/patterns", "/resources?kind=Event", "/resource?kind=Pod&name=cart", "/files"];
+  for (const view of views) {
+    await page.goto(`${server.url}/a/${archive.id}${view}`);
+    await expect(page.getByRole("main")).toContainText(markup);
+    await expect(page.locator('img[src="x"]')).toHaveCount(0);
+  }
+});
+
+test("a short link and its line's note outlast indexing again", async ({ page }) => {
+  const archive = await server.upload({ "app.log": "2025-03-04 10:00:00 starting\n2025-03-04 10:05:00 stopping\n" });
+  const [, { source, pattern }] = (await server.get(`/archives/${archive.id}/logs`)).lines;
+  const view = `/a/${archive.id}/logs?source=${source}&pattern=${pattern}&line=app.log:2`;
+  const anchor = { type: "line", time: null, path: "app.log", line: 2, text: "stopping" };
+  await server.json("POST", `/archives/${archive.id}/notes`, { text: "Who stopped it?", anchor });
+  const link = await server.json("POST", "/links", { view });
+  await server.json("PATCH", `/archives/${archive.id}`, { zones: [{ path: "", offsetMinutes: 60 }] });
+  await page.goto(server.url + link.path);
+  await expect(page.getByRole("option", { selected: true }).last()).toContainText(/09:05:00.*stopping/);
+  await expect(page.getByRole("list", { name: "Notes" })).toContainText("Who stopped it?");
 });
 
 test("the chosen theme outlasts a reload", async ({ page }) => {

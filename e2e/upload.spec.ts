@@ -151,7 +151,6 @@ test("a folder becomes one archive, to which files can be added", async ({ page 
 
   const more = cluster("folder");
   more.node("worker-0").journal("kubelet").info(30, "A line sent later");
-  await page.getByRole("link", { name: "all archives" }).click();
   await page.getByRole("button", { name: "Actions for case-folder" }).click();
   await page.getByRole("button", { name: "Add files" }).click();
   await choose(page, await tarFile("journals.tar", more.looseFiles()), "Choose files to add");
@@ -206,6 +205,21 @@ test("an archive is renamed, given a case number, found by it and deleted", asyn
   await expect(page.getByText("No such archive")).toBeVisible();
 });
 
+test("an open archive shows who opened it, and is deleted from its header", async ({ page }) => {
+  const { id } = await server.upload(cluster("watched").mustGather(), "watched");
+  await page.goto(`${server.url}/a/${id}`);
+  await expect(verdict(page)).toBeVisible();
+  await page.getByRole("button", { name: "Actions for watched" }).click();
+  await page.getByRole("button", { name: "Access log" }).click();
+  await expect(page.getByRole("grid", { name: "Access log" })).toContainText(/open.*upload/);
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Actions for watched" }).click();
+  await page.getByRole("button", { name: "Delete" }).click();
+  await page.getByRole("button", { name: "Delete archive" }).click();
+  await expect(page).toHaveURL(`${server.url}/`);
+  expect(await named("watched")).toEqual([]);
+});
+
 test("the example opens on its verdict, marked as synthetic", async ({ page }) => {
   await openHome(page);
   await page.getByRole("button", { name: "Open the example" }).click();
@@ -213,6 +227,9 @@ test("the example opens on its verdict, marked as synthetic", async ({ page }) =
   await expect(page.getByRole("banner")).toContainText("Synthetic");
   const { findings } = await server.get(`/archives/${openedId(page)}/findings`);
   await expect(verdict(page).getByRole("heading")).toHaveText(findings[0].title);
+  const [root] = findings[0].chain;
+  await verdict(page).getByRole("link", { name: root.label, exact: true }).click();
+  await expect(page.getByRole("option", { selected: true })).toContainText(root.evidence[0].text.trim());
 });
 
 test("an archive that is cut short says so on every page", async ({ page }) => {
