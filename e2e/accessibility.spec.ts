@@ -1,8 +1,8 @@
-import { expect, type Page, test } from "@playwright/test";
-import axe from "axe-core";
+import { expect, test } from "@playwright/test";
 import { exampleFiles } from "../lib/analysis/scenario";
 import { archiveHref, archiveLinks, compareHref } from "../lib/model/view";
 import { serverForFile } from "./support";
+import { expectAccessible } from "./support/accessibility";
 
 const server = serverForFile();
 let id: string;
@@ -27,6 +27,8 @@ test.beforeAll(async () => {
     links.page("timeline", { finding: finding.id }),
     links.page("logs", { q: "error", line: `${evidence.path}:${evidence.line}` }),
     links.resource(pod),
+    `${links.resource(pod)}&tab=yaml`,
+    links.page("resources", { kind: "Event" }),
     links.file(evidence.path, evidence.line),
     archiveHref(healthy.id),
     archiveHref(failed.id),
@@ -35,23 +37,6 @@ test.beforeAll(async () => {
     compareHref(id, healthy.id),
   ];
 });
-
-async function check(page: Page, label: string) {
-  await expect(page.locator("[data-loading]")).toHaveCount(0);
-  // Evaluated from outside the page, since its content security policy allows no injected script.
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(
-    () => (window as any).axe.run({ resultTypes: ["violations"] }) as Promise<axe.AxeResults>,
-  );
-  const serious = violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id: rule, nodes }) =>
-      nodes.slice(0, 3).map(({ html, failureSummary }) => `${rule}: ${html} ${failureSummary}`),
-    );
-  expect.soft(serious, label).toEqual([]);
-  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-  expect.soft(overflow, `${label} is wider than the window`).toBeLessThanOrEqual(0);
-}
 
 for (const colorScheme of ["light", "dark"] as const) {
   test.describe(colorScheme, () => {
@@ -66,7 +51,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       );
       for (const path of pages) {
         await page.goto(server.url + path, { waitUntil: "networkidle" });
-        await check(page, path);
+        await expectAccessible(page, path);
         await expect.soft(page.getByText(/This (page )?could not be (drawn|loaded)|No such page/), path).toHaveCount(0);
       }
       expect(errors).toEqual([]);
@@ -74,12 +59,22 @@ for (const colorScheme of ["light", "dark"] as const) {
 
     test("dialogs and menus have none, and give the focus back", async ({ page }) => {
       await page.goto(`${server.url}/a/${id}/logs`);
-      for (const name of [/^Copy link/, /^Export report/, /^Time zone/, /^Theme/, /^Time range/, /^Namespace$/]) {
+      for (const name of [
+        /^Copy link/,
+        /^Export report/,
+        /^Time zone/,
+        /^Theme/,
+        /^Time range/,
+        /^Namespace$/,
+        /^Sources/,
+        /^Jump to/,
+        /^Actions for/,
+      ]) {
         const button = page.getByRole("button", { name }).first();
         await button.press("Enter");
         const opened = page.locator("dialog[open], :popover-open");
         await expect(opened.locator(":focus")).toBeVisible();
-        await check(page, String(name));
+        await expectAccessible(page, String(name));
         await page.keyboard.press("Escape");
         await expect(opened).toHaveCount(0);
         await expect(button).toBeFocused();

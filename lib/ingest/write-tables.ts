@@ -46,7 +46,20 @@ function* resourceRows(resources: readonly Resource[], events: readonly ClusterE
     origin,
   } of resources) {
     const details = [labels, owners, columns].map((value) => JSON.stringify(value));
-    yield [group, kind, namespace, name, uid, created, node, ...details, stored.path, stored.segment, origin.line];
+    yield [
+      group,
+      kind,
+      namespace,
+      name,
+      uid,
+      created,
+      node,
+      ...details,
+      stored.path,
+      stored.segment,
+      origin.line,
+      null,
+    ];
   }
   for (const event of events) {
     if (event.historic) continue;
@@ -75,6 +88,7 @@ function* resourceRows(resources: readonly Resource[], events: readonly ClusterE
       stored.path,
       stored.segment,
       event.origin.line,
+      event.last,
     ];
   }
 }

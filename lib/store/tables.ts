@@ -81,4 +81,6 @@ export const RESOURCE_COLUMNS = {
   path: "VARCHAR",
   segment: "INTEGER",
   line: "INTEGER",
+  /** For an event, when it last occurred. */
+  lastSeen: "BIGINT",
 } as const satisfies Columns;

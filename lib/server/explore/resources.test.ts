@@ -77,6 +77,10 @@ describe.each(["mustGather", "installerBundle"] as const)("in a %s", (layout) =>
     ]);
   });
 
+  test("events come latest first", async () => {
+    expect((await names({ kind: "Event" })).map((name) => name.split(".")[0])).toEqual(["cart-10", "cart-1"]);
+  });
+
   test("the unhealthy are those with a failing cell, and among events the warnings", async () => {
     expect(await names({ unhealthy: true })).toEqual(["cart-1"]);
     expect(await names({ kind: "Node", unhealthy: true })).toEqual([]);

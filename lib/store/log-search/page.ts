@@ -6,12 +6,15 @@ import { type LogFilter, pickSources, type RowFilter, rowFilter, withinRange } f
 import { describeLines, HEAD_SQL, HEAD_STRUCT, type RowHead, type TextRow, withTexts } from "./lines";
 import { beyondSql, encodeCursor, orderSql, type Seek } from "./seek";
 import { checkPatterns, type LineOptions } from "./text-match";
-import { censusOf, countLines, knownTotal, rememberTotal } from "./totals";
+import { knownTotal, rememberTotal } from "./totals";
 
 export interface PageOptions extends LineOptions {
   limit: number;
   seek?: Seek;
 }
+
+/** Naming more sources than this costs a query more than leaving the others to its condition on time. */
+const LONGEST_ID_LIST = 1000;
 
 interface Scan {
   index: ArchiveIndex;
@@ -32,7 +35,9 @@ export async function searchLogs(
 ): Promise<LogPage> {
   await checkPatterns(index.database, filter);
   const { limit, seek = { backward: false, beyond: null } } = options;
-  const sources = withinRange(pickSources(index, filter), filter);
+  const picked = pickSources(index, filter);
+  const inRange = withinRange(picked, filter);
+  const sources = inRange.length <= LONGEST_ID_LIST ? inRange : picked;
   const scan: Scan = { index, sources, where: rowFilter(index, sources, filter), seek, wanted: limit + 1, signal };
   const { total, rows } = await findRows(scan, filter);
   rememberTotal(index, filter, total);
@@ -53,16 +58,33 @@ export async function searchLogs(
 }
 
 async function findRows(scan: Scan, filter: LogFilter): Promise<{ total: number; rows: TextRow[] }> {
-  const known = knownTotal(scan.index, filter);
-  if (scan.where.byText && known === undefined) return matchAndCount(scan);
-  if (scan.where.readsText && known !== undefined) {
-    return { total: known, rows: await topRows<TextRow>(scan, `${HEAD_SQL}, text`) };
-  }
-  const [total, heads] = await Promise.all([
-    known ?? countLines(scan.index, scan.sources, filter, scan.signal),
-    topRows<RowHead>(scan, HEAD_SQL),
-  ]);
-  return { total, rows: await withTexts(scan.index, heads, scan.signal) };
+  const total = knownTotal(scan.index, filter);
+  if (!scan.where.byText) return readByTime(scan, total);
+  if (total === undefined) return matchAndCount(scan);
+  if (scan.where.readsText) return { total, rows: await topRows<TextRow>(scan, `${HEAD_SQL}, text`) };
+  return { total, rows: await withTexts(scan.index, await topRows<RowHead>(scan, HEAD_SQL), scan.signal) };
+}
+
+/** The first pass reads times alone, to learn where the page ends. The second then reads few row groups' text. */
+async function readByTime(scan: Scan, known: number | undefined): Promise<{ total: number; rows: TextRow[] }> {
+  const { index, sources, where, seek, wanted, signal } = scan;
+  const rows = `${index.logRows(sources)} WHERE ${where.condition}`;
+  const [extreme, within] = seek.backward ? ["max", ">="] : ["min", "<="];
+  const [reach] = await index.database.all<{ total: number; edge: number | null }>(
+    `SELECT count(*) AS total, (${extreme}(time, ${wanted}) FILTER (${beyondSql(seek)}))[-1] AS edge
+     FROM ${rows} AND ${known === undefined ? "true" : beyondSql(seek)}`,
+    where.parameters,
+    signal,
+  );
+  const total = known ?? reach?.total ?? 0;
+  if (!reach || reach.edge === null) return { total, rows: [] };
+  const page = await index.database.all<TextRow>(
+    `SELECT ${HEAD_SQL}, text FROM ${rows} AND ${beyondSql(seek)} AND time ${within} ${reach.edge}
+     ORDER BY ${orderSql(seek)} LIMIT ${wanted}`,
+    where.parameters,
+    signal,
+  );
+  return { total, rows: page };
 }
 
 /** Both from one pass: the aggregates keep a heap of the page's rows while they count. */
@@ -100,10 +122,20 @@ async function topRows<Row>(scan: Scan, columns: string): Promise<Row[]> {
 /** Drops the sources that lie wholly behind the cursor, when that spares more than a longer list of ids costs. */
 async function sourcesAhead({ index, sources, seek: { backward, beyond } }: Scan): Promise<readonly LogSource[]> {
   if (!beyond) return sources;
-  const census = await censusOf(index);
+  const untimed = await untimedSources(index);
   const ahead = sources.filter((source) => {
     if (backward) return (source.first ?? NO_TIME) <= beyond.time;
-    return census.get(source.id)?.untimed || (source.last ?? NO_TIME) >= beyond.time;
+    return untimed.has(source.id) || (source.last ?? NO_TIME) >= beyond.time;
   });
   return ahead.length < sources.length / 2 ? ahead : sources;
+}
+
+/** The ids of the sources that have lines without a time. */
+function untimedSources(index: ArchiveIndex): Promise<Set<number>> {
+  return index.memo("log-untimed-sources", async () => {
+    const rows = await index.database.all<{ source: number }>(
+      `SELECT DISTINCT source FROM ${index.logRows(index.sources)} WHERE time = ${NO_TIME}`,
+    );
+    return new Set(rows.map(({ source }) => source));
+  });
 }

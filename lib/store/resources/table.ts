@@ -38,6 +38,7 @@ interface Selection {
 
 const FIELD_ORDERS = new Set(["kind", "namespace", "name", "node", "created"]);
 const HEADING_SAMPLE = 5000;
+const LAST_SEEN = "Last seen";
 
 export function listKinds(index: ArchiveIndex): Promise<ResourceKind[]> {
   return index.memo("resource-kinds", () =>
@@ -95,7 +96,7 @@ async function select(index: ArchiveIndex, query: ResourceQuery): Promise<Select
   const type = query.kind ? await resolveType(index, query.kind, query.group) : undefined;
   const headings = type ? await headingsOf(index, type) : [];
   const labels = labelSelectorSql(query.labels ?? "");
-  const words = allWordsSql(searchableSql(headings), query.q ?? "");
+  const words = allWordsSql(searchableSql(headings, query.q ?? ""), query.q ?? "");
   const parameters: Parameters = { ...labels.parameters, ...words.parameters };
   const conditions: string[] = [];
   if (query.kind) {
@@ -111,7 +112,7 @@ async function select(index: ArchiveIndex, query: ResourceQuery): Promise<Select
   if (query.unhealthy && !query.kind) throw new QueryError("Give a kind together with unhealthy.");
   if (query.unhealthy && type) conditions.push(await unhealthySql(index, type));
   if (type?.kind === "Event") conditions.push(...eventRange(query));
-  const sort = query.sort ?? (type?.kind === "Event" ? "created" : undefined);
+  const sort = query.sort ?? (type?.kind === "Event" ? LAST_SEEN : undefined);
   const descending = query.descending ?? (query.sort === undefined && sort !== undefined);
   const keys = sort === undefined ? [] : sortKeys(sort, headings, parameters);
   return {
@@ -123,21 +124,24 @@ async function select(index: ArchiveIndex, query: ResourceQuery): Promise<Select
 }
 
 function eventRange({ from, to }: ResourceQuery): string[] {
-  const lastSeen = `epoch_us(try_cast(${jsonFieldSql('"columns"', "'/Last seen'")} AS TIMESTAMP))`;
   return [
-    ...(from === undefined ? [] : [`(created >= ${Math.floor(from)} OR ${lastSeen} >= ${Math.floor(from)})`]),
+    ...(from === undefined ? [] : [`(created >= ${Math.floor(from)} OR lastSeen >= ${Math.floor(from)})`]),
     ...(to === undefined ? [] : [`created <= ${Math.floor(to)}`]),
   ];
 }
 
-/** The cells' JSON would also match on its headings, so that "ready" would find every pod. */
-function searchableSql(headings: readonly string[]): string {
-  const cells = headings.length ? `, array_to_string(try(json_extract_string("columns", '$.*')), ' ')` : `, kind`;
-  return `concat_ws(' ', namespace, name, node${cells})`;
+/** The cells' JSON is far quicker to search unparsed, but then "ready" would find every pod by a heading. */
+function searchableSql(headings: readonly string[], search: string): string {
+  const names = headings.join(" ").toLowerCase();
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const plain = words.every((word) => /^\w[\w./:=-]*$/.test(word) && !names.includes(word));
+  const cells = plain ? '"columns"' : `array_to_string(try(json_extract_string("columns", '$.*')), ' ')`;
+  return `concat_ws(' ', namespace, name, node, ${headings.length > 0 ? cells : "kind"})`;
 }
 
 function sortKeys(sort: string, headings: readonly string[], parameters: Parameters): string[] {
   if (FIELD_ORDERS.has(sort)) return [sort];
+  if (sort === LAST_SEEN) return ["lastSeen"];
   if (!headings.includes(sort)) {
     throw new QueryError(
       `This table cannot be sorted by "${sort}". Use one of: ${[...FIELD_ORDERS, ...headings].join(", ")}.`,
