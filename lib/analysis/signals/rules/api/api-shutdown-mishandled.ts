@@ -1,6 +1,8 @@
 import { MINUTE } from "../../../../model/time";
+import type { Cluster } from "../../cluster";
 import { nodeJournal } from "../../commands";
-import type { SignalRule } from "../../signal";
+import { endedWithIt } from "../../rule-parts";
+import type { Signal, SignalRule } from "../../signal";
 import { on } from "../../wording";
 
 const BALANCER = { fault: "balancer" };
@@ -25,7 +27,34 @@ export const apiShutdownMishandled: SignalRule = {
     { words: "did not terminate gracefully", pattern: /Previous pod/ },
   ],
   distinctBy: ["fault"],
+  refine(signal) {
+    // Each is the report of one shutdown, however recent.
+    signal.ongoing = false;
+  },
+  causes: [
+    {
+      cause: ["runtime-stuck", "runtime-restarted", "node-rebooted"],
+      via: "same-node",
+      timing: "onset",
+      lead: MINUTE,
+      // An unclean stop is found out by the next server to start.
+      lag: 5 * MINUTE,
+      confidence: "medium",
+      because: "the server was stopped from under it",
+      when: (_, { details }) => !details.fault,
+    },
+  ],
   effects: [
+    {
+      effect: ["api-refused"],
+      via: "cluster",
+      timing: "onset",
+      lead: 2 * MINUTE,
+      confidence: "medium",
+      because: "the client came through the balancer",
+      when: (cause, effect, cluster) =>
+        cause.details.fault !== undefined && throughBalancer(effect, cluster) && endedWithIt(cause, effect),
+    },
     {
       effect: ["kubelet-lost-api"],
       via: "cluster",
@@ -33,6 +62,7 @@ export const apiShutdownMishandled: SignalRule = {
       lead: MINUTE,
       confidence: "low",
       because: "kubelets reach the API through the balancer",
+      when: endedWithIt,
     },
   ],
   sameCause: ({ details }) => details.fault ?? "",
@@ -41,3 +71,7 @@ export const apiShutdownMishandled: SignalRule = {
   ],
   commands: (s) => [nodeJournal(s, "kubelet")],
 };
+
+function throughBalancer({ details: { host = "", port } }: Signal, { snapshot }: Cluster): boolean {
+  return port === "6443" && !/^(?:localhost|127\.|\[::1\])/.test(host) && snapshot.resolveNode(host) === null;
+}

@@ -1,6 +1,8 @@
-import { etcdStatus } from "../../commands";
+import { MINUTE } from "../../../../model/time";
+import { etcdStatus, run } from "../../commands";
+import { accountsFor } from "../../link-conditions";
 import type { SignalRule } from "../../signal";
-import { is } from "../../wording";
+import { tense } from "../../wording";
 
 export const etcdFull: SignalRule = {
   id: "etcd-full",
@@ -8,21 +10,31 @@ export const etcdFull: SignalRule = {
   layer: "host",
   impact: "outage",
   about: "cluster",
-  describe: (s) => `etcd's database ${is(s)} full`,
+  describe: (s) => `etcd ${tense(s, "is out of space and refuses", "ran out of space and refused")} writes`,
   meaning:
     "etcd refuses every write once its database reaches the quota, until space is freed and the alarm is disarmed.",
-  signatures: [{ words: "database space exceeded" }, { words: "alarm:nospace" }],
+  signatures: [
+    { words: "database space exceeded" },
+    { words: "alarm:nospace" },
+    { words: '"alarm":"nospace"', unless: /disarm|deactivate/i },
+    { words: "alarm nospace raised" },
+  ],
   effects: [
     {
-      effect: ["leader-election-lost", "kubelet-lost-api"],
+      effect: ["leader-election-lost", "leases-lost-together", "kubelet-lost-api"],
       via: "cluster",
       timing: "onset",
+      lead: MINUTE,
       confidence: "high",
       because: "renewing a lease is a write",
+      when: accountsFor,
     },
   ],
   advice: [
     "Find the kind of object that grew and delete the surplus, defragment each member, then disarm the NOSPACE alarm.",
   ],
-  commands: () => [etcdStatus()],
+  commands: () => [
+    run("Count the objects of each kind, in apiserver_storage_objects")`oc get --raw /metrics`,
+    etcdStatus(),
+  ],
 };

@@ -1,9 +1,21 @@
 import { MINUTE } from "../../../../model/time";
+import { alertSightings } from "../../alert-sightings";
 import type { Cluster } from "../../cluster";
 import { etcdStatus } from "../../commands";
+import { accountsFor } from "../../link-conditions";
 import { unlessBrief } from "../../refinements";
-import type { Signal, SignalRule } from "../../signal";
-import { is } from "../../wording";
+import { onControlPlane } from "../../rule-parts";
+import type { Details, LinkRule, Observation, Signal, SignalRule } from "../../signal";
+import { is, tense } from "../../wording";
+
+const COUNTED =
+  /(?<up>\d) of (?<all>\d) members are available, (?:NAME-PENDING-)?(?<member>[\w.-]{1,253}) (?:is unhealthy|has not started)/;
+const UNHEALTHY = /name:\\{0,3}"(?<member>[\w.-]{1,253})[^{}]{1,400}Healthy:false/;
+const PEER = /https:\/\/\[?(?<member>[\w.:-]{1,253}?)\]?:2380/;
+/** The installer's temporary member is meant to go away. */
+const BOOTSTRAP_ONLY = /(?:available, etcd-bootstrap is unhealthy|members: etcd-bootstrap)(?!,)/;
+
+const ON_ITS_NODE = { via: "cluster", timing: "while", lead: 15 * MINUTE } as const;
 
 export const etcdMemberDown: SignalRule = {
   id: "etcd-member-down",
@@ -11,37 +23,53 @@ export const etcdMemberDown: SignalRule = {
   layer: "service",
   impact: "fault",
   about: "cluster",
-  describe: (s) => `${s.details.member ? `etcd's member ${s.details.member}` : "an etcd member"} ${is(s)} down`,
+  describe(s) {
+    if (s.details.quorum) return `etcd ${tense(s, "has", "had")} lost its quorum`;
+    return `${s.details.member ? `etcd's member ${s.details.member}` : "an etcd member"} ${is(s)} down`;
+  },
   meaning:
     "Quorum is at risk, and operators stop rolling out revisions. One member at a time is expected during an upgrade.",
   signatures: [
-    {
-      words: "members are available, ",
-      pattern: /available, (?<member>[\w.-]{1,253}) (?:is unhealthy|has not started)/,
-    },
-    { words: "which is not fault tolerant" },
-    { words: "failed to reach the peer url" },
+    { words: "members are available, ", pattern: COUNTED, unless: BOOTSTRAP_ONLY, derive },
+    { reason: "UnhealthyEtcdMember", pattern: /members: (?<member>[\w.-]{1,253})/, unless: BOOTSTRAP_ONLY, derive },
+    { words: "which is not fault tolerant", pattern: UNHEALTHY, derive },
+    { words: "which is not fault tolerant", pattern: /quorum of/ },
+    { words: "failed to reach the peer", pattern: PEER, derive },
     { words: "dropped internal raft message" },
   ],
-  refine: unlessBrief({ lasting: 10 * MINUTE }),
+  read: (cluster) => alertSightings(cluster, ["etcdMembersDown"], "cluster"),
+  // Peers complain every few seconds, so a short pause keeps an upgrade's restarts apart.
+  pause: 2 * MINUTE,
+  refine(signal, cluster) {
+    signal.node = cluster.snapshot.resolveNode(signal.details.member ?? "");
+    const rebooting = cluster.events("Reboot").some(({ object }) => object?.name === signal.node);
+    if (signal.details.quorum) signal.impact = "outage";
+    const patience = signal.details.quorum ? 1 : rebooting ? 20 : 10;
+    if (!signal.details.alert) unlessBrief({ lasting: patience * MINUTE })(signal, cluster);
+  },
   causes: [
+    ...byMember(["node-failure", "node-rebooted"], "the member runs on that node", () => true),
+    ...byMember(["static-pod-crashing", "static-pod-missing", "pod-unready"], "that pod is the member", ({ object }) =>
+      /^etcd(?:$|-(?!guard|quorum))/.test(object?.name ?? ""),
+    ),
     {
-      cause: ["node-failure", "node-rebooted"],
-      via: "cluster",
+      cause: ["ovs-stall"],
+      via: "same-node",
       timing: "onset",
-      lead: 10 * MINUTE,
-      confidence: "high",
-      because: "the member runs on that node",
-      when: hostsMember,
+      confidence: "medium",
+      because: "the member was cut off from its peers",
+      when: (_, { ongoing }) => !ongoing,
     },
+  ],
+  effects: [
     {
-      cause: ["static-pod-crashing", "static-pod-missing"],
+      effect: ["api-refused"],
       via: "cluster",
       timing: "onset",
       lead: 2 * MINUTE,
-      confidence: "high",
-      because: "that pod is the member",
-      when: (cause, effect, cluster) => /etcd/.test(cause.object?.name ?? "") && hostsMember(cause, effect, cluster),
+      confidence: "medium",
+      because: "no API server can serve without etcd's quorum",
+      when: (cause, effect) => cause.details.quorum !== undefined && accountsFor(cause, effect),
     },
   ],
   evidenceEnds: "nothing shows why the member is down. Collect its etcd container's log and its node's journal.",
@@ -49,7 +77,22 @@ export const etcdMemberDown: SignalRule = {
   commands: () => [etcdStatus()],
 };
 
-function hostsMember(cause: Signal, { details, ongoing }: Signal, cluster: Cluster): boolean {
-  if (ongoing && !cause.ongoing) return false;
-  return details.member ? cluster.nodeName(details.member) === cause.node : cluster.isControlPlane(cause.node);
+function derive(_: Observation, { member = "", up, all }: Details, cluster: Cluster): Details {
+  const lost = 2 * Number(up) <= Number(all) && Number(all) >= 3;
+  return { member: cluster.snapshot.resolveNode(member) ?? member, ...(lost ? { quorum: "lost" } : {}) };
+}
+
+/** A sure link where the messages say which member it is, and a likely one to any master where they do not. */
+function byMember(cause: string[], because: string, fits: (cause: Signal) => boolean): Omit<LinkRule, "effect">[] {
+  const holds = (one: Signal, { ongoing }: Signal): boolean => fits(one) && (one.ongoing || !ongoing);
+  return [
+    { ...ON_ITS_NODE, cause, because, via: "same-node", confidence: "high", when: holds },
+    {
+      ...ON_ITS_NODE,
+      cause,
+      because: `${because}, though no message names the member`,
+      confidence: "medium",
+      when: (one, effect, cluster) => effect.node === null && holds(one, effect) && onControlPlane(one, effect, cluster),
+    },
+  ];
 }

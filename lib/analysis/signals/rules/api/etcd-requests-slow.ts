@@ -1,45 +1,70 @@
-import { SECOND } from "../../../../model/time";
+import { MINUTE, SECOND } from "../../../../model/time";
 import { etcdStatus } from "../../commands";
+import { accountsFor } from "../../link-conditions";
 import { persistent } from "../../refinements";
 import type { SignalRule } from "../../signal";
-import { on, tense } from "../../wording";
+import { is } from "../../wording";
 
-/** etcd logs anything over 100 or 200 ms, and every cluster has some. */
-const OVER_A_SECOND = /(?:"took":"|too long \()(?<took>(?:\d{1,3}m)?[\d.]{1,20}s)/;
+/** etcd logs anything over 100 or 200 ms, and every cluster has some. OpenShift's conformance tool draws the line here. */
+const HALF_A_SECOND_OR_MORE = /(?:"took":"|too long \()(?:[5-9]\d\d(?:\.\d{1,9})?m|(?:\d{1,3}m)?[\d.]{1,20})s/;
 
 export const etcdRequestsSlow: SignalRule = {
   id: "etcd-requests-slow",
   name: "etcd requests are slow",
   layer: "service",
   impact: "notice",
-  about: "node",
-  describe: (s) => `etcd requests${on(s)} ${tense(s, "take", "took")} over a second`,
+  // Members wait for one another, and a client's node says nothing about which is slow.
+  about: "cluster",
+  describe: (s) => `etcd ${is(s)} slow to answer`,
   meaning: "A few slow requests are normal. Many mean that etcd lacks disk speed or CPU, or serves very large lists.",
   signatures: [
-    { words: "took too long", pattern: OVER_A_SECOND, in: ["log"] },
+    { words: "apply request took too long", pattern: HALF_A_SECOND_OR_MORE },
+    { words: "took too long (", pattern: HALF_A_SECOND_OR_MORE, when: ({ text }) => text.includes(") to execute") },
     { words: "readindex response took too long" },
+    { words: "timed out waiting for read index response" },
     { words: "etcdserver: request timed out" },
   ],
-  refine: persistent({ count: 5 }),
+  pause: 3 * MINUTE,
+  refine: persistent({ count: 10 }),
   effects: [
     {
-      effect: ["leader-election-lost"],
+      effect: ["leader-election-lost", "leases-lost-together"],
       via: "cluster",
       timing: "onset",
+      lead: 30 * SECOND,
       lag: 30 * SECOND,
       confidence: "medium",
       because: "a lease is renewed through etcd",
-      when: (cause) => cause.impact !== "none",
+      when: accountsFor,
+    },
+    {
+      effect: ["kubelet-lost-api"],
+      via: "cluster",
+      timing: "while",
+      confidence: "high",
+      because: "the kubelet's error is etcd's time-out",
+      when: (_, { message }) => message.includes("etcdserver: request timed out"),
     },
     {
       effect: ["probe-failing"],
-      via: "same-node",
+      via: "cluster",
       timing: "onset",
+      lead: MINUTE,
       confidence: "medium",
-      when: (cause, { object }) => cause.impact !== "none" && /apiserver|etcd/.test(object?.name ?? ""),
+      because: "that pod's health check reads from etcd",
+      when: (cause, effect) =>
+        accountsFor(cause, effect) && /^(?:kube-apiserver|apiserver|etcd)-(?!operator)/.test(effect.object?.name ?? ""),
+    },
+    {
+      effect: ["aggregated-api-down"],
+      via: "cluster",
+      timing: "onset",
+      lead: MINUTE,
+      confidence: "medium",
+      because: "that server keeps its objects in etcd",
+      when: (cause, effect) => accountsFor(cause, effect) && /apiserver$/.test(effect.details.space ?? ""),
     },
   ],
-  sameCause: () => "",
   evidenceEnds: "nothing shows why etcd was slow. Collect its disk and CPU metrics for that time.",
   advice: ["Check etcd's fsync and commit durations, and the masters' CPU load."],
   commands: () => [etcdStatus()],

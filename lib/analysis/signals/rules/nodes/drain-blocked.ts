@@ -1,9 +1,20 @@
-import { refKey } from "../../../../model/resources";
 import { MINUTE } from "../../../../model/time";
-import { run } from "../../commands";
+import { nodeRef } from "../../cluster";
+import { podsOnNode, run } from "../../commands";
+import { nodeIn } from "../../names";
 import { unlessBrief } from "../../refinements";
-import type { SignalRule } from "../../signal";
+import type { Details, SignalRule, Signature } from "../../signal";
 import { cannot } from "../../wording";
+import { daemonState, fromDaemon, waitsForPool } from "./machine-config-state";
+
+/** The message comes only after the daemon or the controller has been patient itself. */
+const OVERDUE = { overdue: "true" };
+
+/** The daemon drained its own node up to 4.10; since then the controller drains, and names the node. */
+const derive: Signature["derive"] = (observation, { node }, cluster): Details => {
+  const drained = node ?? (fromDaemon(observation) ? observation.node : nodeIn(observation.text, cluster));
+  return drained ? { node: drained } : {};
+};
 
 export const drainBlocked: SignalRule = {
   id: "drain-blocked",
@@ -15,24 +26,46 @@ export const drainBlocked: SignalRule = {
   describe: (s) =>
     `${s.node ? `node ${s.node}` : "a node"} ${cannot(s)} be drained${s.names[0] ? ` of pod ${s.names[0].name}` : ""}`,
   meaning:
-    "A disruption budget allows no eviction, usually because another replica is down or the budget leaves no room at all.",
-  signatures: [{ words: "error when evicting pod", pattern: /disruption budget/ }, { words: "failed to drain node" }],
-  refine: unlessBrief({ lasting: 10 * MINUTE }),
+    "An update waits until every pod has left the node. A pod stays if a disruption budget forbids its eviction, or if it does not terminate.",
+  signatures: [
+    { words: "failed to drain node", pattern: /drain node:? (?<node>[\w.-]{1,253}) after/, details: OVERDUE },
+    { words: "failed to drain node", pattern: /Node (?<node>[\w.-]{1,253}) is reporting: \\{0,7}"failed to drain/ },
+    { words: "failed to drain node" },
+    { words: "drain exceeded timeout", details: OVERDUE },
+    { words: "drain failed. drain has been failing", details: OVERDUE },
+    { words: "drain failed. waiting" },
+    { words: "draining failed with" },
+  ].map((signature) => ({ ...signature, derive })),
+  refine(signal, cluster) {
+    if (signal.node !== null && daemonState(cluster.resource(nodeRef(signal.node))) === "Done") {
+      signal.ongoing = false;
+      signal.end ??= signal.start;
+    }
+    if (!signal.details.overdue) unlessBrief({ lasting: 10 * MINUTE })(signal, cluster);
+  },
   causes: [
     {
-      cause: ["pod-failure"],
-      via: "cluster",
+      cause: ["pod-stuck-terminating"],
+      via: "same-node",
       timing: "while",
       confidence: "high",
-      because: "it is another replica of the pod that cannot be evicted",
-      when: ({ object, ongoing }, effect, cluster) =>
-        object !== null &&
-        ongoing === effect.ongoing &&
-        effect.names.some((pod) => refKey(cluster.workload(pod)) === refKey(cluster.workload(object))),
+      because: "the drain waits for that pod to go",
+      when: (_, { ongoing }) => ongoing,
     },
   ],
-  advice: [
-    "Find the budget that allows no disruption. Bring its other replicas back, or relax it until the node is drained.",
+  effects: [
+    {
+      // The operator gives up on a pool long before the pool calls itself degraded.
+      effect: ["operator-degraded"],
+      via: "cluster",
+      timing: "while",
+      confidence: "medium",
+      because: "the operator waits for that node's pool",
+      when: ({ ongoing, node }, operator, cluster) =>
+        ongoing && waitsForPool(operator, (pool) => (pool === "master") === cluster.isControlPlane(node)),
+    },
   ],
-  commands: () => [run("List disruption budgets")`oc get pdb -A`],
+  evidenceEnds: "nothing shows what keeps a pod on the node. Collect the machine-config controller's log.",
+  advice: ["Find the pods that are still on the node, and see whether a disruption budget or a finalizer holds them."],
+  commands: (s) => [podsOnNode(s), run("List disruption budgets")`oc get poddisruptionbudgets -A`],
 };

@@ -1,8 +1,11 @@
-import { MINUTE } from "../../../../model/time";
+import { MINUTE, SECOND } from "../../../../model/time";
 import { nodeJournal } from "../../commands";
-import { persistent } from "../../refinements";
-import type { SignalRule } from "../../signal";
+import { lengthOf, persistent } from "../../refinements";
+import type { LinkRule, SignalRule } from "../../signal";
 import { cannot, on } from "../../wording";
+
+/** The kubelet retries at least this often, so failures further apart had a renewal between them. */
+const RETRY = 33 * SECOND;
 
 export const kubeletLostApi: SignalRule = {
   id: "kubelet-lost-api",
@@ -21,27 +24,24 @@ export const kubeletLostApi: SignalRule = {
     words,
     when: ({ speaker }) => speaker?.kind === "Node",
   })),
-  pause: 2 * MINUTE,
-  refine: persistent({ count: 3 }),
+  pause: RETRY,
+  refine(signal, cluster) {
+    persistent({ count: 2 })(signal, cluster);
+    if (signal.count === 2 && lengthOf(signal, cluster) > RETRY) signal.impact = "none";
+  },
   causes: [
-    {
-      cause: ["name-lookup-failed", "certificate-invalid"],
-      via: "same-object",
-      timing: "onset",
-      lead: MINUTE,
-      confidence: "high",
-      when: ({ details }, { message }) =>
-        /x509|Unauthorized|anonymous/.test(message) || message.includes(`lookup ${details.name}`),
-    },
+    ownError(["name-lookup-failed"], ({ details }, { message }) => message.includes(`lookup ${details.name}`)),
+    ownError(["certificate-invalid"], (_, { message }) => message.includes("x509")),
+    ownError(["kubelet-certificate-missing"], (_, { message }) => /Unauthorized|anonymous/.test(message)),
+    ownError(["api-refused"], ({ details }, { message }) => message.includes(`${details.host}:${details.port}: connect`)),
   ],
   effects: [
     {
       effect: ["node-down"],
       via: "same-node",
       timing: "onset",
-      lag: 2 * MINUTE,
       confidence: "high",
-      when: (_, { details }) => details.silent !== undefined || !details.read,
+      when: (cause, { details }) => cause.impact !== "none" && (details.silent !== undefined || !details.read),
     },
   ],
   evidenceEnds:
@@ -49,3 +49,7 @@ export const kubeletLostApi: SignalRule = {
   advice: ["From the node, check the route to the internal API address."],
   commands: (s) => [nodeJournal(s, "kubelet")],
 };
+
+function ownError(cause: string[], when: LinkRule["when"]): Omit<LinkRule, "effect"> {
+  return { cause, via: "same-object", timing: "while", confidence: "high", because: "that is the kubelet's error", when };
+}

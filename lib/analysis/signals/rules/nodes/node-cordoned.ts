@@ -2,6 +2,7 @@ import type { Evidence } from "../../../../model/contract";
 import { valueAt } from "../../../../model/json";
 import { refOf } from "../../../../model/resources";
 import { evidenceAt } from "../../../../parse/locate";
+import { run } from "../../commands";
 import { groupBy } from "../../group-by";
 import type { SignalRule } from "../../signal";
 import { who } from "../../wording";
@@ -22,5 +23,16 @@ export const nodeCordoned: SignalRule = {
       yield { object: refOf(node), node: node.name, start, end: null, ongoing: true, message: "", evidence };
     }
   },
+  causes: [
+    {
+      cause: ["pool-blocker"],
+      via: "same-node",
+      timing: "while",
+      confidence: "high",
+      because: "a node stays cordoned until its update is done",
+      when: ({ ongoing }) => ongoing,
+    },
+  ],
   advice: ["Find out whether an update or a person cordoned the node, and uncordon it once that work is done."],
+  commands: ({ node }) => [run("Once that is so, uncordon it")`oc adm uncordon ${node}`],
 };

@@ -1,10 +1,18 @@
+import { textAt } from "../../../../model/json";
+import { type Resource, refOf } from "../../../../model/resources";
+import { evidenceAt } from "../../../../parse/locate";
 import { conditionsOf } from "../../../facts";
+import { nodeRef } from "../../cluster";
 import { run } from "../../commands";
+import { accountsFor } from "../../link-conditions";
+import { excerpt } from "../../matcher";
 import { conditionSighting } from "../../rule-parts";
-import type { SignalRule } from "../../signal";
+import type { Details, Observation, Sighting, SignalRule } from "../../signal";
 import { is, who } from "../../wording";
 
 const PRESSURES = ["DiskPressure", "MemoryPressure", "PIDPressure"];
+const SHORTAGE = /(?:node was low on resource:|node had condition:|Attempting to reclaim) \[?(?<resource>[\w-]{1,40})/;
+const WORDS: Record<string, string> = { disk: "disk space", memory: "memory", pid: "process ids" };
 
 export const nodePressure: SignalRule = {
   id: "node-pressure",
@@ -12,28 +20,18 @@ export const nodePressure: SignalRule = {
   layer: "host",
   impact: "fault",
   about: "node",
-  describe: (s) => `${who(s)} ${is(s)} short of ${s.details.resource ?? "disk space"}`,
+  describe: (s) => `${who(s)} ${is(s)} short of ${WORDS[s.details.resource ?? "disk"]}`,
   meaning: "The kubelet evicts pods, and takes no new ones, until enough is free again.",
   signatures: [
-    {
-      words: "the node was low on resource",
-      pattern: /resource: \[?(?<resource>[\w-]{1,40})/,
-      in: ["event", "status"],
-    },
+    { words: "the node was low on resource", pattern: SHORTAGE },
+    { words: "the node had condition", pattern: SHORTAGE },
+    { reason: "EvictionThresholdMet", pattern: SHORTAGE },
     { reason: "FreeDiskSpaceFailed" },
-    { reason: "ImageGCFailed", unless: /failed to get image ?fs info|invalid capacity 0/i },
-  ],
-  read: ({ nodes }) =>
-    nodes.flatMap((node) =>
-      conditionsOf(node)
-        .filter(({ type, status }) => PRESSURES.includes(type) && status === "True")
-        .map((condition) => ({
-          ...conditionSighting(node, condition),
-          details: {
-            resource: { DiskPressure: "disk space", MemoryPressure: "memory" }[condition.type] ?? "process ids",
-          },
-        })),
-    ),
+    // A kubelet that has just started has no figures yet.
+    { reason: "ImageGCFailed", unless: /failed to get image ?fs info|invalid capacity 0|unable to find data/i },
+  ].map((signature) => ({ ...signature, derive: (_: Observation, { resource }: Details) => shortageOf(resource) })),
+  read: ({ nodes, pods }) => [...nodes.flatMap(pressures), ...pods.flatMap(eviction)],
+  distinctBy: ["resource"],
   effects: [
     {
       effect: ["pod-failure"],
@@ -47,10 +45,45 @@ export const nodePressure: SignalRule = {
       via: "cluster",
       timing: "while",
       confidence: "medium",
-      because: "the scheduler reports a pressure taint",
-      when: (_, { message }) => /-pressure/.test(message),
+      because: "the scheduler rules out a node with this pressure",
+      when: (cause, effect) => accountsFor(cause, effect) && effect.message.includes(`/${cause.details.resource}-pressure`),
     },
   ],
-  advice: ["Find what fills the node's disk or memory, then free it or give the node more."],
-  commands: ({ node }) => [run("See the node's disks")`oc debug node/${node} -- chroot /host df -h`],
+  advice: ["Find what uses it up, then free it or give the node more."],
+  commands: ({ node, details }) => [
+    details.resource === "disk"
+      ? run("See the node's disks")`oc debug node/${node} -- chroot /host df -h`
+      : run("See the node's load")`oc adm top node ${node}`,
+  ],
 };
+
+/** Named as in the node's taint. The kubelet has many names for disk: ephemeral-storage, nodefs, imagefs, inodes. */
+function shortageOf(name = ""): Details {
+  return { resource: /^(?:memory|pid)/.exec(name.toLowerCase())?.[0] ?? "disk" };
+}
+
+function pressures(node: Resource): Sighting[] {
+  return conditionsOf(node)
+    .filter(({ type, status }) => PRESSURES.includes(type) && status === "True")
+    .map((condition) => ({ ...conditionSighting(node, condition), details: shortageOf(condition.type) }));
+}
+
+/** An evicted pod keeps the kubelet's reason long after the events have expired. */
+function eviction(pod: Resource): Sighting[] {
+  const message = textAt(pod.body, "status", "message") ?? "";
+  const resource = SHORTAGE.exec(message)?.groups?.resource;
+  if (textAt(pod.body, "status", "reason") !== "Evicted" || !resource || pod.node === null) return [];
+  const time = Math.max(pod.created ?? 0, ...conditionsOf(pod).map(({ since }) => since ?? 0)) || null;
+  return [
+    {
+      object: nodeRef(pod.node),
+      node: pod.node,
+      start: time,
+      end: time,
+      message: excerpt(message),
+      details: shortageOf(resource),
+      names: [refOf(pod)],
+      evidence: () => [evidenceAt(pod.origin, ["status", "message"])],
+    },
+  ];
+}

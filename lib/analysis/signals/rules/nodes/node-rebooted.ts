@@ -1,51 +1,103 @@
-import type { ClusterEvent } from "../../../../model/resources";
-import { MINUTE, type Micros } from "../../../../model/time";
-import type { Cluster } from "../../cluster";
+import type { Evidence } from "../../../../model/contract";
+import { HOUR, MINUTE, type Micros } from "../../../../model/time";
+import { conditionOf } from "../../../facts";
+import { type Cluster, nodeRef } from "../../cluster";
 import { run } from "../../commands";
 import { groupBy } from "../../group-by";
-import type { SignalRule } from "../../signal";
+import { fromEvent, fromLogLine } from "../../observations";
+import { endedWithIt } from "../../rule-parts";
+import type { Observation, Sighting, SignalRule } from "../../signal";
 import { who } from "../../wording";
 
+const ANNOUNCEMENT = "node will reboot into config";
 const ANNOUNCED_WITHIN = 30 * MINUTE;
+const EVENTS_EXPIRE = 3 * HOUR;
+
+const WORDING: Record<string, string> = {
+  planned: "rebooted for an update",
+  unplanned: "rebooted, unannounced by the machine-config daemon",
+  unknown: "rebooted",
+  unfinished: "began to reboot for an update and has not come back",
+};
 
 export const nodeRebooted: SignalRule = {
   id: "node-rebooted",
   name: "Node rebooted",
   layer: "host",
-  impact: "notice",
-  about: "node",
+  impact: "none",
   context: true,
-  describe: (s) =>
-    `${who(s)} rebooted${s.details.planned ? " for an update" : ", unannounced by the machine-config daemon"}`,
-  meaning: "A reboot that the machine-config daemon did not announce points to a crash, a power cut or a person.",
-  signatures: [{ reason: "Rebooted" }],
-  pause: MINUTE,
-  refine(signal, cluster) {
-    const start = signal.start ?? 0;
-    const announced = (time: Micros | null): boolean =>
-      time !== null && time <= start + MINUTE && time >= start - ANNOUNCED_WITHIN;
-    const plans = cluster.once(plansByNode).get(signal.node) ?? [];
-    signal.ongoing = false;
-    if (!plans.some(({ first, last }) => announced(first) || announced(last))) return;
-    signal.details.planned = "true";
-    signal.impact = "none";
-  },
+  describe: (s) => `${who(s)} ${WORDING[s.details.reboot ?? "unknown"]}`,
+  meaning:
+    "The machine-config daemon announces the reboots of an update. Any other points to a crash, a power cut or a person.",
+  logFragments: [ANNOUNCEMENT],
+  read,
+  pause: 0,
   effects: [
     {
       effect: ["node-down"],
       via: "same-node",
       timing: "while",
       lead: MINUTE,
+      lag: 5 * MINUTE,
       confidence: "high",
-      when: (_, effect) => !effect.ongoing,
+      when: ({ details }, { ongoing }) => ongoing === (details.reboot === "unfinished"),
+    },
+    {
+      effect: ["kubelet-lost-api", "probe-failing", "node-probes-failing"],
+      via: "same-node",
+      timing: "onset",
+      lag: 3 * MINUTE,
+      confidence: "medium",
+      because: "everything on the node was starting again",
+      when: endedWithIt,
     },
   ],
   evidenceEnds:
-    "nothing shows why the node restarted. Collect the end of its previous boot's journal, and its console or hardware log.",
-  advice: ["Read the end of the previous boot's journal for a kernel panic or a shutdown request."],
+    "nothing shows what happened to the machine. Collect its console or hardware log, and the end of its previous boot's journal.",
+  advice: ["Read the machine's console, and the end of the previous boot's journal, for a kernel panic or a shutdown request."],
   commands: ({ node }) => [run("Read the end of the previous boot")`oc adm node-logs ${node} --boot=-1 --tail=200`],
 };
 
-function plansByNode(cluster: Cluster): Map<string | null, ClusterEvent[]> {
-  return groupBy(cluster.events("Reboot", "OSUpdateStarted"), ({ object }) => cluster.nodeName(object?.name));
+async function read(cluster: Cluster): Promise<Sighting[]> {
+  const firsts = (...reasons: string[]): Observation[] =>
+    cluster.events(...reasons).flatMap((event) => fromEvent(event, cluster));
+  const announcements = firsts("Reboot", "OSUpdateStarted");
+  for await (const { first } of cluster.snapshot.logs.matches([ANNOUNCEMENT])) announcements.push(fromLogLine(first));
+  const plansByNode = groupBy(announcements, ({ node }) => node);
+  const bootsByNode = groupBy(firsts("Rebooted"), ({ node }) => node);
+  return [...new Set([...plansByNode.keys(), ...bootsByNode.keys()])].flatMap((node) =>
+    node === null ? [] : [...reboots(node, bootsByNode.get(node) ?? [], plansByNode.get(node) ?? [], cluster)],
+  );
+}
+
+function* reboots(node: string, reports: Observation[], plans: Observation[], cluster: Cluster): Generator<Sighting> {
+  // The kubelet may report one boot several times; the message holds the boot's id.
+  const boots = [...groupBy(reports, ({ text }) => text).values()].map(([first]) => first as Observation);
+  let previous: Micros = 0;
+  const planFor = (time: Micros): Observation | undefined => {
+    const fits = (at: Micros | null): boolean => at !== null && at <= time && at > Math.max(previous, time - ANNOUNCED_WITHIN);
+    return plans.findLast(({ start, end }) => fits(start) || fits(end));
+  };
+  for (const boot of boots) {
+    const plan = planFor(boot.start ?? 0);
+    const forgotten = cluster.age(boot.start) > EVENTS_EXPIRE - ANNOUNCED_WITHIN && !eventsReachBack(boot, cluster);
+    yield sight(node, plan ? "planned" : forgotten ? "unknown" : "unplanned", boot, plan);
+    previous = boot.start ?? previous;
+  }
+  const resource = cluster.resource(nodeRef(node));
+  const ready = resource && conditionOf(resource, "Ready");
+  const plan = ready?.status === "Unknown" ? planFor(ready.since ?? 0) : undefined;
+  if (plan) yield { ...sight(node, "unfinished", plan), start: plan.end, end: null, ongoing: true };
+}
+
+/** Whether an announcement would have outlived the events' expiry. */
+function eventsReachBack({ start }: Observation, { snapshot }: Cluster): boolean {
+  return snapshot.events.some(({ last }) => last !== null && last < (start ?? 0) - ANNOUNCED_WITHIN);
+}
+
+function sight(node: string, reboot: string, said: Observation, plan?: Observation): Sighting {
+  const evidence = (): Evidence[] => [said, ...(plan ? [plan] : [])].map((observation) => observation.evidence());
+  const impact = reboot === "unplanned" ? "fault" : reboot === "unknown" ? "notice" : "none";
+  const { start, text: message } = said;
+  return { object: nodeRef(node), node, start, end: start, ongoing: false, impact, message, details: { reboot }, evidence };
 }

@@ -2,6 +2,7 @@ import { conditionsOf } from "../../../facts";
 import { conditionSighting } from "../../rule-parts";
 import type { SignalRule } from "../../signal";
 import { who } from "../../wording";
+import { waitsForPool } from "./machine-config-state";
 
 export const poolDegraded: SignalRule = {
   id: "pool-degraded",
@@ -32,9 +33,8 @@ export const poolDegraded: SignalRule = {
       via: "cluster",
       timing: "while",
       confidence: "high",
-      because: "the operator waits for its pools",
-      when: (_, { object, ongoing, message, details }) =>
-        ongoing && object?.name === "machine-config" && /pool|Working towards/i.test(`${details.reason} ${message}`),
+      because: "the operator waits for this pool",
+      when: ({ object }, operator) => waitsForPool(operator, (pool) => pool === object?.name),
     },
   ],
   evidenceEnds:

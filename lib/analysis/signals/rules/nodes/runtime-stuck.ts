@@ -1,5 +1,6 @@
 import { MINUTE } from "../../../../model/time";
 import { nodeJournal } from "../../commands";
+import { accountsFor } from "../../link-conditions";
 import { whileNamedPodsTroubled } from "../../refinements";
 import type { SignalRule } from "../../signal";
 import { is, on } from "../../wording";
@@ -14,16 +15,24 @@ export const runtimeStuck: SignalRule = {
   describe: (s) => `the container runtime${on(s)} ${is(s)} not keeping up`,
   meaning: "CRI-O answers more slowly than the kubelet retries. After three minutes of that the node turns NotReady.",
   signatures: [
-    { words: "pleg is not healthy", pattern: /pleg was last seen active/ },
+    { words: "pleg is not healthy", pattern: /pleg was last seen active/, details: { pleg: "true" } },
     { words: "timing out in cri-o due to system load" },
-    { words: "name is reserved" },
+    { words: "name is reserved", pattern: /error reserving (?:ctr|pod) name/ },
   ],
   refine(signal, cluster) {
-    if (!signal.message.includes("PLEG")) whileNamedPodsTroubled(signal, cluster);
+    if (!signal.details.pleg) whileNamedPodsTroubled(signal, cluster);
   },
   effects: [
-    { effect: ["node-down"], via: "same-node", timing: "onset", lead: MINUTE, confidence: "high" },
-    { effect: ["probe-failing"], via: "same-node", timing: "onset", confidence: "medium" },
+    {
+      effect: ["node-down"],
+      via: "same-node",
+      timing: "onset",
+      lead: MINUTE,
+      lag: 5 * MINUTE,
+      confidence: "high",
+      when: ({ details }) => details.pleg !== undefined,
+    },
+    { effect: ["node-down", "probe-failing"], via: "same-node", timing: "onset", confidence: "medium", when: accountsFor },
   ],
   evidenceEnds: "nothing shows what slows the runtime. Collect a sosreport of the node while it lasts.",
   advice: [

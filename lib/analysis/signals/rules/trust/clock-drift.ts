@@ -20,7 +20,10 @@ export const clockDrift: SignalRule = {
     { words: "prober found high clock drift" },
     { words: "the clock difference against peer", pattern: DRIFT },
   ],
-  refine({ details }) {
+  refine(signal) {
+    const { details } = signal;
+    // The prober reports every 30 s, and one slow answer passes for a drift.
+    if (signal.count < 3) signal.impact = "none";
     const { hours = 0, minutes = 0, seconds = 1 } = details;
     details.microseconds = String(Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * SECOND);
   },

@@ -1,19 +1,23 @@
 import { refKey, refOf } from "../../../../model/resources";
+import { run } from "../../commands";
 import { groupBy } from "../../group-by";
+import { excerpt } from "../../matcher";
 import { fromEvent } from "../../observations";
 import { whilePodTroubled } from "../../refinements";
 import { waitingPods } from "../../rule-parts";
-import type { SignalRule } from "../../signal";
+import type { Details, Observation, SignalRule } from "../../signal";
 import { cannot, who } from "../../wording";
 
 const PULLING = ["ErrImagePull", "ImagePullBackOff", "InvalidImageName"];
 const TAILS: readonly [RegExp, string][] = [
-  [/manifest unknown|not found/i, "the registry does not have it"],
-  [/unauthorized|authentication required|denied/i, "the registry refuses the pull secret"],
-  [/toomanyrequests/i, "the registry limits the rate of pulls"],
-  [/x509/, "the registry's certificate is not trusted"],
-  [/pinging container registry|dial tcp/i, "the registry cannot be reached"],
+  [/toomanyrequests|429 Too Many/i, "limits the rate of pulls"],
+  [/unauthorized|authentication required|denied|invalid username/i, "refuses the pull secret"],
+  [/manifest unknown|name unknown|not found/i, "does not have it"],
+  [/x509/, "has a certificate that is not trusted"],
+  [/pinging (?:container|docker) registry|dial tcp/i, "cannot be reached"],
 ];
+const IMAGE = /[Ii]mage \\{0,7}"(?<image>[\w.:/@-]{1,400})/;
+const MIRROR = /Mirrors also failed: \[(?<mirror>[\w.:-]{1,260})\/(?<error>[^\n]{1,1500}?)(?:\]\)|\]\n|$)/;
 
 export const imagePullFailing: SignalRule = {
   id: "image-pull-failing",
@@ -22,34 +26,54 @@ export const imagePullFailing: SignalRule = {
   impact: "fault",
   traits: ["pod-failure", "reports-cause"],
   about: "pod",
-  describe: (s) => `${who(s)} ${cannot(s)} pull its image${s.details.tail ? ` (${s.details.tail})` : ""}`,
+  describe(s) {
+    const { tail, registry, mirror } = s.details;
+    const source = [mirror ? "the mirror" : "the registry", registry].filter(Boolean).join(" ");
+    return `${who(s)} ${cannot(s)} pull its image${tail ? ` (${source} ${tail})` : ""}`;
+  },
   meaning: "The end of the error names the cause: the image's name, the pull secret, a mirror, a proxy or DNS.",
-  signatures: [
-    ...TAILS.map(([pattern, tail]) => ({
-      words: "failed to pull image",
-      pattern,
-      details: { tail },
-      in: ["event"] as const,
-    })),
-    { words: "back-off pulling image" },
-    { words: "errimagepull" },
-  ],
+  signatures: ["failed to pull image", "back-off pulling image", "errimagepull", "imagepullbackoff"].map((words) => ({
+    words,
+    derive: ({ text }: Observation) => diagnose(text),
+    // Controllers log the state of other pods in passing; only the kubelet pulls.
+    when: ({ channel, speaker }: Observation) => channel !== "log" || speaker?.kind === "Node",
+  })),
   *read(cluster) {
     const pulls = groupBy(cluster.events("Failed"), ({ object }) => object && refKey(object));
     for (const { pod, container, sighting } of cluster.once(waitingPods)) {
       if (!PULLING.includes(container?.waiting?.reason ?? "")) continue;
       // The waiting message often says only "Back-off"; the error itself is in an event.
       const errors = (pulls.get(refKey(refOf(pod))) ?? []).flatMap((event) => fromEvent(event, cluster));
-      const quotes = [...(sighting.quotes ?? []), ...errors.map((error) => ({ ...error, ongoing: true }))];
-      const tail = TAILS.find(([pattern]) => quotes.some(({ text }) => pattern.test(text)))?.[1];
-      yield { ...sighting, quotes, details: { ...(tail ? { tail } : {}) } };
+      const quotes = [...(sighting.quotes ?? []), ...errors.reverse().map((error) => ({ ...error, ongoing: true }))];
+      const telling = quotes.find(({ text }) => diagnose(text).tail);
+      if (!telling) yield { ...sighting, quotes, details: diagnose(sighting.message) };
+      else {
+        const evidence: typeof sighting.evidence = () => [telling.evidence(), ...sighting.evidence()];
+        yield { ...sighting, quotes, message: excerpt(telling.text), details: diagnose(telling.text), evidence };
+      }
     }
   },
-  refine: whilePodTroubled,
+  refine(signal, cluster) {
+    whilePodTroubled(signal, cluster);
+    return signal.object?.kind === "Pod";
+  },
   replaces: ["pod-not-starting", "pod-unready"],
-  sameCause: ({ details, message }) =>
-    details.tail ? `${details.tail}/${/image \\?"([^/"]{1,253})/.exec(message)?.[1]}` : null,
+  sameCause: ({ details: { tail, registry } }) => (tail ? `${registry}/${tail}` : null),
   advice: [
     "Pull the image by hand on the node, and check the pull secret, mirrors and proxy that apply to its registry.",
   ],
+  commands: ({ node, details }) => [
+    run("Pull it on the node")`oc debug node/${node} -- chroot /host crictl pull ${details.image}`,
+    details.mirror ? run("See the mirrors")`oc debug node/${node} -- chroot /host cat /etc/containers/registries.conf` : null,
+  ],
 };
+
+/** Where a mirror is set, its error is the one that matters: the source beyond it is often unreachable by design. */
+function diagnose(text: string): Details {
+  const image = IMAGE.exec(text)?.groups?.image;
+  const { mirror, error = text } = MIRROR.exec(text)?.groups ?? {};
+  const tail = TAILS.find(([pattern]) => pattern.test(error))?.[1];
+  const registry = mirror ?? /^([\w-]{1,63}[.:][\w.:-]{1,253})\//.exec(image ?? "")?.[1];
+  const known = Object.entries({ image, mirror, registry, tail }).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(known) as Details;
+}

@@ -1,7 +1,10 @@
 import { MINUTE } from "../../../../model/time";
-import { unlessBrief } from "../../refinements";
+import { persistent } from "../../refinements";
 import type { SignalRule } from "../../signal";
-import { who } from "../../wording";
+import { cannot, who } from "../../wording";
+
+/** What a controller says as it gives up. */
+export const LEASE_LOST = ["failed to renew lease", "leaderelection lost", "leader election lost"];
 
 export const leaderElectionLost: SignalRule = {
   id: "leader-election-lost",
@@ -9,19 +12,29 @@ export const leaderElectionLost: SignalRule = {
   layer: "pod",
   impact: "notice",
   symptom: true,
-  describe: (s) => `${who(s)} could not renew its leader lease`,
+  describe: (s) => `${who(s)} ${s.details.lost ? "lost" : `${cannot(s)} read`} its leader lease`,
   meaning:
     "A controller that cannot renew its lease exits on purpose. Many doing so together point to the API or etcd.",
   signatures: [
-    { words: "error retrieving resource lock", details: { retrying: "true" } },
-    { words: "failed to renew lease" },
-    { words: "leaderelection lost" },
-    { words: "leader election lost" },
+    ...LEASE_LOST.map((words) => ({ words, details: { lost: "true" } })),
+    { words: "error retrieving resource lock" },
   ],
   pause: 2 * MINUTE,
   refine(signal, cluster) {
-    if (signal.details.retrying) unlessBrief({ count: 3 })(signal, cluster);
+    // Candidates that do not lead fail to read the lease whenever their own API server restarts.
+    if (!signal.details.lost) persistent({})(signal, cluster);
   },
+  causes: [
+    {
+      cause: ["api-refused", "api-service-unreachable"],
+      via: "same-object",
+      timing: "onset",
+      lead: MINUTE,
+      confidence: "high",
+      because: "the lease is renewed through the API",
+      when: (cause, effect) => cause.ongoing || !effect.ongoing,
+    },
+  ],
   evidenceEnds: "nothing shows why the API did not answer. Collect the API servers' and etcd's logs for that time.",
   advice: ["Check whether other controllers restarted at the same moment; if so, look at the API servers and etcd."],
 };

@@ -1,12 +1,16 @@
+import { objectAt, valueAt } from "../../../../model/json";
 import { MINUTE } from "../../../../model/time";
 import { conditionOf } from "../../../facts";
+import type { Cluster } from "../../cluster";
 import { run } from "../../commands";
-import { lengthOf, whilePodTroubled } from "../../refinements";
+import { unlessBrief, whilePodTroubled } from "../../refinements";
 import { conditionSighting } from "../../rule-parts";
-import type { SignalRule } from "../../signal";
+import { hasLabels } from "../../selectors";
+import type { Signal, SignalRule } from "../../signal";
 import { cannot, who } from "../../wording";
 
-const CORDONED = /were unschedulable/;
+const CORDONED = /were unschedulable|node\.kubernetes\.io\/unschedulable/;
+const DOWN = /not-ready|unreachable|were not ready/;
 
 export const podUnschedulable: SignalRule = {
   id: "pod-unschedulable",
@@ -26,7 +30,8 @@ export const podUnschedulable: SignalRule = {
   refine(signal, cluster) {
     if (cluster.resource(signal.object)?.node) signal.ongoing = false;
     whilePodTroubled(signal, cluster);
-    if (CORDONED.test(signal.message) && lengthOf(signal, cluster) < 30 * MINUTE) signal.impact = "none";
+    // A rollout's new pod waits for an old one to go, and an update's for its node to come back.
+    unlessBrief({ lasting: (CORDONED.test(signal.message) ? 30 : 5) * MINUTE })(signal, cluster);
   },
   causes: [
     {
@@ -36,8 +41,11 @@ export const podUnschedulable: SignalRule = {
       lead: 10 * MINUTE,
       confidence: "medium",
       because: "the scheduler rules out a node that is down",
-      when: (cause, { message, ongoing }) =>
-        cause.ongoing === ongoing && (/not-ready|unreachable/.test(message) || CORDONED.test(message)),
+      when(cause, effect, cluster) {
+        const cordoned = valueAt(cluster.resource(cause.object)?.body, "spec", "unschedulable") === true;
+        const ruledOut = (cordoned ? CORDONED : DOWN).test(effect.message);
+        return cause.ongoing === effect.ongoing && ruledOut && wouldSuit(cause, effect, cluster);
+      },
     },
     {
       cause: ["node-cordoned"],
@@ -45,9 +53,16 @@ export const podUnschedulable: SignalRule = {
       timing: "while",
       confidence: "medium",
       because: "the scheduler rules out a cordoned node",
-      when: (_, { message, ongoing }) => ongoing && CORDONED.test(message),
+      when: (cause, effect, cluster) => effect.ongoing && CORDONED.test(effect.message) && wouldSuit(cause, effect, cluster),
     },
   ],
+  sameCause: ({ message }) => /available: (.{1,500}?)(?:\. |\.?$)/.exec(message)?.[1] ?? null,
   advice: ["Compare the pod's requests, selectors and tolerations with the reasons in the scheduler's message."],
   commands: () => [run("List the nodes")`oc get nodes`],
 };
+
+/** Losing a worker takes nothing from a pod that asks for a master. */
+function wouldSuit(nodeSignal: Signal, podSignal: Signal, cluster: Cluster): boolean {
+  const node = cluster.resource(nodeSignal.object);
+  return !node || hasLabels(node, objectAt(cluster.resource(podSignal.object)?.body, "spec", "nodeSelector"));
+}
