@@ -7,6 +7,12 @@ import { etcdDiskSlow } from "./api/etcd-disk-slow";
 import { etcdFull } from "./api/etcd-full";
 import { etcdLeaderChurn } from "./api/etcd-leader-churn";
 import { etcdMemberDown } from "./api/etcd-member-down";
+import { etcdNearlyFull } from "./api/etcd-nearly-full";
+import { namespaceStuckTerminating } from "./api/namespace-stuck-terminating";
+import { evictionRefused } from "./nodes/eviction-refused";
+import { nodeProbesFailing } from "./nodes/node-probes-failing";
+import { kubeletCertificateMissing } from "./trust/kubelet-certificate-missing";
+import { leasesLostTogether } from "./workloads/leases-lost-together";
 import { etcdRequestsSlow } from "./api/etcd-requests-slow";
 import { apiServiceUnreachable } from "./network/api-service-unreachable";
 import { cniBinaryBroken } from "./network/cni-binary-broken";
@@ -83,6 +89,8 @@ export const RULES: readonly SignalRule[] = [
   etcdMemberDown,
   apiShutdownMishandled,
   aggregatedApiDown,
+  namespaceStuckTerminating,
+  etcdNearlyFull,
   etcdFull,
   installerFailed,
   installerCannotStart,
@@ -96,6 +104,7 @@ export const RULES: readonly SignalRule[] = [
   nodeCordoned,
   outOfMemory,
   nodePressure,
+  evictionRefused,
   drainBlocked,
   machineConfigFailed,
   poolDegraded,
@@ -113,7 +122,9 @@ export const RULES: readonly SignalRule[] = [
   containerFailed,
   processCrashed,
   leaderElectionLost,
+  leasesLostTogether,
   probeFailing,
+  nodeProbesFailing,
   imagePullFailing,
   podUnschedulable,
   podNotStarting,
@@ -124,6 +135,7 @@ export const RULES: readonly SignalRule[] = [
   volumeStuck,
   eventStorm,
   certificateInvalid,
+  kubeletCertificateMissing,
   certificateRequestsPending,
   ingressPathBroken,
   clockDrift,
