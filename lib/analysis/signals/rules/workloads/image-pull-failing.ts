@@ -29,7 +29,7 @@ export const imagePullFailing: SignalRule = {
   describe(s) {
     const { tail, registry, mirror } = s.details;
     const source = [mirror ? "the mirror" : "the registry", registry].filter(Boolean).join(" ");
-    return `${who(s)} ${cannot(s)} pull its image${tail ? ` (${source} ${tail})` : ""}`;
+    return `${who(s)} ${cannot(s)} pull its image${tail ? ` from ${source}, which ${tail}` : ""}`;
   },
   meaning: "The end of the error names the cause: the image's name, the pull secret, a mirror, a proxy or DNS.",
   signatures: ["failed to pull image", "back-off pulling image", "errimagepull", "imagepullbackoff"].map((words) => ({
