@@ -4,7 +4,10 @@ import { analyse } from "../testing";
 import * as incidents from "../testing/incidents";
 import { linksOf, verdictsOf } from "../testing/links";
 
-const HOSTS: incidents.Hosts = { masters: ["master-0", "master-1", "master-2"], workers: ["worker-0", "worker-1", "worker-2"] };
+const HOSTS: incidents.Hosts = {
+  masters: ["master-0", "master-1", "master-2"],
+  workers: ["worker-0", "worker-1", "worker-2"],
+};
 
 const CASES: Record<keyof typeof incidents, { verdict: RegExp; links: string[]; command: string }> = {
   masterGoesSilent: {
@@ -13,27 +16,39 @@ const CASES: Record<keyof typeof incidents, { verdict: RegExp; links: string[]; 
     command: "oc describe node master-1",
   },
   budgetStallsUpgrade: {
-    verdict: /^critical active high: The upgrade to 4.13.1 is stuck because the disruption budget db forbids evicting pod db-0/,
+    verdict:
+      /^critical active high: The upgrade to 4.13.1 is stuck because the disruption budget db forbids evicting pod db-0/,
     links: ["eviction-refused > drain-blocked", "drain-blocked > pool-degraded", "node-cordoned > pod-unschedulable"],
     command: "oc get poddisruptionbudgets,pods -n ledger -o wide",
   },
   slowDiskCostsLeases: {
     verdict: /^warning active \w+: etcd .* because etcd's disk on master-0 is slow$/,
-    links: ["etcd-disk-slow > etcd-leader-churn", "etcd-leader-churn > leases-lost-together", "etcd-requests-slow > kubelet-lost-api"],
+    links: [
+      "etcd-disk-slow > etcd-leader-churn",
+      "etcd-leader-churn > leases-lost-together",
+      "etcd-requests-slow > kubelet-lost-api",
+    ],
     command: "oc debug node/master-0 -- chroot /host findmnt -T /var/lib/etcd",
   },
   certificatesLapse: {
-    verdict: /^critical active high: Node worker-0 has stopped reporting .* because 5 certificate requests await approval/,
-    links: ["certificate-requests-pending > node-down", "kubelet-certificate-missing > node-down", "certificate-requests-pending > certificate-invalid"],
+    verdict:
+      /^critical active high: Node worker-0 has stopped reporting .* because 5 certificate requests await approval/,
+    links: [
+      "certificate-requests-pending > node-down",
+      "kubelet-certificate-missing > node-down",
+      "certificate-requests-pending > certificate-invalid",
+    ],
     command: "oc adm certificate approve csr-worker-0-6400",
   },
   mirrorLacksImages: {
-    verdict: /^critical active high: The upgrade .* because .* from the mirror mirror.example.com:5000, which does not have it/,
+    verdict:
+      /^critical active high: The upgrade .* because .* from the mirror mirror.example.com:5000, which does not have it/,
     links: ["image-pull-failing > network-rollout-hung"],
     command: "oc debug node/worker-0 -- chroot /host cat /etc/containers/registries.conf",
   },
   operandRunsOutOfMemory: {
-    verdict: /^warning active high: Operator monitoring is degraded because pod kube-state-metrics\S+ runs out of memory$/,
+    verdict:
+      /^warning active high: Operator monitoring is degraded because pod kube-state-metrics\S+ runs out of memory$/,
     links: ["out-of-memory > crash-loop", "workload-unavailable > operator-degraded"],
     command: "oc adm top pod kube-state-metrics-6c9d7b5f4-x2k4q -n openshift-monitoring --containers",
   },
@@ -43,7 +58,8 @@ const CASES: Record<keyof typeof incidents, { verdict: RegExp; links: string[]; 
     command: "oc logs policy-6c9d7b5f4-x2k4q -n policy-system -c main --previous",
   },
   wildcardRecordGone: {
-    verdict: /^critical active high: Operator authentication is unavailable .* because .*apps.prod.example.com does not resolve/,
+    verdict:
+      /^critical active high: Operator authentication is unavailable .* because .*apps.prod.example.com does not resolve/,
     links: ["name-lookup-failed > ingress-path-broken", "ingress-path-broken > crash-loop"],
     command: "oc describe clusteroperator authentication",
   },
@@ -53,7 +69,8 @@ const CASES: Record<keyof typeof incidents, { verdict: RegExp; links: string[]; 
     command: "oc get --raw /metrics",
   },
   fileEditedByHand: {
-    verdict: /^warning active high: Operator machine-config is degraded because \/etc\/chrony.conf on worker-\d differs/,
+    verdict:
+      /^warning active high: Operator machine-config is degraded because \/etc\/chrony.conf on worker-\d differs/,
     links: ["machine-config-failed > pool-degraded", "pool-degraded > operator-degraded"],
     command: "oc describe machineconfigpool worker",
   },

@@ -32,13 +32,17 @@ export const aggregatedApiDown: SignalRule = {
   layer: "service",
   impact: "notice",
   about: "cluster",
-  describe: (s) => `${s.details.api ? `the aggregated API ${s.details.api}` : "an aggregated API"} ${is(s)} unavailable`,
+  describe: (s) =>
+    `${s.details.api ? `the aggregated API ${s.details.api}` : "an aggregated API"} ${is(s)} unavailable`,
   meaning:
     "kube-apiserver cannot reach an extension server. Discovery then fails, and deleted namespaces stay Terminating.",
   signatures: [
     { words: "apiservices.apiregistration.k8s.io/", pattern: /io\/v\w{1,12}\.(?<api>[\w.-]{1,253}): not available/ },
     { reason: "OpenShiftAPICheckFailed", pattern: /^"(?<api>[\w.-]{1,253})\.v\d\w{0,12}"|$/ },
-    { words: "unable to retrieve the complete list of server apis", pattern: /server APIs(?:: (?<api>[\w.-]{1,253})\/)?/ },
+    {
+      words: "unable to retrieve the complete list of server apis",
+      pattern: /server APIs(?:: (?<api>[\w.-]{1,253})\/)?/,
+    },
   ].map((signature) => ({ ...signature, derive: (_: Observation, { api }: Details, c: Cluster) => serverOf(api, c) })),
   read: unavailableServices,
   distinctBy: ["server"],
@@ -117,5 +121,7 @@ function serves({ object }: Pick<Signal, "object">, { details }: Signal, cluster
 }
 
 function anotherServes(api: Signal, cluster: Cluster): boolean {
-  return cluster.pods.some((pod) => serves({ object: pod }, api, cluster) && conditionOf(pod, "Ready")?.status === "True");
+  return cluster.pods.some(
+    (pod) => serves({ object: pod }, api, cluster) && conditionOf(pod, "Ready")?.status === "True",
+  );
 }

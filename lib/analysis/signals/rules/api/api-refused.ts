@@ -1,6 +1,7 @@
+import type { Cluster } from "../../cluster";
 import { persistent } from "../../refinements";
 import { isApiService } from "../../rule-parts";
-import type { Observation, SignalRule } from "../../signal";
+import type { Observation, Signal, SignalRule } from "../../signal";
 import { tense } from "../../wording";
 
 const API_PORT = "(?<port>[68]?443)";
@@ -70,3 +71,8 @@ export const apiRefused: SignalRule = {
     "nothing shows why the API server was not listening. Collect its container's log, and the journal of the host that runs it.",
   advice: ["On the host in the message, check that the API server's container runs, and read the end of its log."],
 };
+
+/** Whether the client asked for any API server, rather than for that of one host. */
+export function throughBalancer({ details: { host = "", port } }: Signal, { snapshot }: Cluster): boolean {
+  return port === "6443" && !/^(?:localhost|127\.|\[::1\])/.test(host) && snapshot.resolveNode(host) === null;
+}

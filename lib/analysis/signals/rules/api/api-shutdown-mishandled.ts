@@ -1,9 +1,9 @@
 import { MINUTE } from "../../../../model/time";
-import type { Cluster } from "../../cluster";
 import { nodeJournal } from "../../commands";
 import { endedWithIt } from "../../rule-parts";
-import type { Signal, SignalRule } from "../../signal";
+import type { SignalRule } from "../../signal";
 import { on } from "../../wording";
+import { throughBalancer } from "./api-refused";
 
 const BALANCER = { fault: "balancer" };
 
@@ -71,7 +71,3 @@ export const apiShutdownMishandled: SignalRule = {
   ],
   commands: (s) => [nodeJournal(s, "kubelet")],
 };
-
-function throughBalancer({ details: { host = "", port } }: Signal, { snapshot }: Cluster): boolean {
-  return port === "6443" && !/^(?:localhost|127\.|\[::1\])/.test(host) && snapshot.resolveNode(host) === null;
-}

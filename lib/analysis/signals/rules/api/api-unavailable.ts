@@ -7,6 +7,7 @@ import { groupBy } from "../../group-by";
 import { endedWithIt } from "../../rule-parts";
 import type { Sighting, SignalRule } from "../../signal";
 import { on } from "../../wording";
+import { throughBalancer } from "./api-refused";
 
 const SHUTDOWN_REASONS = ["ShutdownInitiated", "TerminationStart"];
 
@@ -34,7 +35,8 @@ export const apiUnavailable: SignalRule = {
       timing: "run",
       confidence: "high",
       because: "the API refused it while no server was behind the address",
-      when: (cause, effect) => effect.details.port === "443" && endedWithIt(cause, effect),
+      when: (cause, effect, cluster) =>
+        (effect.details.port === "443" || throughBalancer(effect, cluster)) && endedWithIt(cause, effect),
     },
     {
       effect: ["leader-election-lost", "kubelet-lost-api"],

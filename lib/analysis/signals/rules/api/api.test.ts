@@ -50,7 +50,11 @@ describe("slow etcd", () => {
     server.warning(4030, "OpenShiftAPICheckFailed", '"apps.openshift.io.v1" failed with statusCode = 503', probes);
     cluster.pod("shop", "cart-x2k4q", { node: "master-0" }).warning(4020, "Unhealthy", say.PROBE_TIMEOUT, probes);
     const analysis = await analyse(cluster);
-    expect(analysis.effectsOf("etcd-requests-slow").sort()).toEqual(["aggregated-api-down", "container-failed", "probe-failing"]);
+    expect(analysis.effectsOf("etcd-requests-slow").sort()).toEqual([
+      "aggregated-api-down",
+      "container-failed",
+      "probe-failing",
+    ]);
   });
 
   it("is known from alerts when the logs are gone", async () => {
@@ -129,7 +133,11 @@ describe("a mishandled API shutdown", () => {
   it("explains refusals through the balancer, but not on the loopback address", async () => {
     const cluster = new Scenario();
     const server = cluster.pod("openshift-kube-apiserver", "kube-apiserver-master-0", { node: "master-0" });
-    server.warning(4000, "LateConnections", "The apiserver received connections very late in the graceful termination process");
+    server.warning(
+      4000,
+      "LateConnections",
+      "The apiserver received connections very late in the graceful termination process",
+    );
     const { log } = cluster.pod("shop", "cart-x2k4q", { node: "master-1" }).container("cart");
     log.repeat(4001, 4030, 2, refusal("10.0.9.9")).repeat(4001, 4030, 2, refusal("127.0.0.1"));
     cluster.node("worker-0").journal("kubelet").repeat(4005, 4030, 10, say.leaseError("worker-0", "EOF"));
@@ -157,7 +165,9 @@ describe("an aggregated API that is down", () => {
     const cluster = new Scenario();
     cluster
       .object("apiregistration.k8s.io/v1", "APIService", null, "v1beta1.metrics.k8s.io")
-      .set({ spec: { group: "metrics.k8s.io", service: { namespace: "openshift-monitoring", name: "metrics-server" } } })
+      .set({
+        spec: { group: "metrics.k8s.io", service: { namespace: "openshift-monitoring", name: "metrics-server" } },
+      })
       .condition("Available", false, 4000, { reason: "MissingEndpoints", message: "endpoints have no addresses" });
     return cluster;
   }
@@ -169,10 +179,14 @@ describe("an aggregated API that is down", () => {
 
   it("runs from its pod to a namespace that has long been terminating", async () => {
     const cluster = metricsDown();
-    cluster.pod("openshift-monitoring", "metrics-server-x2k4q", { started: 4000 }).unschedulable("0/6 nodes are available: 6 Insufficient cpu.");
+    cluster
+      .pod("openshift-monitoring", "metrics-server-x2k4q", { started: 4000 })
+      .unschedulable("0/6 nodes are available: 6 Insufficient cpu.");
     deleted(cluster, "old-shop", 5000);
     deleted(cluster, "just-deleted", NOW - 60);
-    expect((await analyse(cluster)).chains).toEqual([["pod-unschedulable", "aggregated-api-down", "namespace-stuck-terminating"]]);
+    expect((await analyse(cluster)).chains).toEqual([
+      ["pod-unschedulable", "aggregated-api-down", "namespace-stuck-terminating"],
+    ]);
   });
 
   it("is not blamed on another API's server, or on a neighbour of its own", async () => {

@@ -1,7 +1,6 @@
 import { logEvidence } from "../../../../model/evidence";
-import type { LogRecord } from "../../../../model/logs";
+import type { LogRecord, LogRun } from "../../../../model/logs";
 import { type Duration, MINUTE, type Micros, SECOND } from "../../../../model/time";
-import type { Cluster } from "../../cluster";
 import { excerpt } from "../../matcher";
 import type { Sighting } from "../../signal";
 
@@ -30,9 +29,9 @@ interface RaftLine {
 }
 
 /** The spells in which etcd's own logs show too many leaders, or too long without one. */
-export async function troubledElections(cluster: Cluster): Promise<Sighting[]> {
+export function troubledElections(runs: readonly LogRun[]): Sighting[] {
   const spells: RaftLine[][] = [];
-  for (const raft of await raftLines(cluster)) {
+  for (const raft of raftLines(runs)) {
     const open = spells.at(-1);
     if (open && raft.time - (open.at(-1) as RaftLine).time <= WINDOW) open.push(raft);
     else spells.push([raft]);
@@ -40,10 +39,10 @@ export async function troubledElections(cluster: Cluster): Promise<Sighting[]> {
   return spells.flatMap(judge);
 }
 
-async function raftLines({ snapshot }: Cluster): Promise<RaftLine[]> {
+function raftLines(runs: readonly LogRun[]): RaftLine[] {
   const lines: RaftLine[] = [];
   const lostAt = new Map<number, Micros>();
-  for await (const { first: line } of snapshot.logs.matches(ELECTION_FRAGMENTS)) {
+  for (const { first: line } of runs) {
     const { time, message, source } = line;
     if (time === null || !message.includes(" at term ")) continue;
     const term = NEW_LEADER.exec(message)?.[1];

@@ -28,8 +28,8 @@ export const etcdLeaderChurn: SignalRule = {
     { reason: "EtcdLeaderChangeMetrics", details: { measured: "true" } },
   ],
   logFragments: ELECTION_FRAGMENTS,
-  read: async (cluster) => [
-    ...(await troubledElections(cluster)),
+  read: (cluster, lines) => [
+    ...troubledElections(lines),
     ...alertSightings(cluster, ["etcdHighNumberOfLeaderChanges", "etcdNoLeader"], "cluster"),
   ],
   refine(signal, cluster) {

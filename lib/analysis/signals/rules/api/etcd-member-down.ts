@@ -92,7 +92,8 @@ function byMember(cause: string[], because: string, fits: (cause: Signal) => boo
       cause,
       because: `${because}, though no message names the member`,
       confidence: "medium",
-      when: (one, effect, cluster) => effect.node === null && holds(one, effect) && onControlPlane(one, effect, cluster),
+      when: (one, effect, cluster) =>
+        effect.node === null && holds(one, effect) && onControlPlane(one, effect, cluster),
     },
   ];
 }

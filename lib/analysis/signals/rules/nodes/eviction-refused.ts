@@ -70,7 +70,9 @@ function budgetOf({ object, ongoing }: Signal, cluster: Cluster): Resource | nul
   const pod = cluster.resource(object);
   const [budget, another] = cluster.snapshot
     .ofKind("policy", "PodDisruptionBudget")
-    .filter(({ namespace, body }) => namespace === object?.namespace && numberAt(body, "status", "disruptionsAllowed") === 0)
+    .filter(
+      ({ namespace, body }) => namespace === object?.namespace && numberAt(body, "status", "disruptionsAllowed") === 0,
+    )
     .filter(({ body }) => !pod || selects(valueAt(body, "spec", "selector"), pod));
   return ongoing && budget && !another ? budget : null;
 }

@@ -33,7 +33,9 @@ export const kubeletLostApi: SignalRule = {
     ownError(["name-lookup-failed"], ({ details }, { message }) => message.includes(`lookup ${details.name}`)),
     ownError(["certificate-invalid"], (_, { message }) => message.includes("x509")),
     ownError(["kubelet-certificate-missing"], (_, { message }) => /Unauthorized|anonymous/.test(message)),
-    ownError(["api-refused"], ({ details }, { message }) => message.includes(`${details.host}:${details.port}: connect`)),
+    ownError(["api-refused"], ({ details }, { message }) =>
+      message.includes(`${details.host}:${details.port}: connect`),
+    ),
   ],
   effects: [
     {
@@ -51,5 +53,12 @@ export const kubeletLostApi: SignalRule = {
 };
 
 function ownError(cause: string[], when: LinkRule["when"]): Omit<LinkRule, "effect"> {
-  return { cause, via: "same-object", timing: "while", confidence: "high", because: "that is the kubelet's error", when };
+  return {
+    cause,
+    via: "same-object",
+    timing: "while",
+    confidence: "high",
+    because: "that is the kubelet's error",
+    when,
+  };
 }

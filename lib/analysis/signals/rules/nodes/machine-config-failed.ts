@@ -75,7 +75,8 @@ export const machineConfigFailed: SignalRule = {
     },
   ],
   sameCause: ({ message }) =>
- DRIFT.exec(message)?.groups?.file ?? message.replace(/^.{0,300}?(?:due to|is reporting): "?|\S{0,99}\d\S{0,99}/g, "").slice(0, 60),
+    DRIFT.exec(message)?.groups?.file ??
+    message.replace(/^.{0,300}?(?:due to|is reporting): "?|\S{0,99}\d\S{0,99}/g, "").slice(0, 60),
   advice: [
     "Restore the file that the message names, mend the pull of the OS image, or remove the machine config that cannot apply; the daemon then retries.",
   ],

@@ -61,11 +61,32 @@ export const nodeDown: SignalRule = {
       when: (cause, { object }) => cause.ongoing && object?.name === "machine-config",
     },
   ],
+  sameCause: ({ ongoing, node }, cluster) => (ongoing && cluster.once(silencedTogether).get(node)) || null,
   evidenceEnds:
     "nothing shows why the node went down, and a down node gives the collector no logs. Collect its console output, and its journal or a sosreport over SSH.",
   advice: ["Check that the machine is powered on and reachable, then that its kubelet and CRI-O run."],
-  commands: (s) => [nodeJournal(s, "kubelet"), run("Look for certificate requests that await approval")`oc get csr`],
+  commands: (s) => [
+    // A silent kubelet serves no logs.
+    s.details.silent && s.ongoing
+      ? run("See its machine's state")`oc get machines.machine.openshift.io -n openshift-machine-api -o wide`
+      : nodeJournal(s, "kubelet"),
+    run("Look for certificate requests that await approval")`oc get csr`,
+  ],
 };
+
+/** Nodes that fall silent within a minute of one another share a rack, a host or a network. Each gives the first's name. */
+function silencedTogether({ nodes }: Cluster): Map<string | null, string> {
+  const silent = nodes
+    .map((node) => ({ name: node.name, ready: conditionOf(node, "Ready") }))
+    .flatMap(({ name, ready }) => (ready?.status === "Unknown" ? { name, since: ready.since ?? 0 } : []))
+    .sort((a, b) => a.since - b.since);
+  const groups = new Map<string | null, string>();
+  for (const [at, { name, since }] of silent.entries()) {
+    const before = silent[at - 1];
+    groups.set(name, (before && since - before.since <= MINUTE && groups.get(before.name)) || name);
+  }
+  return groups;
+}
 
 function presentState(node: Resource, cluster: Cluster): Sighting[] {
   const ready = conditionOf(node, "Ready");

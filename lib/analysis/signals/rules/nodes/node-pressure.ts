@@ -46,7 +46,8 @@ export const nodePressure: SignalRule = {
       timing: "while",
       confidence: "medium",
       because: "the scheduler rules out a node with this pressure",
-      when: (cause, effect) => accountsFor(cause, effect) && effect.message.includes(`/${cause.details.resource}-pressure`),
+      when: (cause, effect) =>
+        accountsFor(cause, effect) && effect.message.includes(`/${cause.details.resource}-pressure`),
     },
   ],
   advice: ["Find what uses it up, then free it or give the node more."],

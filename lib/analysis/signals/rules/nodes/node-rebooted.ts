@@ -1,4 +1,5 @@
 import type { Evidence } from "../../../../model/contract";
+import type { LogRun } from "../../../../model/logs";
 import { HOUR, MINUTE, type Micros } from "../../../../model/time";
 import { conditionOf } from "../../../facts";
 import { type Cluster, nodeRef } from "../../cluster";
@@ -9,7 +10,6 @@ import { endedWithIt } from "../../rule-parts";
 import type { Observation, Sighting, SignalRule } from "../../signal";
 import { who } from "../../wording";
 
-const ANNOUNCEMENT = "node will reboot into config";
 const ANNOUNCED_WITHIN = 30 * MINUTE;
 const EVENTS_EXPIRE = 3 * HOUR;
 
@@ -29,7 +29,7 @@ export const nodeRebooted: SignalRule = {
   describe: (s) => `${who(s)} ${WORDING[s.details.reboot ?? "unknown"]}`,
   meaning:
     "The machine-config daemon announces the reboots of an update. Any other points to a crash, a power cut or a person.",
-  logFragments: [ANNOUNCEMENT],
+  logFragments: ["node will reboot into config"],
   read,
   pause: 0,
   effects: [
@@ -54,17 +54,18 @@ export const nodeRebooted: SignalRule = {
   ],
   evidenceEnds:
     "nothing shows what happened to the machine. Collect its console or hardware log, and the end of its previous boot's journal.",
-  advice: ["Read the machine's console, and the end of the previous boot's journal, for a kernel panic or a shutdown request."],
+  advice: [
+    "Read the machine's console, and the end of the previous boot's journal, for a kernel panic or a shutdown request.",
+  ],
   commands: ({ node }) => [run("Read the end of the previous boot")`oc adm node-logs ${node} --boot=-1 --tail=200`],
 };
 
-async function read(cluster: Cluster): Promise<Sighting[]> {
-  const firsts = (...reasons: string[]): Observation[] =>
+function read(cluster: Cluster, lines: readonly LogRun[]): Sighting[] {
+  const reported = (...reasons: string[]): Observation[] =>
     cluster.events(...reasons).flatMap((event) => fromEvent(event, cluster));
-  const announcements = firsts("Reboot", "OSUpdateStarted");
-  for await (const { first } of cluster.snapshot.logs.matches([ANNOUNCEMENT])) announcements.push(fromLogLine(first));
+  const announcements = [...reported("Reboot", "OSUpdateStarted"), ...lines.map(({ first }) => fromLogLine(first))];
   const plansByNode = groupBy(announcements, ({ node }) => node);
-  const bootsByNode = groupBy(firsts("Rebooted"), ({ node }) => node);
+  const bootsByNode = groupBy(reported("Rebooted"), ({ node }) => node);
   return [...new Set([...plansByNode.keys(), ...bootsByNode.keys()])].flatMap((node) =>
     node === null ? [] : [...reboots(node, bootsByNode.get(node) ?? [], plansByNode.get(node) ?? [], cluster)],
   );
@@ -75,7 +76,8 @@ function* reboots(node: string, reports: Observation[], plans: Observation[], cl
   const boots = [...groupBy(reports, ({ text }) => text).values()].map(([first]) => first as Observation);
   let previous: Micros = 0;
   const planFor = (time: Micros): Observation | undefined => {
-    const fits = (at: Micros | null): boolean => at !== null && at <= time && at > Math.max(previous, time - ANNOUNCED_WITHIN);
+    const fits = (at: Micros | null): boolean =>
+      at !== null && at <= time && at > Math.max(previous, time - ANNOUNCED_WITHIN);
     return plans.findLast(({ start, end }) => fits(start) || fits(end));
   };
   for (const boot of boots) {
@@ -99,5 +101,15 @@ function sight(node: string, reboot: string, said: Observation, plan?: Observati
   const evidence = (): Evidence[] => [said, ...(plan ? [plan] : [])].map((observation) => observation.evidence());
   const impact = reboot === "unplanned" ? "fault" : reboot === "unknown" ? "notice" : "none";
   const { start, text: message } = said;
-  return { object: nodeRef(node), node, start, end: start, ongoing: false, impact, message, details: { reboot }, evidence };
+  return {
+    object: nodeRef(node),
+    node,
+    start,
+    end: start,
+    ongoing: false,
+    impact,
+    message,
+    details: { reboot },
+    evidence,
+  };
 }

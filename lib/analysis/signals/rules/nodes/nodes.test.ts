@@ -23,7 +23,12 @@ describe("a node that is down", () => {
     cluster.node("starved").silent(3100).warning(3000, "SystemOOM", "System OOM encountered, victim process: java");
     cluster.node("stuck").notReady(4000, say.PLEG);
     cluster.node("updated").silent(5040).event(5000, "Reboot", "Node will reboot into config rendered-worker-2");
-    cluster.node("unexplained").silent(6000).rebooted(1500, 1300).journal("kubelet").repeat(2000, 2060, 10, timeout("unexplained"));
+    cluster
+      .node("unexplained")
+      .silent(6000)
+      .rebooted(1500, 1300)
+      .journal("kubelet")
+      .repeat(2000, 2060, 10, timeout("unexplained"));
     const analysis = await analyse(cluster);
     expect(causesOfDownNodes(analysis)).toEqual({
       "cut-off": "kubelet-lost-api",
@@ -41,7 +46,10 @@ describe("a node that is down", () => {
       cluster.node(node).silent(at);
     }
     const { findings } = await analyse(cluster);
-    expect(findings.map(({ severity, occurrences }) => [severity, occurrences])).toEqual([["critical", 2], ["critical", 1]]);
+    expect(findings.map(({ severity, occurrences }) => [severity, occurrences])).toEqual([
+      ["critical", 2],
+      ["critical", 1],
+    ]);
   });
 
   it("does not explain a pod that was unready long before, or one on another node", async () => {
@@ -62,13 +70,22 @@ describe("an ordinary node update", () => {
     drainRefused(cluster, "master-1", "openshift-etcd/etcd-guard-master-1", 3000, 3200);
     node.rebooted(3500, 3300).event(3340, "NodeNotReady", "Node master-1 status is now: NodeNotReady");
     node.event(3530, "NodeReady", "Node master-1 status is now: NodeReady");
-    node.journal("kubelet").error(3505, say.leaseError("master-1", "EOF")).error(3555, say.leaseError("master-1", "EOF"));
+    node
+      .journal("kubelet")
+      .error(3505, say.leaseError("master-1", "EOF"))
+      .error(3555, say.leaseError("master-1", "EOF"));
     machineConfigLog(cluster, "daemon", "master-1").error(3540, "Marking Degraded due to: unable to update node: EOF");
     const guard = cluster.pod("openshift-etcd", "etcd-guard-master-1", { node });
     guard.warning(3000, "ProbeError", say.PROBE_TIMEOUT, { count: 90, last: 3600 });
-    guard.warning(3505, "NetworkNotReady", "NetworkPluginNotReady: No CNI configuration file", { count: 12, last: 3530 });
-    const full = "0/6 nodes are available: 1 node(s) were unschedulable, 2 node(s) didn't match pod anti-affinity rules";
-    cluster.pod("openshift-apiserver", "apiserver-b7x2k", { node }).warning(3000, "FailedScheduling", full, { count: 9, last: 3700 });
+    guard.warning(3505, "NetworkNotReady", "NetworkPluginNotReady: No CNI configuration file", {
+      count: 12,
+      last: 3530,
+    });
+    const full =
+      "0/6 nodes are available: 1 node(s) were unschedulable, 2 node(s) didn't match pod anti-affinity rules";
+    cluster
+      .pod("openshift-apiserver", "apiserver-b7x2k", { node })
+      .warning(3000, "FailedScheduling", full, { count: 9, last: 3700 });
     cluster.pod("openshift-apiserver", "apiserver-w9z4q", { started: NOW - 600 }).unschedulable(full);
     cluster.node("master-2").cordoned(NOW - 600);
     setDaemonState(cluster, "master-2", "Working");
@@ -85,10 +102,20 @@ describe("a reboot", () => {
     cluster.node("worker-0").rebooted(3000, 2800).rebooted(3600);
     cluster.node("worker-1").rebooted(3000);
     cluster.node("worker-2").rebooted(3000);
-    machineConfigLog(cluster, "daemon", "worker-2").info(2800, "initiating reboot: Node will reboot into config rendered-worker-2");
+    machineConfigLog(cluster, "daemon", "worker-2").info(
+      2800,
+      "initiating reboot: Node will reboot into config rendered-worker-2",
+    );
     const analysis = await analyse(cluster);
-    expect(kinds(analysis)).toEqual(["worker-0 planned", "worker-0 unplanned", "worker-1 unplanned", "worker-2 planned"]);
-    expect(verdictsOf(analysis)).toContain("warning resolved medium: Node worker-1 rebooted, unannounced by the machine-config daemon");
+    expect(kinds(analysis)).toEqual([
+      "worker-0 planned",
+      "worker-0 unplanned",
+      "worker-1 unplanned",
+      "worker-2 planned",
+    ]);
+    expect(verdictsOf(analysis)).toContain(
+      "warning resolved medium: Node worker-1 rebooted, unannounced by the machine-config daemon",
+    );
   });
 
   it("is not called unplanned when its announcement may have expired", async () => {
@@ -111,7 +138,9 @@ describe("probes that time out", () => {
     cluster.node("worker-0").journal("kubelet").repeat(4000, 4200, 10, say.PLEG);
     const analysis = await analyse(cluster);
     expect(analysis.signals("node-probes-failing").map(({ node }) => node)).toEqual(["worker-0"]);
-    expect(new Set(linksOf(analysis))).toEqual(new Set(["runtime-stuck > node-probes-failing", "node-probes-failing > probe-failing"]));
+    expect(new Set(linksOf(analysis))).toEqual(
+      new Set(["runtime-stuck > node-probes-failing", "node-probes-failing > probe-failing"]),
+    );
   });
 });
 
@@ -136,7 +165,9 @@ describe("running out of memory", () => {
     cluster.node("worker-0").warning(4002, "SystemOOM", "System OOM encountered, victim process: java, pid: 41877");
     killed(cluster, "victim", "worker-0", 4001, "OOMKilled");
     const { findings } = await analyse(cluster);
-    expect(findings.map(({ chain }) => chain.map(({ object }) => object?.name))).toEqual([["worker-0", "victim", "victim"]]);
+    expect(findings.map(({ chain }) => chain.map(({ object }) => object?.name))).toEqual([
+      ["worker-0", "victim", "victim"],
+    ]);
   });
 });
 
@@ -177,10 +208,22 @@ describe("a blocked drain", () => {
     cluster.pod("shop", "db-0", { node: "worker-0" }).labels({ app: "db" });
     for (const app of ["db", "cart"]) {
       const selector = { matchExpressions: [{ key: "app", operator: "In", values: [app] }] };
-      cluster.object("policy/v1", "PodDisruptionBudget", "shop", app).set({ spec: { selector }, status: { disruptionsAllowed: 0 } });
+      cluster
+        .object("policy/v1", "PodDisruptionBudget", "shop", app)
+        .set({ spec: { selector }, status: { disruptionsAllowed: 0 } });
     }
-    const log = machineConfigLog(cluster, "daemon", "worker-0").repeat(5000, NOW, 30, say.evictionError("shop", "db-0"));
-    log.repeat(5090, NOW, 100, 'Draining failed with: error when evicting pod "db-0": global timeout reached: 1m30s, retrying');
+    const log = machineConfigLog(cluster, "daemon", "worker-0").repeat(
+      5000,
+      NOW,
+      30,
+      say.evictionError("shop", "db-0"),
+    );
+    log.repeat(
+      5090,
+      NOW,
+      100,
+      'Draining failed with: error when evicting pod "db-0": global timeout reached: 1m30s, retrying',
+    );
     expect(verdictsOf(await analyse(cluster))).toEqual([
       "warning active high: Node worker-0 cannot be drained of pod db-0 because the disruption budget db forbids evicting pod db-0 in shop",
     ]);
@@ -194,22 +237,31 @@ describe("a blocked drain", () => {
     const waiting = 'error when waiting for pod "db-0" in namespace "shop" to terminate: global timeout reached: 1m30s';
     const line = `node worker-0: Drain failed. Drain has been failing for more than 10 minutes. Waiting 5 minutes then retrying. Error message from drain: ${waiting}`;
     machineConfigLog(cluster, "controller", "master-0").repeat(5640, NOW, 390, line);
-    expect((await analyse(cluster)).chains).toEqual([["pod-stuck-terminating", "drain-blocked"], ["pod-stuck-terminating"]]);
+    expect((await analyse(cluster)).chains).toEqual([
+      ["pod-stuck-terminating", "drain-blocked"],
+      ["pod-stuck-terminating"],
+    ]);
   });
 });
 
 describe("a machine config that cannot apply", () => {
   it("shares a cause with pulls from the OS image's registry only, and holds up its own pool only", async () => {
     const cluster = new Scenario();
-    const error = "failed to update OS to quay.io/ocp/os@sha256:4c5b83a1 : error running rpm-ostree rebase: unauthorized";
+    const error =
+      "failed to update OS to quay.io/ocp/os@sha256:4c5b83a1 : error running rpm-ostree rebase: unauthorized";
     for (const [node, registry] of Object.entries({ "worker-0": "quay.io", "worker-1": "docker.io" })) {
       setDaemonState(cluster, node, "Degraded", error);
       const message = `Failed to pull image "${registry}/shop/cart:2": unauthorized: authentication required`;
       cluster.pod("shop", `cart-${node}`, { node, started: 4000 }).container("cart").waiting("ErrImagePull", message);
     }
     cluster.pool("worker").degraded(4000, "worker-1", error);
-    cluster.operator("machine-config").degraded(4500, "RequiredPoolsFailed", "error pool master is not ready, retrying");
+    cluster
+      .operator("machine-config")
+      .degraded(4500, "RequiredPoolsFailed", "error pool master is not ready, retrying");
     const analysis = await analyse(cluster);
-    expect(linksOf(analysis).sort()).toEqual(["image-pull-failing > machine-config-failed", "machine-config-failed > pool-degraded"]);
+    expect(linksOf(analysis).sort()).toEqual([
+      "image-pull-failing > machine-config-failed",
+      "machine-config-failed > pool-degraded",
+    ]);
   });
 });

@@ -45,7 +45,8 @@ export const outOfMemory: SignalRule = {
       lag: 10 * SECOND,
       confidence: "medium",
       because: "the kernel picks its victims among all the node's containers",
-      when: (cause, effect) => Boolean(cause.details.system) && effect.object?.kind === "Pod" && accountsFor(cause, effect),
+      when: (cause, effect) =>
+        Boolean(cause.details.system) && effect.object?.kind === "Pod" && accountsFor(cause, effect),
     },
     {
       effect: ["out-of-memory"],

@@ -32,7 +32,13 @@ export const runtimeStuck: SignalRule = {
       confidence: "high",
       when: ({ details }) => details.pleg !== undefined,
     },
-    { effect: ["node-down", "probe-failing"], via: "same-node", timing: "onset", confidence: "medium", when: accountsFor },
+    {
+      effect: ["node-down", "probe-failing"],
+      via: "same-node",
+      timing: "onset",
+      confidence: "medium",
+      when: accountsFor,
+    },
   ],
   evidenceEnds: "nothing shows what slows the runtime. Collect a sosreport of the node while it lasts.",
   advice: [

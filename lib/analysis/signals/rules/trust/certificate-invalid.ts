@@ -17,7 +17,8 @@ export const certificateInvalid: SignalRule = {
     const state = { after: `expired at ${limit}`, before: `is not valid until ${limit}` }[side ?? ""];
     return `${who(s)} ${tense(s, "meets", "met")} a certificate that ${state ?? "has expired or is not yet valid"}`;
   },
-  meaning: "Certificates lapse when nothing renews them, when a cluster is off during their rotation, or when a clock is wrong.",
+  meaning:
+    "Certificates lapse when nothing renews them, when a cluster is off during their rotation, or when a clock is wrong.",
   signatures: [{ words: "certificate has expired or is not yet valid", pattern: VALIDITY }],
   refine: persistent({ count: 5, lasting: 5 * MINUTE }),
   causes: [
@@ -41,7 +42,14 @@ export const certificateInvalid: SignalRule = {
     },
   ],
   effects: [
-    { effect: ["node-down"], via: "same-object", timing: "onset", lead: 10 * MINUTE, confidence: "medium", when: accountsFor },
+    {
+      effect: ["node-down"],
+      via: "same-object",
+      timing: "onset",
+      lead: 10 * MINUTE,
+      confidence: "medium",
+      when: accountsFor,
+    },
     {
       effect: ["webhook-down", "aggregated-api-down"],
       via: "cluster",

@@ -7,7 +7,8 @@ import { unlessBrief } from "../../refinements";
 import type { Signal, SignalRule } from "../../signal";
 import { tense } from "../../wording";
 
-const ROUTE = /https:\/\/(?:(?:oauth-openshift|console-openshift-console|canary-openshift-ingress-canary)\.[\w.-]{1,253})/;
+const ROUTE =
+  /https:\/\/(?:(?:oauth-openshift|console-openshift-console|canary-openshift-ingress-canary)\.[\w.-]{1,253})/;
 /** The router itself answers so for a route without a ready pod. */
 const ROUTER_ANSWERED = /503 Service Unavailable/;
 /** The ingress operator's own limit. */

@@ -24,7 +24,11 @@ export const kubeletCertificateMissing: SignalRule = {
     { words: "*v1.node: unauthorized", ...CLIENT },
     { words: "existing bootstrap client certificate", pattern: /is expired/, ...CLIENT },
     { words: "no serving certificate available for the kubelet", ...SERVING },
-    { words: "remote error: tls: internal error", pattern: /https:\/\/\[?(?<node>[\w.:-]{1,253}?)\]?:10250/, ...SERVING },
+    {
+      words: "remote error: tls: internal error",
+      pattern: /https:\/\/\[?(?<node>[\w.:-]{1,253}?)\]?:10250/,
+      ...SERVING,
+    },
   ],
   distinctBy: ["purpose"],
   refine(signal, cluster) {
@@ -42,6 +46,8 @@ export const kubeletCertificateMissing: SignalRule = {
     },
   ],
   sameCause: ({ details }) => details.purpose ?? "",
-  advice: ["Approve the node's pending certificate requests: first the client one, then the serving one that follows it."],
+  advice: [
+    "Approve the node's pending certificate requests: first the client one, then the serving one that follows it.",
+  ],
   commands: (s) => [run("List certificate requests")`oc get csr`, nodeJournal(s, "kubelet")],
 };

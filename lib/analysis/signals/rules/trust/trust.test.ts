@@ -19,8 +19,15 @@ describe("kubelet certificates", () => {
     const cluster = new Scenario();
     const { address } = cluster.node("worker-0");
     certificateRequest(cluster, "worker-0", "serving", 3000);
-    const { log } = cluster.pod("openshift-monitoring", "metrics-server-x2k4q", { node: "worker-1" }).container("server");
-    log.repeat(3010, NOW, 60, `"Failed to scrape node" err="Get \\"https://${address}:10250/metrics/resource\\": remote error: tls: internal error"`);
+    const { log } = cluster
+      .pod("openshift-monitoring", "metrics-server-x2k4q", { node: "worker-1" })
+      .container("server");
+    log.repeat(
+      3010,
+      NOW,
+      60,
+      `"Failed to scrape node" err="Get \\"https://${address}:10250/metrics/resource\\": remote error: tls: internal error"`,
+    );
     certificateRequest(cluster, "worker-2", "serving", 3000);
     certificateRequest(cluster, "worker-3", "client", 3000);
     cluster.node("worker-2").silent(3000);
@@ -69,14 +76,20 @@ describe("the ingress path", () => {
     const pod = cluster.pod("openshift-ingress", "router-default-6c9d7b5f4-x2k4q", { started: 4000 });
     pod.unschedulable("0/6 nodes are available: 6 node(s) didn't match Pod's node affinity/selector.");
     const analysis = await analyse(cluster);
-    expect(analysis.chains).toEqual([["pod-unschedulable", "ingress-path-broken", "operator-degraded", "operator-degraded"]]);
+    expect(analysis.chains).toEqual([
+      ["pod-unschedulable", "ingress-path-broken", "operator-degraded", "operator-degraded"],
+    ]);
     expect(analysis.findings[0]).toMatchObject({ severity: "critical", confidence: "high" });
   });
 
   it("points outside the cluster while a router is ready, though another has long been failing", async () => {
     const cluster = broken();
     cluster.pod("openshift-ingress", "router-default-6c9d7b5f4-x2k4q", { node: "worker-0" });
-    crashLoops(cluster.pod("openshift-ingress", "router-sharded-6c9d7b5f4-b7x2k", { node: "worker-1" }), 1000, "bad template");
+    crashLoops(
+      cluster.pod("openshift-ingress", "router-sharded-6c9d7b5f4-b7x2k", { node: "worker-1" }),
+      1000,
+      "bad template",
+    );
     const [first] = (await analyse(cluster)).findings;
     expect(first?.chain[0]?.signal).toBe("ingress-path-broken");
     expect(first?.evidenceEnds).toContain("load balancer");
@@ -85,8 +98,14 @@ describe("the ingress path", () => {
   it("is not blamed for one route whose own pods are down, or for four canary failures", async () => {
     const cluster = new Scenario();
     cluster.operator("authentication").unavailable(4010, "EndpointUnavailable", `${say.OAUTH_ROUTE}: EOF`);
-    crashLoops(cluster.pod("openshift-authentication", "oauth-openshift-x2k4q", { node: "master-0" }), 4000, "bad identity provider");
-    const { log } = cluster.pod("openshift-ingress-operator", "ingress-operator-x2k4q", { node: "master-0" }).container("operator");
+    crashLoops(
+      cluster.pod("openshift-authentication", "oauth-openshift-x2k4q", { node: "master-0" }),
+      4000,
+      "bad identity provider",
+    );
+    const { log } = cluster
+      .pod("openshift-ingress-operator", "ingress-operator-x2k4q", { node: "master-0" })
+      .container("operator");
     log.repeat(2000, 2180, 60, "error performing canary route check");
     const analysis = await analyse(cluster);
     expect(analysis.signals("ingress-path-broken")).toEqual([]);
@@ -98,8 +117,12 @@ describe("the ingress path", () => {
     const expired = say.expiredError("2025-03-04T11:59:00Z", "after", "2025-03-04T11:00:00Z");
     cluster.operator("authentication").unavailable(3610, "EndpointUnavailable", `${say.OAUTH_ROUTE}: ${expired}`);
     const route = "https://console-openshift-console.apps.prod.example.com";
-    cluster.operator("console").unavailable(3620, "RouteHealth_FailedGet", `RouteHealthAvailable: failed to GET route (${route}): ${expired}`);
+    cluster
+      .operator("console")
+      .unavailable(3620, "RouteHealth_FailedGet", `RouteHealthAvailable: failed to GET route (${route}): ${expired}`);
     const { findings } = await analyse(cluster);
-    expect(findings.map(({ title }) => title)).toEqual([expect.stringContaining("a certificate that expired at 2025-03-04T11:00:00Z")]);
+    expect(findings.map(({ title }) => title)).toEqual([
+      expect.stringContaining("a certificate that expired at 2025-03-04T11:00:00Z"),
+    ]);
   });
 });

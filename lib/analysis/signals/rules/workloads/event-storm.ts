@@ -64,5 +64,10 @@ function isStorm(event: ClusterEvent): boolean {
   const { first, last, reason, object, type } = event;
   const repeats = repeatsOf(event);
   const scheduled = object?.kind === "CronJob" && type === "Normal";
-  return repeats > MOST_REPEATS && ((last ?? 0) - (first ?? 0)) / repeats <= SLOWEST && !scheduled && !RETRIES.test(reason ?? "");
+  return (
+    repeats > MOST_REPEATS &&
+    ((last ?? 0) - (first ?? 0)) / repeats <= SLOWEST &&
+    !scheduled &&
+    !RETRIES.test(reason ?? "")
+  );
 }

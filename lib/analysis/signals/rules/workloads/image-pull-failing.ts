@@ -64,7 +64,9 @@ export const imagePullFailing: SignalRule = {
   ],
   commands: ({ node, details }) => [
     run("Pull it on the node")`oc debug node/${node} -- chroot /host crictl pull ${details.image}`,
-    details.mirror ? run("See the mirrors")`oc debug node/${node} -- chroot /host cat /etc/containers/registries.conf` : null,
+    details.mirror
+      ? run("See the mirrors")`oc debug node/${node} -- chroot /host cat /etc/containers/registries.conf`
+      : null,
   ],
 };
 

@@ -4,7 +4,7 @@ import type { SignalRule } from "../../signal";
 import { cannot, who } from "../../wording";
 
 /** What a controller says as it gives up. */
-export const LEASE_LOST = ["failed to renew lease", "leaderelection lost", "leader election lost"];
+const LEASE_LOST = ["failed to renew lease", "leaderelection lost", "leader election lost"];
 
 export const leaderElectionLost: SignalRule = {
   id: "leader-election-lost",

@@ -1,3 +1,4 @@
+import type { LogRun } from "../../../../model/logs";
 import { refKey } from "../../../../model/resources";
 import { MINUTE, SECOND } from "../../../../model/time";
 import type { Cluster } from "../../cluster";
@@ -5,10 +6,7 @@ import { run } from "../../commands";
 import { excerpt } from "../../matcher";
 import { fromLogLine } from "../../observations";
 import type { Observation, Sighting, SignalRule } from "../../signal";
-import { LEASE_LOST } from "./leader-election-lost";
 
-/** A controller that is told to stop says that it lost the election too, but never that it failed to renew. */
-const FRAGMENTS = LEASE_LOST.slice(0, 1);
 const LEAST = { workloads: 3, nodes: 2 };
 /** OpenShift's controllers try for 107 s before they give up. */
 const RENEW_DEADLINE = 107 * SECOND;
@@ -20,7 +18,8 @@ export const leasesLostTogether: SignalRule = {
   impact: "notice",
   describe: ({ names }) => `the API stopped answering ${names.length} controllers at once`,
   meaning: "Unrelated controllers on different nodes share only the API, its load balancer and etcd.",
-  logFragments: FRAGMENTS,
+  // A controller that is told to stop says that it lost the election too, but not that it failed to renew.
+  logFragments: ["failed to renew lease"],
   read,
   pause: 0,
   causes: [
@@ -39,11 +38,8 @@ export const leasesLostTogether: SignalRule = {
   commands: () => [run("List the API servers")`oc get pods -n openshift-kube-apiserver -l apiserver=true -o wide`],
 };
 
-async function read(cluster: Cluster): Promise<Sighting[]> {
-  const losses: Observation[] = [];
-  for await (const { first } of cluster.snapshot.logs.matches(FRAGMENTS)) {
-    if (first.time !== null && first.source.pod) losses.push(fromLogLine(first));
-  }
+function read(cluster: Cluster, lines: readonly LogRun[]): Sighting[] {
+  const losses = lines.flatMap(({ first }) => (first.time !== null && first.source.pod ? fromLogLine(first) : []));
   const bursts: Observation[][] = [];
   for (const loss of losses.sort((a, b) => (a.start ?? 0) - (b.start ?? 0))) {
     const open = bursts.at(-1);

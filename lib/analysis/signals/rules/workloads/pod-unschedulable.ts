@@ -53,7 +53,8 @@ export const podUnschedulable: SignalRule = {
       timing: "while",
       confidence: "medium",
       because: "the scheduler rules out a cordoned node",
-      when: (cause, effect, cluster) => effect.ongoing && CORDONED.test(effect.message) && wouldSuit(cause, effect, cluster),
+      when: (cause, effect, cluster) =>
+        effect.ongoing && CORDONED.test(effect.message) && wouldSuit(cause, effect, cluster),
     },
   ],
   sameCause: ({ message }) => /available: (.{1,500}?)(?:\. |\.?$)/.exec(message)?.[1] ?? null,

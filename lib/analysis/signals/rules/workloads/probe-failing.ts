@@ -36,7 +36,9 @@ export const probeFailing: SignalRule = {
   refine(signal, cluster) {
     const pod = cluster.resource(signal.object);
     // Every pod fails some probes as it starts and as it stops.
-    const leaving = pod ? textAt(pod.body, "metadata", "deletionTimestamp") : cluster.isTroubled(signal.object) === false;
+    const leaving = pod
+      ? textAt(pod.body, "metadata", "deletionTimestamp")
+      : cluster.isTroubled(signal.object) === false;
     if (leaving || signal.count < 10 || lengthOf(signal, cluster) < 2 * MINUTE) signal.impact = "none";
     // A guard pod's probe fails by design whenever its static pod restarts.
     return signal.object?.kind === "Pod" && !isGuard(signal.object.name);

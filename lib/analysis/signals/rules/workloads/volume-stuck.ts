@@ -66,5 +66,7 @@ export const volumeStuck: SignalRule = {
 };
 
 function holderNode({ object, details }: Signal, cluster: Cluster): string | null {
-  return cluster.resource({ kind: "Pod", namespace: object?.namespace ?? null, name: details.holder ?? "" })?.node ?? null;
+  return (
+    cluster.resource({ kind: "Pod", namespace: object?.namespace ?? null, name: details.holder ?? "" })?.node ?? null
+  );
 }

@@ -8,8 +8,7 @@ import type { Details, Observation, Signal, SignalRule } from "../../signal";
 import { tense } from "../../wording";
 
 const CALLED = /calling (?:admission )?webhook \\{0,7}"(?<webhook>[\w.-]{1,253})/;
-const SERVICE =
-  /(?:https:\/\/|lookup |find service )(?<service>[\w-]{1,63})\.(?<space>[\w-]{1,63})(?:\.svc|: service)/;
+const SERVICE = /(?:https:\/\/|lookup |find service )(?<service>[\w-]{1,63})\.(?<space>[\w-]{1,63})(?:\.svc|: service)/;
 
 export const webhookDown: SignalRule = {
   id: "webhook-down",

@@ -11,14 +11,25 @@ describe("healthy workloads", () => {
     const pod = (name: string, started = 0) => cluster.pod("shop", name, { node: "worker-0", started });
     pod("backed-off").warning(3000, "BackOff", "Back-off restarting failed container", { count: 2, last: 3020 });
     pod("pulled-at-last").warning(3000, "Failed", "Error: ErrImagePull", { count: 2, last: 3030 });
-    pod("mounted").warning(3000, "FailedMount", 'MountVolume.SetUp failed for volume "tls" : secret "tls" not found', { count: 6, last: 3030 });
+    pod("mounted").warning(3000, "FailedMount", 'MountVolume.SetUp failed for volume "tls" : secret "tls" not found', {
+      count: 6,
+      last: 3030,
+    });
     pod("slow-starter").warning(3000, "Unhealthy", say.PROBE_TIMEOUT, { count: 12, last: 3060 });
-    pod("leaving").terminating(NOW - 200, 600).warning(NOW - 200, "Unhealthy", say.PROBE_TIMEOUT, { count: 30, last: NOW });
+    pod("leaving")
+      .terminating(NOW - 200, 600)
+      .warning(NOW - 200, "Unhealthy", say.PROBE_TIMEOUT, { count: 30, last: NOW });
     pod("sandboxed").warning(3000, "FailedCreatePodSandBox", "Failed to create pod sandbox: pod was already deleted");
     pod("candidate").container("app").log.repeat(3000, 3170, 10, "error retrieving resource lock shop/lock: EOF");
-    pod("new", NOW - 60).container("app").waiting("ContainerCreating");
-    pod("warming").container("app").unready(NOW - 60);
-    cluster.pod("shop", "surge", { started: NOW - 150 }).unschedulable("0/3 nodes are available: 3 node(s) didn't match pod anti-affinity rules.");
+    pod("new", NOW - 60)
+      .container("app")
+      .waiting("ContainerCreating");
+    pod("warming")
+      .container("app")
+      .unready(NOW - 60);
+    cluster
+      .pod("shop", "surge", { started: NOW - 150 })
+      .unschedulable("0/3 nodes are available: 3 node(s) didn't match pod anti-affinity rules.");
     cluster.deployment("shop", "rolling").unavailable(NOW - 60);
     expect(verdictsOf(await analyse(cluster))).toEqual([]);
   });
@@ -35,9 +46,20 @@ describe("failures that no rule explains", () => {
     pod("held").terminating(3000);
     cluster.deployment("shop", "empty").unavailable(3000);
     const { findings, chains } = await analyse(cluster);
-    expect(chains.flat().sort()).toEqual(["container-failed", "crash-loop", "pod-not-starting", "pod-stuck-terminating", "pod-unready", "workload-unavailable"]);
+    expect(chains.flat().sort()).toEqual([
+      "container-failed",
+      "crash-loop",
+      "pod-not-starting",
+      "pod-stuck-terminating",
+      "pod-unready",
+      "workload-unavailable",
+    ]);
     for (const finding of findings) {
-      expect(finding).toMatchObject({ severity: "warning", status: "active", evidenceEnds: expect.stringContaining("Collect") });
+      expect(finding).toMatchObject({
+        severity: "warning",
+        status: "active",
+        evidenceEnds: expect.stringContaining("Collect"),
+      });
     }
   });
 });
@@ -47,12 +69,18 @@ describe("a crash loop", () => {
     const cluster = new Scenario();
     const liveness = say.PROBE_TIMEOUT.replace("Readiness", "Liveness");
     for (const [name, exitCode] of Object.entries({ hung: 137, panicking: 2 })) {
-      const pod = cluster.pod(name, name, { node: "worker-0" }).warning(4000, "Unhealthy", liveness, { count: 60, last: NOW - 100 });
+      const pod = cluster
+        .pod(name, name, { node: "worker-0" })
+        .warning(4000, "Unhealthy", liveness, { count: 60, last: NOW - 100 });
       const { previousLog } = pod.container("app").crashLooping(4000, { from: NOW - 130, to: NOW - 90, exitCode });
-      if (exitCode === 2) previousLog.raw(NOW - 90, "panic: assignment to entry in nil map\n\ngoroutine 1 [running]:\nmain.main()");
+      if (exitCode === 2)
+        previousLog.raw(NOW - 90, "panic: assignment to entry in nil map\n\ngoroutine 1 [running]:\nmain.main()");
     }
     const analysis = await analyse(cluster);
-    expect(analysis.chains.sort()).toEqual([["crash-loop", "probe-failing"], ["probe-failing", "crash-loop"]]);
+    expect(analysis.chains.sort()).toEqual([
+      ["crash-loop", "probe-failing"],
+      ["probe-failing", "crash-loop"],
+    ]);
     const panic = analysis.findings.find(({ chain }) => chain[0]?.signal === "crash-loop");
     expect(panic?.explanation).toContain("panic: assignment to entry in nil map");
   });
@@ -67,7 +95,9 @@ describe("lost leases", () => {
       losesLease(cluster, `${name}-apart`, `worker-${at}`, 4000 + 600 * at);
     }
     const analysis = await analyse(cluster);
-    const together = analysis.signals("leases-lost-together").map(({ names }) => names.map(({ namespace }) => namespace));
+    const together = analysis
+      .signals("leases-lost-together")
+      .map(({ names }) => names.map(({ namespace }) => namespace));
     expect(together).toEqual([["backup-together", "queue-together", "mesh-together"]]);
     expect(analysis.effectsOf("leases-lost-together")).toContain("container-failed");
   });
@@ -81,9 +111,18 @@ describe("a failing image pull", () => {
       ["a.example.com", "reading manifest 3 in a.example.com/cart: manifest unknown"],
       ["b.example.com", "unauthorized: authentication required"],
       ["c.example.com", "toomanyrequests: You have reached your pull rate limit"],
-      ["d.example.com", 'pinging container registry d.example.com: Get "https://d.example.com/v2/": x509: certificate signed by unknown authority'],
-      ["e.example.com", 'pinging container registry e.example.com: Get "https://e.example.com/v2/": dial tcp 203.0.113.7:443: i/o timeout'],
-      ["f.example.com", "pinging container registry f.example.com: dial tcp: lookup f.example.com on 10.0.0.2:53: no such host"],
+      [
+        "d.example.com",
+        'pinging container registry d.example.com: Get "https://d.example.com/v2/": x509: certificate signed by unknown authority',
+      ],
+      [
+        "e.example.com",
+        'pinging container registry e.example.com: Get "https://e.example.com/v2/": dial tcp 203.0.113.7:443: i/o timeout',
+      ],
+      [
+        "f.example.com",
+        "pinging container registry f.example.com: dial tcp: lookup f.example.com on 10.0.0.2:53: no such host",
+      ],
     ];
     for (const [at, [registry, tail]] of tails.entries()) {
       const pod = cluster.pod("shop", `app${at}`, { node: "worker-0", started: 4000 + at });
@@ -106,8 +145,10 @@ describe("a pod that cannot be scheduled", () => {
   it("is blamed on a down node only if the scheduler says so and the node would suit it", async () => {
     const cluster = new Scenario();
     cluster.node("worker-0").silent(4000);
-    const tainted = "0/6 nodes are available: 1 node(s) had untolerated taint {node.kubernetes.io/unreachable: }, 5 Insufficient cpu.";
-    const pending = (name: string, message: string) => cluster.pod("shop", name, { started: 4300 }).unschedulable(message);
+    const tainted =
+      "0/6 nodes are available: 1 node(s) had untolerated taint {node.kubernetes.io/unreachable: }, 5 Insufficient cpu.";
+    const pending = (name: string, message: string) =>
+      cluster.pod("shop", name, { started: 4300 }).unschedulable(message);
     pending("displaced", tainted);
     pending("for-masters", tainted).set({ spec: { nodeSelector: { "node-role.kubernetes.io/master": "" } } });
     pending("unbound", "0/6 nodes are available: pod has unbound immediate PersistentVolumeClaims.");
@@ -121,11 +162,17 @@ describe("a webhook that is down", () => {
   it("is not blamed on a failing pod that its service does not select", async () => {
     const cluster = new Scenario();
     cluster.object("v1", "Service", "operators", "policy").set({ spec: { selector: { app: "policy" } } });
-    crashLoops(cluster.pod("operators", "backup-x2k4q", { node: "worker-0" }).labels({ app: "backup" }), 4000, "no bucket");
+    crashLoops(
+      cluster.pod("operators", "backup-x2k4q", { node: "worker-0" }).labels({ app: "backup" }),
+      4000,
+      "no bucket",
+    );
     const message = `MutatingAdmissionWebhookConfigurationDegraded: mutate.example.com: dial tcp 172.30.9.9:443: connect: connection refused`;
     cluster.operator("kube-apiserver").degraded(4120, "WebhookServiceConnectionError", message);
     const error = `Error creating: ${say.webhookError("mutate.example.com", "policy", "operators")}`;
-    cluster.object("apps/v1", "ReplicaSet", "shop", "cart-7d9c8b6f5").warning(4010, "FailedCreate", error, { count: 18, last: NOW - 100 });
+    cluster
+      .object("apps/v1", "ReplicaSet", "shop", "cart-7d9c8b6f5")
+      .warning(4010, "FailedCreate", error, { count: 18, last: NOW - 100 });
     expect((await analyse(cluster)).chains).toEqual([["webhook-down", "operator-degraded"], ["crash-loop"]]);
   });
 });
@@ -138,10 +185,17 @@ describe("a volume that is held elsewhere", () => {
       cluster.pod("shop", `${name}-old`, { node });
       const pod = cluster.pod("shop", `${name}-new`, { node: "worker-1", started: 4300 });
       pod.container("app").waiting("ContainerCreating");
-      pod.warning(4301, "FailedAttachVolume", `Multi-Attach error for volume "pvc-7f3a" Volume is already used by pod(s) ${name}-old`);
+      pod.warning(
+        4301,
+        "FailedAttachVolume",
+        `Multi-Attach error for volume "pvc-7f3a" Volume is already used by pod(s) ${name}-old`,
+      );
     }
     const { findings, chains } = await analyse(cluster);
-    expect(chains).toEqual([["node-down", "volume-stuck", "pod-not-starting"], ["volume-stuck", "pod-not-starting"]]);
+    expect(chains).toEqual([
+      ["node-down", "volume-stuck", "pod-not-starting"],
+      ["volume-stuck", "pod-not-starting"],
+    ]);
     expect(findings[0]?.chain[1]).toMatchObject({ object: { name: "ledger-new" }, confidence: "high" });
   });
 });
@@ -152,12 +206,21 @@ describe("an event storm", () => {
     const operator = cluster.deployment("shop", "operator");
     operator.event(3000, "Twenty", "Updated ConfigMap/config", { count: 20, last: 3100 });
     operator.event(3000, "TwentyOne", "Updated ConfigMap/config", { count: 21, last: 3100 });
-    operator.event(3000, "Combined", "(combined from similar events): Updated Secret/token-4", { count: 12, last: 3100 });
+    operator.event(3000, "Combined", "(combined from similar events): Updated Secret/token-4", {
+      count: 12,
+      last: 3100,
+    });
     operator.event(-80_000, "Hourly", "Rotated the key", { count: 24, last: 3100 });
     operator.event(5000, "Heavy", "Updated Secret/token", { count: 9000, last: 6000 });
-    etcdLog(cluster, "master-0").repeat(3010, 3110, 5, say.slowApply("900ms"), "raw").repeat(5100, 6000, 20, say.slowApply("900ms"), "raw");
+    etcdLog(cluster, "master-0")
+      .repeat(3010, 3110, 5, say.slowApply("900ms"), "raw")
+      .repeat(5100, 6000, 20, say.slowApply("900ms"), "raw");
     const analysis = await analyse(cluster);
-    expect(analysis.signals("event-storm").map(({ details }) => details.reason)).toEqual(["Combined", "Heavy", "TwentyOne"]);
+    expect(analysis.signals("event-storm").map(({ details }) => details.reason)).toEqual([
+      "Combined",
+      "Heavy",
+      "TwentyOne",
+    ]);
     expect(linksOf(analysis)).toEqual(["event-storm > etcd-requests-slow"]);
   });
 });
