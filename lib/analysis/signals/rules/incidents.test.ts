@@ -12,7 +12,7 @@ const HOSTS: incidents.Hosts = {
 const CASES: Record<keyof typeof incidents, { verdict: RegExp; links: string[]; command: string }> = {
   masterGoesSilent: {
     verdict: /^critical active medium: .*[Nn]ode master-1 has stopped reporting/,
-    links: ["node-down > operator-degraded", "node-down > pod-unschedulable", "pod-unready > etcd-member-down"],
+    links: ["node-down > operator-degraded", "node-down > pod-stuck-terminating", "pod-unready > etcd-member-down"],
     command: "oc describe node master-1",
   },
   budgetStallsUpgrade: {
@@ -77,10 +77,11 @@ const CASES: Record<keyof typeof incidents, { verdict: RegExp; links: string[]; 
 };
 
 describe("one cause with many symptoms is one finding", () => {
-  it.each(Object.entries(CASES))("%s", async (name, { verdict, links, command }) => {
+  it.each(Object.entries(incidents))("%s", async (name, stage) => {
+    const { verdict, links, command } = CASES[name as keyof typeof CASES];
     const cluster = new Scenario();
     for (const host of [...HOSTS.masters, ...HOSTS.workers]) cluster.node(host);
-    incidents[name as keyof typeof incidents](cluster, HOSTS);
+    stage(cluster, HOSTS);
     const analysis = await analyse(cluster);
     expect(verdictsOf(analysis)).toEqual([expect.stringMatching(verdict)]);
     expect(linksOf(analysis)).toEqual(expect.arrayContaining(links));

@@ -123,7 +123,7 @@ describe("an API that refuses connections", () => {
     previousLog.repeat(3990, 4050, 5, refusal("10.0.9.9")).repeat(4051, 4099, 2, "still retrying", "info");
     losesLease(cluster, "mesh-operator", "worker-0", 4100);
     const kubelet = cluster.node("worker-1").journal("kubelet");
-    kubelet.repeat(5000, 5100, 10, say.leaseError("worker-1", "dial tcp 10.0.8.8:6443: connect: connection refused"));
+    kubelet.repeat(5000, 5100, 10, say.leaseError("worker-1", "dial tcp 10.0.9.9:6443: connect: connection refused"));
     const analysis = await analyse(cluster);
     expect(analysis.effectsOf("api-refused").sort()).toEqual(["container-failed", "kubelet-lost-api"]);
   });

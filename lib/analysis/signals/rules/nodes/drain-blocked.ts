@@ -23,8 +23,7 @@ export const drainBlocked: SignalRule = {
   impact: "fault",
   traits: ["pool-blocker"],
   about: "node",
-  describe: (s) =>
-    `${s.node ? `node ${s.node}` : "a node"} ${cannot(s)} be drained${s.names[0] ? ` of pod ${s.names[0].name}` : ""}`,
+  describe: (s) => `${s.node ? `node ${s.node}` : "a node"} ${cannot(s)} be drained`,
   meaning:
     "An update waits until every pod has left the node. A pod stays if a disruption budget forbids its eviction, or if it does not terminate.",
   signatures: [

@@ -12,7 +12,7 @@ import { tense, who } from "../../wording";
 export const evictionRefused: SignalRule = {
   id: "eviction-refused",
   name: "Budget forbids eviction",
-  layer: "pod",
+  layer: "service",
   impact: "fault",
   about: "pod",
   describe: (s) =>

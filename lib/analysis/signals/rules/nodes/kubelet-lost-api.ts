@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from "../../../../model/time";
+import { SECOND } from "../../../../model/time";
 import { nodeJournal } from "../../commands";
 import { lengthOf, persistent } from "../../refinements";
 import type { LinkRule, SignalRule } from "../../signal";

@@ -225,7 +225,7 @@ describe("a blocked drain", () => {
       'Draining failed with: error when evicting pod "db-0": global timeout reached: 1m30s, retrying',
     );
     expect(verdictsOf(await analyse(cluster))).toEqual([
-      "warning active high: Node worker-0 cannot be drained of pod db-0 because the disruption budget db forbids evicting pod db-0 in shop",
+      "warning active high: Node worker-0 cannot be drained because the disruption budget db forbids evicting pod db-0 in shop",
     ]);
   });
 
