@@ -31,6 +31,10 @@ function rangeBetween(start: string | null | undefined, end: Micros | null): Tim
   return from === null ? null : { from, to: Math.max(from, end ?? from) };
 }
 
+function gapsOf({ gap }: ChainLink): TimeRange[] {
+  return (gap ? [gap] : []).flatMap(({ start, end }) => rangeBetween(start, parseTime(end)) ?? []);
+}
+
 export function drawChain({ chain, severity }: DetailedFinding, collectedAt: Micros | null): DrawnChain {
   const rows = chain.map((link, position) => {
     const step: Step = {
@@ -39,15 +43,16 @@ export function drawChain({ chain, severity }: DetailedFinding, collectedAt: Mic
       label: link.label,
       why: link.why,
       tone: STEP_TONES[severity],
-      solid: link.causedBy === null || Boolean(chain[link.causedBy]?.gap),
+      solid: link.causedBy === null || gapsOf(chain[link.causedBy] as ChainLink).length > 0,
       range: rangeBetween(link.start, (link.ongoing ? collectedAt : null) ?? parseTime(link.end)),
-      gap: rangeBetween(link.gap?.start, parseTime(link.gap?.end)),
+      gaps: gapsOf(link),
       failedAt: parseTime(link.failedAt),
     };
     return { ...rowOf(link), step };
   });
   const steps = rows.map(({ step }) => step);
-  const gapped = steps.find(({ gap }) => gap);
+  // Several gaps are spread over the whole chain, and need no closer look.
+  const gapped = steps.find(({ gaps }) => gaps.length === 1);
   const starts = steps.flatMap(momentsOf);
   // Links that all began together say nothing about a scale, so their ends are shown too.
   const together = Math.max(...starts) - Math.min(...starts) < SECOND;
@@ -63,8 +68,8 @@ export function drawChain({ chain, severity }: DetailedFinding, collectedAt: Mic
   };
 }
 
-function momentsOf({ range, failedAt, gap }: Step): Micros[] {
-  return [range?.from, failedAt, gap?.to].filter((moment) => typeof moment === "number");
+function momentsOf({ range, failedAt, gaps }: Step): Micros[] {
+  return [range?.from, failedAt, gaps.at(-1)?.to].filter((moment) => typeof moment === "number");
 }
 
 function around(moments: readonly Micros[]): TimeRange | null {

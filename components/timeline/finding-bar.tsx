@@ -72,7 +72,11 @@ function Named({ finding, chain }: { finding: DetailedFinding; chain: DrawnChain
           Hide the chain
         </Button>
       ) : (
-        <Button size="small" variant="primary" onClick={() => setView({ finding: finding.id, from: null, to: null })}>
+        <Button
+          size="small"
+          variant="primary"
+          onClick={() => setView({ finding: finding.id, item: null, from: null, to: null })}
+        >
           Draw its chain
         </Button>
       )}

@@ -10,10 +10,12 @@ import {
   SeverityBadge,
   type Sort,
   TimeText,
+  useZone,
 } from "@/components/ui";
 import { formatCount } from "@/lib/model/format";
 import type { Micros } from "@/lib/model/time";
 import type { DetailedItem, TimelinePage } from "@/lib/model/timeline";
+import { UTC } from "@/lib/model/zone";
 import { lengthText } from "./items";
 import { shortKind } from "./short-kind";
 
@@ -35,9 +37,9 @@ function hostOf(node: string): string {
   return /[a-z]$/.test(node) ? (node.split(".")[0] as string) : node;
 }
 
-function columnsOf(collectedAt: Micros | null): Column<DetailedItem>[] {
+function columnsOf(collectedAt: Micros | null, zone: string): Column<DetailedItem>[] {
   const sortable: Column<DetailedItem>[] = [
-    { id: "start", header: "Start", width: 176, cell: ({ start }) => <TimeText time={start} /> },
+    { id: "start", header: "Start", width: zone === UTC ? 176 : 212, cell: ({ start }) => <TimeText time={start} /> },
     { id: "duration", header: "Length", width: 104, align: "right", cell: (item) => lengthText(item, collectedAt) },
     { id: "severity", header: "Severity", width: 88, cell: ({ severity }) => <SeverityBadge severity={severity} /> },
     {
@@ -82,9 +84,10 @@ function columnsOf(collectedAt: Micros | null): Column<DetailedItem>[] {
 
 /** The same items as the canvas, in words. */
 export function ItemTable({ items, collectedAt, narrow, selectedId, ...table }: ItemTableProps): ReactNode {
+  const zone = useZone();
   const columns = useMemo(
-    () => columnsOf(collectedAt).filter(({ id }) => !narrow || !ONLY_WHEN_WIDE.has(id)),
-    [collectedAt, narrow],
+    () => columnsOf(collectedAt, zone).filter(({ id }) => !narrow || !ONLY_WHEN_WIDE.has(id)),
+    [collectedAt, narrow, zone],
   );
   return (
     <DataTable

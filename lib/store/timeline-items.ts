@@ -27,6 +27,8 @@ export interface ItemQuery extends TimelineFilter {
   cursor?: string;
 }
 
+/** Orders by severity, and within "info" puts what happened before the healthy states that last for ever. */
+const INTEREST: Record<Tone, number> = { quiet: 0, good: 1, neutral: 2, busy: 2, warning: 3, critical: 4 };
 const DENSITY_EVIDENCE_LINES = 5;
 
 /** One page of items. Log density is drawn but not listed: the lines themselves are in the logs. */
@@ -89,7 +91,7 @@ function sortKey(timeline: Timeline, sort: Exclude<ItemSort, "start">): (item: n
     case "duration":
       return (item) => timeline.endOf(item) - (columns.start[item] as number);
     case "severity":
-      return (item) => Math.max(columns.tone[item] as number, TONES.indexOf("busy"));
+      return (item) => INTEREST[TONES[columns.tone[item] as number] as Tone];
     case "count":
       return (item) => columns.count[item] as number;
     case "object":

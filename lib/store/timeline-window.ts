@@ -131,15 +131,26 @@ export async function severityHistogram(timeline: Timeline, query: RangeQuery): 
   const mask = await maskOf(timeline, query);
   const series = (): number[] => new Array<number>(buckets).fill(0);
   const histogram = { ...range, info: series(), warning: series(), critical: series(), logLines: series() };
-  const { start, tone, count } = timeline.columns;
+  const { start, end, tone, count } = timeline.columns;
   const perMicro = buckets / Math.max(1, range.to - range.from);
+  const bucketOf = (time: number): number => Math.floor((time - range.from) * perMicro);
   for (let item = 0; item < timeline.size && (start[item] as number) <= range.to; item++) {
-    if (!mask[item] || (start[item] as number) < range.from) continue;
-    const bucket = Math.min(buckets - 1, Math.floor(((start[item] as number) - range.from) * perMicro));
-    const density = timeline.shapeOf(item) === "density";
-    const severity = tone[item] === CRITICAL_TONE ? "critical" : tone[item] === WARNING_TONE ? "warning" : "info";
-    const counts = histogram[density ? "logLines" : severity];
-    counts[bucket] = (counts[bucket] as number) + (density ? (count[item] as number) : 1);
+    if (!mask[item]) continue;
+    const first = bucketOf(start[item] as number);
+    if (timeline.shapeOf(item) === "density") {
+      // Close in, one cell spans many buckets, and nothing says where in it the lines lie.
+      const stop = Math.max(first + 1, bucketOf(end[item] as number));
+      const share = (count[item] as number) / (stop - first);
+      for (let bucket = Math.max(0, first); bucket < Math.min(stop, buckets); bucket++)
+        add(histogram.logLines, bucket, share);
+    } else if (first >= 0) {
+      const severity = tone[item] === CRITICAL_TONE ? "critical" : tone[item] === WARNING_TONE ? "warning" : "info";
+      add(histogram[severity], Math.min(first, buckets - 1), 1);
+    }
   }
   return histogram;
+}
+
+function add(counts: number[], bucket: number, amount: number): void {
+  counts[bucket] = (counts[bucket] as number) + amount;
 }

@@ -135,6 +135,11 @@ describe("a window", () => {
     expect(evidence.map(({ text }) => text.split("] ")[1])).toEqual(["boom", "hm"]);
   });
 
+  it("spreads a cell's log lines over the buckets that it spans", async () => {
+    const range = { from: at(15_100), to: at(15_120) };
+    expect((await severityHistogram(result.timeline, { range, buckets: 4 })).logLines).toEqual([1, 1, 0, 0]);
+  });
+
   it("counts items by severity where they begin", async () => {
     const histogram = await severityHistogram(result.timeline, {
       lane: [CART],

@@ -138,7 +138,7 @@ describe("marks", () => {
 describe("a chain's steps", () => {
   const step = (number: number, cause: number | null, range: Step["range"], failedAt: number | null = null): Step => ({
     ...{ number, cause, range, failedAt },
-    ...{ label: "Ten chars.", why: null, tone: "critical", solid: true, gap: null },
+    ...{ label: "Ten chars.", why: null, tone: "critical", solid: true, gaps: [] },
   });
   const place = (...steps: Step[]) => placeSteps(steps, pixels, (text) => 6 * text.length);
 

@@ -48,10 +48,16 @@ function paintStep(pen: Pen, scene: Scene, { step, x, bar, text, textX, textInBa
     const failed = step.failedAt === null ? right : Math.min(right, Math.max(left, scale.x(step.failedAt)));
     fillRect(pen, colors.panel, left, top, right - left, BAR_HEIGHT);
     fillRect(pen, look.edge, left, top, right - left, BAR_HEIGHT, 0.22);
-    if (step.solid) fillRect(pen, look.fill, left, top, failed - left, BAR_HEIGHT);
+    // Between two episodes nothing was wrong.
+    const episodes = step.gaps.map(
+      ({ from, to }) => [Math.max(left, scale.x(from)), Math.min(right, scale.x(to))] as const,
+    );
+    for (const [from, to] of episodes.length > 1 ? episodes : step.solid ? [[left, failed] as const] : []) {
+      if (to > from) fillRect(pen, look.fill, from, top, to - from, BAR_HEIGHT);
+    }
     fillRect(pen, look.edge, left, top, 3, BAR_HEIGHT);
   }
-  pen.fillStyle = textInBar && step.solid ? look.ink : bar ? colors.ink : colors.muted;
+  pen.fillStyle = textInBar && step.solid && step.gaps.length < 2 ? look.ink : bar ? colors.ink : colors.muted;
   pen.fillText(text, textX, y + 0.5);
   if (step.number !== selectedStep) return;
   const { left, right } = bar ?? { left: textX - 2, right: textX + pen.measureText(text).width + 4 };

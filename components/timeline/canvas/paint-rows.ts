@@ -1,5 +1,5 @@
 import { SECOND } from "@/lib/model/time";
-import { gapsIn, overlaps, type Tone } from "@/lib/model/timeline";
+import { gapsIn, type Tone } from "@/lib/model/timeline";
 import { type Box, isSymbol, ROW_HEIGHT, visiblePart } from "./layout";
 import { BOLD_FONT, FONT, fillRect, fitText, hatchOf, type Pen, traceSymbol, verticalLine } from "./pen";
 import type { Colors, Scene } from "./scene";
@@ -44,7 +44,7 @@ export function paintRows(pen: Pen, scene: Scene): void {
   if (lastPinned) fillRect(pen, scene.colors["line-strong"], 0, lastPinned.y + ROW_HEIGHT - 1, scene.scale.width, 1);
 }
 
-function paintGround(pen: Pen, { scale, colors, ticks, gap }: Scene, { row, y, lane }: Row): void {
+function paintGround(pen: Pen, { scale, colors, ticks, gaps }: Scene, { row, y, lane }: Row): void {
   fillRect(pen, row.type === "group" ? colors.sunken : colors.panel, 0, y, scale.width, ROW_HEIGHT);
   for (const { time } of ticks) verticalLine(pen, colors.line, scale.x(time), y, y + ROW_HEIGHT, 0.55);
   // A link is evidence of its own, whatever its lane covers.
@@ -58,7 +58,7 @@ function paintGround(pen: Pen, { scale, colors, ticks, gap }: Scene, { row, y, l
     pen.globalAlpha = 1;
   }
   fillRect(pen, colors.line, 0, y + ROW_HEIGHT - 1, scale.width, 1, 0.7);
-  if (gap && overlaps(gap, scale.range)) {
+  for (const gap of gaps) {
     const [left, right] = [Math.max(-2, scale.x(gap.from)), Math.min(scale.width + 2, scale.x(gap.to))];
     fillRect(pen, colors["critical-fill"], left, y, right - left, ROW_HEIGHT, 0.14);
     for (const x of [left, right]) verticalLine(pen, colors["critical-fill"], x, y, y + ROW_HEIGHT, 0.6);

@@ -11,18 +11,22 @@ import type { NoteMark, Scene } from "./scene";
 const [FLAG_WIDTH, FLAG_CHARACTERS] = [130, 20];
 
 export function paint(pen: Pen, scene: Scene): void {
-  const { scale, colors, top, height, collectedAt, span, selection, gap } = scene;
+  const { scale, colors, top, height, collectedAt, span, selection, gaps } = scene;
   const tagOf = (text: string, x: number): Tag => placeTag(pen, text, x, scale.width);
   const lengthTag = (prefix: string, range: TimeRange | null | undefined): Tag | null =>
     range && range.to > range.from && overlaps(range, scale.range)
       ? tagOf(prefix + formatDuration(range.to - range.from), scale.x(range.from))
       : null;
-  const [gapTag, spanTag] = [lengthTag("Gap of ", gap), lengthTag("", span)];
+  const spanTag = lengthTag("", span);
+  const gapTags: Tag[] = [];
+  for (const tag of gaps.map((gap) => lengthTag(gaps.length > 1 ? "" : "Gap of ", gap))) {
+    if (tag && tag.left >= (gapTags.at(-1)?.right ?? 0)) gapTags.push(tag);
+  }
   pen.textBaseline = "middle";
   fillRect(pen, colors.panel, 0, 0, scale.width, height);
   paintRows(pen, scene);
   paintChain(pen, scene);
-  paintHeader(pen, scene, [gapTag, spanTag]);
+  paintHeader(pen, scene, [...gapTags, spanTag]);
   if (selection) paintBand(pen, scene, selection, colors.ink, 0, 0.3);
   if (typeof collectedAt === "number" && collectedAt >= scale.range.from && collectedAt <= scale.range.to) {
     const x = scale.x(collectedAt);
@@ -36,7 +40,7 @@ export function paint(pen: Pen, scene: Scene): void {
     paintTag(pen, tagOf(text, scale.x(note.from)), top - 9, colors.note, colors["on-accent"]);
   }
   if (span) paintBand(pen, scene, span, colors.accent, 0.12, 1);
-  if (gapTag) paintTag(pen, gapTag, RULER_HEIGHT / 2, colors.critical, colors["on-accent"]);
+  for (const tag of gapTags) paintTag(pen, tag, RULER_HEIGHT / 2, colors.critical, colors["on-accent"]);
   if (spanTag) paintTag(pen, spanTag, RULER_HEIGHT / 2, colors.accent, colors["on-accent"]);
 }
 

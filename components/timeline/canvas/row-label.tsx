@@ -52,10 +52,10 @@ export const RowLabel = memo(function RowLabel(props: RowLabelProps): ReactNode 
     <li
       style={{ top: y, height: ROW_HEIGHT }}
       className={cx(
-        "group/row absolute inset-x-0 flex items-center border-b border-line/70 text-xs",
+        "group/row absolute inset-x-0 flex items-center border-b text-xs",
         type === "group" ? "bg-sunken font-semibold" : "bg-panel",
         (type === "more" || type === "track") && "text-muted",
-        fixed && "z-10",
+        fixed ? "z-10 border-line-strong" : "border-line/70",
       )}
     >
       {toggles || (step && onSelectStep) ? (

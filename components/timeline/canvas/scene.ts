@@ -45,7 +45,8 @@ export interface Step {
   solid: boolean;
   /** Null when its source has no times. */
   range: TimeRange | null;
-  gap: TimeRange | null;
+  /** One for each episode that did harm. */
+  gaps: readonly TimeRange[];
   failedAt: Micros | null;
 }
 
@@ -84,7 +85,7 @@ export interface Scene extends Overlays {
   steps: readonly (Step & { y: number })[];
   /** Above this they have scrolled under the header or the pinned rows. */
   stepsTop: number;
-  gap: TimeRange | null;
+  gaps: readonly TimeRange[];
   selectedId?: string | null;
   colors: Colors;
 }

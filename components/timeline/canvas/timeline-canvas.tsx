@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, us
 import { createPortal } from "react-dom";
 import { cx, useThemeColors, useZone } from "@/components/ui";
 import { formatTime, type Micros, SECOND } from "@/lib/model/time";
-import { type Mark, padRange, type TimeRange } from "@/lib/model/timeline";
+import { type Mark, overlaps, padRange, type TimeRange } from "@/lib/model/timeline";
 import { wallClock, zoneLabel } from "@/lib/model/zone";
 import { markAt, stepAt } from "./hits";
 import { boxesOf, HISTOGRAM_HEIGHT, placeRows, ROW_HEIGHT, RULER_HEIGHT } from "./layout";
@@ -102,7 +102,7 @@ export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
     ticks: ticksOf(range, width, zone, origin),
     rows: drawn,
     stepsTop: top + fixed * ROW_HEIGHT,
-    gap: steps.find(({ gap }) => gap)?.gap ?? null,
+    gaps: steps.flatMap(({ gaps }) => gaps).filter((gap) => overlaps(gap, range)),
   };
 
   // Moving the pointer renders again, but changes nothing that is painted.
@@ -134,6 +134,12 @@ export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
   useEffect(() => {
     if (props.scrollTop !== undefined) scroller.current?.scrollTo({ top: props.scrollTop });
   }, [props.scrollTop]);
+
+  // A chain that has just been drawn is shown from its top, wherever the lanes were scrolled to.
+  const hasChain = steps.length > 0;
+  useEffect(() => {
+    if (hasChain) scroller.current?.scrollTo({ top: 0 });
+  }, [hasChain]);
 
   const revealed = rows.findIndex(({ id, step }) => (step ? step.number === selectedStep : id === props.revealRow));
   const reveal = useEffectEvent((position: number): void => {

@@ -63,7 +63,7 @@ function bucketText(histogram: SeverityHistogram, time: Micros): string {
   const step = (histogram.to - histogram.from) / histogram.info.length;
   const at = (series: number[]): number => series[Math.floor((time - histogram.from) / step)] ?? 0;
   const items = `${at(histogram.critical)} critical, ${at(histogram.warning)} warning and ${at(histogram.info)} other items`;
-  return `In ${formatDuration(step)}: ${items} began; ${countOf(at(histogram.logLines), "warning or error log line")}.`;
+  return `In ${formatDuration(step)}: ${items} began; about ${countOf(Math.round(at(histogram.logLines)), "warning or error log line")}.`;
 }
 
 function StepText({ step: { number, label, range, cause, why } }: { step: Step }): ReactNode {

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { cx, Icon, MiddleText, TimeText } from "@/components/ui";
 import type { Severity } from "@/lib/model/contract";
 import { formatCount } from "@/lib/model/format";
-import type { DetailedItem, NearbyItems } from "@/lib/model/timeline";
+import { type DetailedItem, EVENTS_TRACK, type NearbyItems } from "@/lib/model/timeline";
 
 interface NearbyListProps {
   nearby: NearbyItems;
@@ -43,7 +43,13 @@ export function NearbyList({ nearby, of, onSelect }: NearbyListProps): ReactNode
                 <Icon name={other.severity} className={cx("size-3", INKS[other.severity])} />
                 <span className="max-w-[45%] shrink-0 truncate font-medium">
                   {other.label}
-                  {ended && <span className="font-normal text-muted"> ended</span>}
+                  {other.track === EVENTS_TRACK && <span className="font-normal text-muted"> event</span>}
+                  {ended && (
+                    <span className="font-normal text-muted">
+                      {" "}
+                      {other.track === EVENTS_TRACK ? "last seen" : "ended"}
+                    </span>
+                  )}
                 </span>
                 <MiddleText text={other.object.name} className="text-muted" />
               </button>

@@ -36,17 +36,16 @@ export function changesOf(resource: Resource): Change[] {
   );
 }
 
-/** Each status lasts until the next known change. Types that `tones` does not name are left out. */
+/** Each status lasts until the next known change. `tones` names the types to draw, in their order. */
 export function* conditionIntervals(
   object: ObjectRef,
   changes: readonly Change[],
   tones: ConditionTones,
 ): Generator<Draft> {
   const node = object.kind === "Node" ? object.name : null;
-  for (const [type, all] of groupBy(changes, (change) => change.type)) {
-    const pair = Object.hasOwn(tones, type) ? tones[type] : undefined;
-    if (!pair) continue;
-    const series = distinct(all);
+  const byType = groupBy(changes, (change) => change.type);
+  for (const [type, pair] of Object.entries(tones)) {
+    const series = distinct(byType.get(type) ?? []);
     for (const [position, change] of series.entries()) {
       const next = series[position + 1];
       // The same status twice means a change between them that nothing recorded, so the first one's end is unknown.

@@ -119,6 +119,8 @@ function finished(
   const ends = containers.flatMap(({ current }) => current?.end ?? []);
   const end = ends.length > 0 ? Math.max(...ends) : (ready?.since ?? started);
   const reason = textAt(pod.body, "status", "reason");
+  const culprit = failed ? containers.find(({ current }) => current?.exitCode) : undefined;
+  const exit = culprit ? `container ${culprit.name} exited with code ${culprit.current?.exitCode}` : "";
   return {
     label: failed ? (reason ?? "Failed") : "Completed",
     tone: failed ? "critical" : "neutral",
@@ -127,7 +129,7 @@ function finished(
     summary: sentence(
       failed ? "ran and failed" : "ran to completion",
       reason,
-      textAt(pod.body, "status", "message") ?? "",
+      textAt(pod.body, "status", "message") ?? exit,
     ),
     evidence: evidenceAt(pod.origin, ["status", "phase"]),
   };
