@@ -38,7 +38,7 @@ export function DifferencesTab({ ids, comparison }: TabProps & { comparison: Com
       <div className="flex flex-wrap items-center gap-1.5 border-b px-3 py-1.5">
         <p className="w-full">
           <span className="font-medium">{relation.summary}</span>{" "}
-          {gaps > 0 && <span className="text-muted">They did not collect the same things: see Coverage.</span>}
+          {gaps > 0 && <span className="text-muted">The two did not collect the same things: see Coverage.</span>}
         </p>
         {DIFFERENCE_AREAS.map((area) => {
           const count = differences.filter((row) => row.area === area).length;

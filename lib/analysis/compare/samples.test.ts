@@ -48,7 +48,11 @@ describe.skipIf(!hasSamples)("real archives", { timeout: 240_000 }, () => {
   });
 
   test("the logs that only the SDN gap has start with the installer's last words", async () => {
-    const { templates } = await compareLogs(await indexesOf("aws-4.8-sdn", "sdn-gap"), { side: "b", limit: 10 });
+    const leading = async (healthy: string) =>
+      (await compareLogs(await indexesOf(healthy, "sdn-gap"), { side: "b", limit: 3 })).templates;
+    const templates = await leading("aws-4.8-sdn");
+    // Another cluster's install said many other things, which must not bury it.
+    expect((await leading("azure-4.8-sdn")).map(({ template }) => template)).toContain(templates[0]!.template);
     expect(templates[0]).toMatchObject({
       component: "openshift-kube-apiserver/installer/installer",
       template: expect.stringContaining("no route to host"),

@@ -1,16 +1,15 @@
 import { type Both, mapBoth, otherSide, sideName } from "../../../model/compare";
 import { countOf } from "../../../model/format";
-import { MINUTE, parseTime } from "../../../model/time";
 import { greatest, pairGroups, sumOf } from "../collections";
 import type { EventProfile, Profile } from "../profile/profile";
+import { type Recency, recencyOf } from "../recency";
 import { withMessage } from "../wording";
 import { type Family, greaterSide, type Pairing, type Row, type Shown } from "./row";
 
 const REASONS: Family = { name: "event-reasons", own: 4, noun: "Warning event reasons", unit: ["reason", "reasons"] };
 const FAR_MORE = 5;
 const LEAST_FOR_A_RATE = 10;
-/** An event this close to collection may still be happening. */
-const RECENT = 10 * MINUTE;
+const RECENCY_SCORES: Record<Recency, number> = { recent: 10, earlier: 0, install: -8 };
 
 /** Warning reasons that one side alone has, or has far more often, in the namespaces that both collected. */
 export function eventRows({ profiles }: Pairing): Row[] {
@@ -54,8 +53,7 @@ function reasonRow(
     return { ...latest, value: latest ? `${countOf(counts[at], "time")}${rate}` : "none" };
   });
   const { latest, namespace } = greatest(groups[side], (entry) => entry.latest.time ?? 0) as EventProfile;
-  const collectedAt = parseTime(profiles[side].archive.collectedAt);
-  const recent = collectedAt !== null && latest.time !== null && collectedAt - latest.time < RECENT;
+  const recency = recencyOf(latest.time, profiles[side]);
   const how = alone
     ? `in ${sideName(side)} only`
     : `${Math.round(rates[side] / rates[other])} times as often in ${sideName(side)}`;
@@ -63,10 +61,13 @@ function reasonRow(
     {
       area: "events",
       subject: `${reason} events`,
-      summary: withMessage(`${reason} ${how}, last in ${namespace}`, latest.value),
+      summary: withMessage(
+        `${reason} ${how}, last in ${namespace}${recency === "install" ? " during the install" : ""}`,
+        latest.value,
+      ),
       sides,
-      score: 28 + Math.min(12, 1.5 * Math.log2(counts[side])) + (recent ? 10 : 0),
-      severity: recent && counts[side] >= LEAST_FOR_A_RATE ? "warning" : "info",
+      score: 28 + Math.min(12, 1.5 * Math.log2(counts[side])) + RECENCY_SCORES[recency],
+      severity: recency === "recent" && counts[side] >= LEAST_FOR_A_RATE ? "warning" : "info",
       worse: side,
       family: REASONS,
     },

@@ -16,6 +16,7 @@ import { readProfiles } from "../compare-profiles";
 import { NameMasker } from "../names";
 import { memoPair } from "../pair-memo";
 import { LOG_COMPONENTS_FILE, type LogComponentSources } from "../profile/log-components";
+import type { Profile } from "../profile/profile";
 import { countTemplates } from "./count-templates";
 import { pairTemplates, withoutNames } from "./pair-templates";
 import { type Standout, standouts } from "./standing-out";
@@ -42,9 +43,10 @@ export async function compareLogs(
 ): Promise<LogComparison> {
   const components = await awaitBoth(indexes, (index) => index.json<LogComponentSources[]>(LOG_COMPONENTS_FILE));
   const pairs = pairItems(components, ({ name }) => name);
-  const maskers = mapBoth(await readProfiles(indexes), ({ names }) => new NameMasker(names));
+  const profiles = await readProfiles(indexes);
+  const maskers = mapBoth(profiles, ({ names }) => new NameMasker(names));
   // Shared between requests, so no one request's signal may end it.
-  const all = await memoPair(indexes, "log-tallies", () => findStandouts(indexes, pairs, maskers));
+  const all = await memoPair(indexes, "log-tallies", () => findStandouts(indexes, pairs, profiles, maskers));
 
   const words = query.q?.toLowerCase() ?? "";
   const named = pairs.map(([name]) => name.toLowerCase().includes(words));
@@ -85,6 +87,7 @@ function componentList(pairs: ComponentPair[], tallies: Standout[]): LogComponen
 async function findStandouts(
   indexes: Both<ArchiveIndex>,
   pairs: ComponentPair[],
+  profiles: Both<Profile>,
   maskers: Both<NameMasker>,
 ): Promise<Standout[]> {
   const shared = new Map(pairs.flatMap(([, { a, b }], component) => (a && b ? [[component, { a, b }]] : [])));
@@ -96,7 +99,7 @@ async function findStandouts(
     ),
   );
   const groups = await pairTemplates(indexes, counts, maskers);
-  return standouts(groups, (component) => shared.get(component) as Both<LogComponentSources>);
+  return standouts(groups, profiles, (component) => shared.get(component) as Both<LogComponentSources>);
 }
 
 async function describe(

@@ -1,11 +1,8 @@
 import type { LogSource } from "../../../model/logs";
-import { type Duration, MINUTE, parseTime } from "../../../model/time";
+import type { Duration, Micros } from "../../../model/time";
 import type { ArchiveIndex } from "../../../store/archive-index";
 import type { LineRef } from "../../../store/log-rows";
 import { LineFlag, NO_TIME } from "../../../store/tables";
-
-/** A message written this close to collection may still be being written. */
-const RECENT = 10 * MINUTE;
 
 /** The lines of one template in one component of one archive, and the first of them. */
 export interface TemplateCount extends LineRef {
@@ -16,7 +13,7 @@ export interface TemplateCount extends LineRef {
   level: number;
   /** From its first to its last line, in the log where that is longest. */
   span: Duration;
-  recent: boolean;
+  last: Micros | null;
   /** Where the first line's message starts. */
   head: number;
 }
@@ -30,7 +27,7 @@ export function countTemplates(
   const sources = ids.map((id) => index.sourceById.get(id) as LogSource);
   return index.database.all<TemplateCount>(
     `SELECT component, template, sum(count)::BIGINT AS count, max(level) AS level, max(span) AS span,
-       coalesce(max(last) > ${(parseTime(index.manifest.collectedAt) ?? NO_TIME) - RECENT}, false) AS recent,
+       max(last) AS last,
        min(source) AS source, arg_min(line, source) AS line, arg_min(head, source) AS head
      FROM (
        SELECT source, template, count(*) AS count, max(level) AS level, min(line) AS line, arg_min(head, line) AS head,

@@ -1,12 +1,15 @@
 import { type Both, type LogCoverage, mapBoth, otherSide, SIDES, type Side } from "../../../model/compare";
 import { MINUTE } from "../../../model/time";
 import { greatest, sumOf } from "../collections";
+import type { Profile } from "../profile/profile";
+import { type Recency, recencyOf } from "../recency";
 import type { TemplateCount } from "./count-templates";
 
 const FAR_MORE = 5;
 const LEAST_FOR_A_RATE = 10;
 /** Repeats within less than this are one burst, such as a start-up. */
 const SUSTAINED = 5 * MINUTE;
+const RECENCY_SCORES: Record<Recency, number> = { recent: 3, earlier: 0, install: -6 };
 
 /** A message that one side alone has, or has far more often. */
 export interface Standout {
@@ -24,6 +27,7 @@ export interface Standout {
 /** The most telling first: by level, by whether it still goes on, and by how uneven it is. */
 export function standouts(
   groups: Both<TemplateCount[]>[],
+  profiles: Both<Profile>,
   coverageOf: (component: number) => Both<LogCoverage>,
 ): Standout[] {
   const found = groups.flatMap((templates): Standout[] => {
@@ -33,8 +37,9 @@ export function standouts(
     const side = SIDES.find((candidate) => standsOut(candidate, templates[candidate], counts, coverageOf(component)));
     if (!side) return [];
     const { level } = greatest(templates[side], (entry) => entry.level) as TemplateCount;
-    const recent = templates[side].some((entry) => entry.recent);
-    const score = 4 * Math.max(level, 1) + (recent ? 3 : 0) + Math.log(counts[side] / (1 + counts[otherSide(side)]));
+    const { last } = greatest(templates[side], (entry) => entry.last ?? 0) as TemplateCount;
+    const unevenness = Math.log(counts[side] / (1 + counts[otherSide(side)]));
+    const score = 4 * Math.max(level, 1) + RECENCY_SCORES[recencyOf(last, profiles[side])] + unevenness;
     return [{ component, id, level, side, templates, counts, score }];
   });
   return found.sort((a, b) => b.score - a.score || a.component - b.component || a.id - b.id);

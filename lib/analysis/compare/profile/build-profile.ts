@@ -23,14 +23,16 @@ const WHOLE_LIST_LAYOUTS: ReadonlySet<LayoutKind> = new Set([
 export async function buildProfile(snapshot: Snapshot, names: ClusterNames, workloads: Workloads): Promise<Profile> {
   const { cluster, collectedAt } = snapshot.manifest;
   const history = versionHistory(snapshot);
+  const install = history.find(({ kind }) => kind === "install");
   const { events, ...eventsCollected } = summariseEvents(snapshot);
   return {
     archive: {
       cluster,
       collectedAt,
-      installStartedAt: formatTimeOrNull(history.find(({ kind }) => kind === "install")?.start),
+      installStartedAt: formatTimeOrNull(install?.start),
       upgradeStartedAt: formatTimeOrNull(history.findLast(({ kind }) => kind === "upgrade")?.start),
     },
+    installedAt: install?.state === "completed" ? install.end : null,
     names,
     collected: { ...objectsCollected(snapshot), ...logsCollected(snapshot), ...eventsCollected },
     settings: settingsOf(snapshot),

@@ -121,6 +121,8 @@ export interface Collected {
 
 export interface Profile {
   archive: ComparedArchive;
+  /** When the install completed. */
+  installedAt: Micros | null;
   names: ClusterNames;
   collected: Collected;
   settings: Setting[];
