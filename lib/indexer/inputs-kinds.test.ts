@@ -350,6 +350,16 @@ describe("logs fetched by hand", { timeout: 30_000 }, () => {
     ]);
   });
 
+  it.each([
+    ["crash.log", "panic: nil map\n", "log"],
+    ["dns.log", "[ERROR] plugin/errors: i/o timeout\n", "log"],
+    ["console.txt", "FATAL Bootstrap failed to complete\n", "text"],
+    ["describe.txt", "Name:         cart-0\n", "text"],
+    ["pasted.txt", "NAME\tSTATUS\n", "text"],
+  ])("opens %s alone, though it has no times", async (path, text, kind) => {
+    expect(await linesOf(await opened({ [path]: text }))).toMatchObject([{ kind, time: null, text: text.trim() }]);
+  });
+
   it("reads journalctl -o json", async () => {
     const entry = { __REALTIME_TIMESTAMP: "1741078800000000", _HOSTNAME: "w-0", PRIORITY: "3", UNIT: "crio.service" };
     const lines = [

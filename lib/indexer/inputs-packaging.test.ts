@@ -86,6 +86,7 @@ describe("the same from any arrangement", () => {
         { name: ".DS_Store", content: "\0\0\0\x01Bud1" },
         { name: "notes.txt", content: "The upgrade failed.\nPlease call back.\n" },
         { name: "case.pdf", content: "%PDF-1.7\n\0\x01" },
+        { name: "try/pod.yaml", content: "apiVersion: v1\nkind: Pod\nmetadata:\n  name: never-applied\n" },
         { name: "package.json", content: '{"name": "tool"}' },
       ]),
     "hard links": () =>
@@ -135,6 +136,7 @@ describe("the same from any form of the objects", () => {
     "objects under another type's path": () =>
       renamed(GATHER, (path) => path.replace("config.openshift.io/clusteroperators/", "core/persistentvolumes/")),
     CRLF: () => edited(GATHER, /./, (text) => text.replaceAll("\n", "\r\n")),
+    "CRLF that a terminal doubled": () => edited(GATHER, /./, (text) => text.replaceAll("\n", "\r\r\n")),
     "a BOM": () => edited(GATHER, /./, (text) => `\ufeff${text}`),
     "UTF-16 from a PowerShell redirect": () =>
       edited(GATHER, /./, (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le")),

@@ -12,7 +12,7 @@ import { findCollectionTime, newest } from "./collection-time";
 import { findDuplicateLines } from "./duplicate-lines";
 import { historicRoots } from "./historic-roots";
 import { identifySources } from "./identify-sources";
-import { mergeEvents, mergeResources, sortResources } from "./merge-objects";
+import { mergeEvents, mergeResources, sortResources, withoutManifests } from "./merge-objects";
 import { NodeNames } from "./node-names";
 import type { Parsed } from "./parsed";
 import { matchesFile, type PartWriter } from "./part-writer";
@@ -48,7 +48,7 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
 
   const files = parsed.files.sort((a, b) => compareText(a.path, b.path));
   const dataFiles = parsed.dataFiles.sort((a, b) => compareText(a.origin.path, b.origin.path));
-  const resources = mergeResources(parsed.resources.filter((resource) => !resource.historic));
+  const resources = mergeResources(withoutManifests(parsed.resources, files).filter((resource) => !resource.historic));
   const history = sortResources(parsed.resources.filter((resource) => resource.historic));
   const events = mergeEvents(parsed.events);
   const ofKind = byType(resources);

@@ -119,7 +119,7 @@ function inspectPathOf(path: string): string {
 
 /** Text with no times counts as a log only if its name says so: `oc describe` is saved under the pod's name too. */
 function isNamedAfterPod({ path, placement, log }: ParsedFile, kind: SourceKind): boolean {
-  const isLog = kind === "log" || (kind === "text" && !log?.table && /\.log(?:\.gz)?$/.test(path));
+  const isLog = kind === "log" || (kind === "text" && /\.log(?:\.gz)?$/.test(path));
   return placement.layout === "loose" && isLog && log?.sources.length === 1;
 }
 

@@ -77,7 +77,7 @@ function choose(clusters: readonly ClusterChoice[], key: string | undefined): Cl
 function refuseIfEmpty({ files, resources, events, dataFiles, problems }: Parsed): void {
   const isLog = ({ log, placement }: Parsed["files"][number]): boolean =>
     log !== null &&
-    (log.kind !== "text" || log.table || placement.role === "log") &&
+    (log.kind !== "text" || log.toolOutput || placement.role === "log") &&
     log.sources.some((source) => source.lines > 0);
   if (
     resources.length > 0 ||

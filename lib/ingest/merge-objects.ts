@@ -1,5 +1,6 @@
 import { compareText } from "../model/ids";
 import type { ClusterEvent, Resource } from "../model/resources";
+import type { ParsedFile } from "./parsed";
 
 // Collection repeats objects, in lists and in files of their own, read at different moments. Names are reused, UIDs not.
 
@@ -25,6 +26,15 @@ function keepNewest<Item extends Stored>(
     if (!other || (newer(item, other) || byPlace(other, item)) > 0) kept.set(key, item);
   }
   return [...kept.values()];
+}
+
+/** Leaves out manifests that lie beside a gather: no cluster has stored them, so they are no part of its state. */
+export function withoutManifests(resources: Resource[], files: readonly ParsedFile[]): Resource[] {
+  if (!files.some(({ placement, objects }) => placement.layout !== "loose" && objects > 0)) return resources;
+  const loose = new Set(files.filter(({ placement }) => placement.layout === "loose").map(({ path }) => path));
+  return resources.filter(
+    ({ uid, created, body, origin }) => uid !== null || created !== null || "status" in body || !loose.has(origin.path),
+  );
 }
 
 /** Each object once, in its newest copy, by kind, group, namespace and name. */

@@ -2,15 +2,15 @@ import type { SourceIdentity, SourceKind } from "../../model/logs";
 import type { Micros } from "../../model/time";
 import type { Placement } from "../../model/upload";
 import { readJournalMarker } from "../../parse/log/formats/journal";
-import { Clock, type LineHead } from "../../parse/log/line-head";
+import { Clock, Level, type LineHead } from "../../parse/log/line-head";
 import { type RawSource, Share } from "./share";
 
 /** What a log file turned out to hold. */
 export interface LogFacts {
   /** By content; the placement's kind, where it has one, comes first. */
   kind: SourceKind;
-  /** It starts like the output of `oc get`. */
-  table: boolean;
+  /** It reads like what `oc get`, `oc describe` or an installer prints, though it has no times. */
+  toolOutput: boolean;
   /** From journal headers: the latest end, in local time held as UTC, and its zone. */
   journalEnd: Micros | null;
   journalOffsetMinutes: number | null;
@@ -19,7 +19,8 @@ export interface LogFacts {
 
 const DUMP_SECTION = /^==== (START|END) logs for container (\S+) of pod ([^\s/]+)\/(\S+) ====$/;
 const ANSIBLE = /^(?:.{0,80}\| )?(?:TASK \[|PLAY \[|PLAY RECAP|fatal: \[)/;
-const TABLE_HEADING = /^(?:NAME|NAMESPACE|LAST SEEN) {2,}[A-Z]/;
+const OC_HEADING = /^(?:(?:NAME|NAMESPACE|LAST SEEN)\s+[A-Z]{3}|Name: {2,}\S)/;
+const GO_PANIC = /^(?:panic|fatal error): /;
 /** A file that seems to have more hosts than any cluster is not a journal. */
 const MOST_SHARES = 5000;
 
@@ -32,7 +33,7 @@ export class Shares {
   private host: Buffer = Buffer.alloc(0);
   private readonly facts: Omit<LogFacts, "sources"> = {
     kind: "text",
-    table: false,
+    toolOutput: false,
     journalEnd: null,
     journalOffsetMinutes: null,
   };
@@ -114,7 +115,12 @@ export class Shares {
     if (this.current.source.lines > 2000 || head.payload === "klog") return;
     const opening = bytes.toString("latin1", start, Math.min(end, start + 100));
     if (ANSIBLE.test(opening)) facts.kind = "ansible";
-    else if (TABLE_HEADING.test(opening)) facts.table = true;
+    else if (OC_HEADING.test(opening)) facts.toolOutput = true;
+    else if (facts.kind === "text" && (head.level !== Level.unstated || GO_PANIC.test(opening))) {
+      // Someone's notes may quote such a line too.
+      if (/\.log(?:\.gz)?$/.test(this.path)) facts.kind = "log";
+      else facts.toolOutput = true;
+    }
   }
 
   private share(key: string, identity: Partial<SourceIdentity>): Share {

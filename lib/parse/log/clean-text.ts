@@ -6,6 +6,6 @@ const CONTROL = /[\x00-\x08\x0a-\x1f\x7f]/g;
 export function cleanText(line: string): string {
   return line
     .replace(ANSI_SEQUENCE, "")
-    .replace(/^\0+|\r$/g, "")
+    .replace(/^\0+|\r\r?$/g, "")
     .replace(CONTROL, (found) => (found === "\x7f" ? "\u2421" : String.fromCharCode(0x2400 + found.charCodeAt(0))));
 }
