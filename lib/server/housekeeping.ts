@@ -55,7 +55,7 @@ export class Housekeeper {
   }
 
   async tidy(): Promise<void> {
-    const { catalogue, store, settings, sessions, log } = this.services;
+    const { catalogue, store, settings, sessions, spareRoom, log } = this.services;
     const now = Date.now();
     const steps = [
       () => this.reindexOldFormats(),
@@ -65,6 +65,7 @@ export class Housekeeper {
       () => sessions.forgetExpired(),
       () => collectGarbage(catalogue, store),
       () => store.pruneCache(async (key) => (await stateOfIndex(catalogue, key)) !== null),
+      async () => spareRoom?.keep(),
     ];
     for (const step of steps) await step().catch((error: unknown) => log.warn({ error }, "housekeeping put off"));
   }

@@ -14,6 +14,7 @@ import { Metrics } from "./metrics";
 import type { Settings } from "./settings";
 import type { ArchiveStore } from "./storage/archive-store";
 import { FolderStore } from "./storage/folder-store";
+import { SpareRoom } from "./storage/spare-room";
 import { claimWorkFolder } from "./storage/work-folder";
 
 /** The two stores that hold all state, and what is needed to use them. */
@@ -34,6 +35,8 @@ export interface Services extends Stores {
   uploads: Uploads;
   indexes: IndexPool;
   sessions: Sessions;
+  /** Null where the catalogue is not on this disk. */
+  spareRoom: SpareRoom | null;
   close(): Promise<void>;
 }
 
@@ -76,7 +79,8 @@ export async function openServices(settings: Settings, { log, jobScript, role }:
       : new LocalQueue(stores, runner);
     const [uploads, indexes] = [new Uploads(stores, queue), new IndexPool(stores)];
     const sessions = new Sessions(catalogue, settings);
-    const services: Services = { ...stores, runner, queue, uploads, indexes, sessions, close };
+    const spareRoom = alone ? new SpareRoom(work.dir) : null;
+    const services: Services = { ...stores, runner, queue, uploads, indexes, sessions, spareRoom, close };
     closers.push(
       () => indexes.close(),
       () => queue.close(),

@@ -1,6 +1,7 @@
 import { API_ROOT, type User } from "../../model/api";
 import { ApiError, badRequest, notFound } from "../api-error";
 import { RequestArchives } from "../archives/request-archives";
+import { isDiskFull } from "../disk-full";
 import type { Route } from "../route";
 import type { Services } from "../services";
 import { readSmallBody } from "./bodies";
@@ -40,7 +41,8 @@ export class Dispatcher {
     let response: Response;
     try {
       match = this.match(request);
-      response = await this.run(match, request, user, signal, archives);
+      const matched = match;
+      response = await this.despiteFullDisk(request, () => this.run(matched, request, user, signal, archives));
     } catch (error) {
       response = signal.aborted ? new Response(null, { status: CLIENT_LEFT }) : errorResponse(toApiError(error, log));
     }
@@ -57,6 +59,18 @@ export class Dispatcher {
     const release = (): void => archives.release();
     response.body.pipeTo(writable, { signal }).then(release, release);
     return new Response(readable, response);
+  }
+
+  /** Reading and deleting write a row or two, and are the way out of a full disk. */
+  private async despiteFullDisk({ method }: Request, answer: () => Promise<Response>): Promise<Response> {
+    try {
+      return await answer();
+    } catch (error) {
+      const { spareRoom } = this.services;
+      if (!spareRoom || !isDiskFull(error) || !["GET", "DELETE"].includes(method)) throw error;
+      await spareRoom.giveUp();
+      return answer();
+    }
   }
 
   private match(request: Request): Match {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
@@ -160,6 +161,20 @@ for (const backEnd of BACK_ENDS) {
     });
   });
 }
+
+test("on a disk with no room left, an archive can still be read and deleted", async () => {
+  const api = await startApi();
+  const { id } = await api.upload(smallGather());
+  const { accessLog, spareRoom, workDir } = api.services;
+  expect(existsSync(join(workDir, "spare-room"))).toBe(true);
+  const record = vi.spyOn(accessLog, "record").mockRejectedValue(diskFull());
+  vi.spyOn(spareRoom!, "giveUp").mockImplementation(async () => void record.mockReset());
+  expect((await api.call("PATCH", `/archives/${id}`, { name: "x" })).status).toBe(507);
+  expect((await api.call("GET", `/archives/${id}/coverage`)).status).toBe(200);
+  record.mockRejectedValue(diskFull());
+  await api.json("DELETE", `/archives/${id}`);
+  expect(await storedFiles(api.environment)).toEqual([]);
+});
 
 test("a second server on the same data folder is refused", async () => {
   const first = await startApi();

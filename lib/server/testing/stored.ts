@@ -4,7 +4,9 @@ import { filesUnder } from "../storage/files";
 /** Every file that a server keeps of archives: on its disk, and in its bucket. */
 export async function storedFiles(environment: Environment) {
   const { dataDir, bucket: settings } = readSettings(environment);
-  const local = (await filesUnder(dataDir)).filter((file) => !/^catalogue\.sqlite|^work\/\d+\.lock$/.test(file));
+  const local = (await filesUnder(dataDir)).filter(
+    (file) => !/^catalogue\.sqlite|^work\/\d+(?:\.lock|\/spare-room)$/.test(file),
+  );
   if (!settings) return local;
   const bucket = new (await import("../storage/bucket")).Bucket(settings);
   const inBucket = async (area: string) => (await bucket.list(area)).map(({ key }) => `${area}/${key}`);
