@@ -72,6 +72,15 @@ describe("a slow SDN start fails an installer pod", () => {
     expect((await analyse(without(incident().mustGather(), /namespaces\/.*yaml$/))).chains).toEqual([CHAIN]);
   });
 
+  test("from logs that were saved under their pods' names, beside `oc get` output", async () => {
+    const cluster = incident();
+    const files = cluster.looseFiles(["ClusterOperator", "ClusterVersion"]);
+    for (const [path, text] of Object.entries(cluster.mustGather())) {
+      if (path.endsWith("current.log")) files[`${path.split("/").at(-5)}.log`] = text;
+    }
+    expect((await analyse(files)).chains).toEqual([CHAIN]);
+  });
+
   test("while the operator only reports progress", async () => {
     const cluster = incident();
     const operator = cluster.operator("kube-scheduler").condition("Degraded", false, 0);

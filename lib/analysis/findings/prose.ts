@@ -15,7 +15,8 @@ const MOST_SIDE_EFFECTS = 4;
 /** One sentence that could be pasted into a case: what is broken, and why. */
 export function titleOf({ chain, others }: Story, path: readonly Chain[], cluster: Cluster): string {
   const { rule, details } = chain.signal;
-  const words = rule.evidenceEnds && details.lastWords ? `: ${shortened(details.lastWords, LONGEST_QUOTE.title)}` : "";
+  const said = rule.evidenceEnds ? shortened(details.lastWords ?? details.lastLine ?? "", LONGEST_QUOTE.title) : "";
+  const words = said && (details.lastWords ? `: ${said}` : `; its last line is "${said}"`);
   const more = others.length > 0 ? ` (${counted(others.length, "similar case")} folded in)` : "";
   const cause = `${describeChain(chain, cluster)}${words}${more}`;
   return capitalised(
@@ -110,7 +111,7 @@ function howItEnded({ details: { lastWords, lastLine, container, exitCode, resta
   const exit = exitCode ? `${subject} exited with code ${exitCode}${after}. ` : "";
   const quoted = `"${shortened(lastWords ?? lastLine ?? "", LONGEST_QUOTE.explanation)}".`;
   if (lastWords) return `${exit}Its last fatal message is ${quoted}`;
-  return lastLine ? `${exit}It logged no error; its last line is ${quoted}` : exit.trim() || null;
+  return lastLine ? `${exit}It marked no line as an error; its last is ${quoted}` : exit.trim() || null;
 }
 
 export function endOfEvidence(root: Signal, cluster: Cluster): string | null {

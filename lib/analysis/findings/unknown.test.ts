@@ -101,6 +101,14 @@ describe("a failure that no rule knows", () => {
     });
   });
 
+  test("of a bootstrap machine that left only its console ends on that", async () => {
+    const console =
+      "[  4.1] ignition[801]: GET https://assets.lab/bootstrap.ign: attempt #9\n[  4.2] ignition[801]: GET error: 403 Forbidden\n";
+    const [finding] = (await analyse({ "log-bundle-20250304120000/serial/lab-bootstrap-serial.log": console }))
+      .findings;
+    expect(finding).toMatchObject({ severity: "critical", title: expect.stringContaining("403 Forbidden") });
+  });
+
   test("of a bootstrap follows a control plane container that only its log describes", async () => {
     const cluster = new Scenario();
     cluster

@@ -50,7 +50,17 @@ export const installerFailed: SignalRule = {
       lag: 3 * MINUTE,
       confidence: "high",
       because: "its message is about the revision that this pod installs",
-      when: reportsInstaller,
+      when: (cause, effect) =>
+        cause.object?.namespace === `openshift-${effect.object?.name}` && reportsInstaller(cause, effect),
+    },
+    {
+      // A log that was saved under the pod's name does not say which namespace it is from.
+      effect: ["operator-failure"],
+      via: "cluster",
+      timing: "while",
+      confidence: "medium",
+      because: "its message is about the revision that this pod installs",
+      when: (cause, effect) => cause.object?.namespace === null && reportsInstaller(cause, effect),
     },
   ],
   sameCause: (s) => (s.ongoing ? `${s.object?.namespace}/${s.node}` : null),
@@ -96,8 +106,7 @@ function superseded({ object, node, end }: Sighting, cluster: Cluster): boolean 
 }
 
 function reportsInstaller(cause: Signal, effect: Signal): boolean {
-  if (cause.object?.namespace !== `openshift-${effect.object?.name}` || (effect.ongoing && !cause.ongoing))
-    return false;
+  if (!cause.object || (effect.ongoing && !cause.ongoing)) return false;
   const stated = /(?:failing on|achieved new) revision (\d+)/.exec(effect.message)?.[1];
   if (stated) return Number(stated) === parseRevisionPod(cause.object.name)?.revision;
   return /NodeInstaller(?:Degraded|Failing|_InstallerPodFailed)/.test(`${effect.details.reason} ${effect.message}`);

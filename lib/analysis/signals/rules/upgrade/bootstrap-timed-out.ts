@@ -13,6 +13,7 @@ const POD_STATUS = /Pod Status:\s*(?:\S{1,63}\/)?(?<waitsFor>\S{1,63})\s+(?:Does
 const BOOTKUBE = { kind: "SystemdUnit", namespace: null, name: "bootkube" };
 /** In the reverse of the order in which they run. */
 const UNITS = ["bootkube", "release-image", "node-image-pull"];
+const CONSOLE = /\bserial\/[^/]*bootstrap[^/]*$/;
 const FINISHED = "bootkube.service complete";
 /** bootkube gives each attempt twenty minutes. */
 const ATTEMPT = 20 * MINUTE;
@@ -88,17 +89,19 @@ async function read(cluster: Cluster, lines: readonly LogRun[]): Promise<Sightin
 
 /** bootkube never got as far as waiting for pods, so the end of its journal, or of the unit before it, is all there is. */
 async function stoppedEarlier({ snapshot }: Cluster): Promise<Sighting[]> {
-  const journals = UNITS.flatMap((name) =>
-    snapshot.sources.filter(({ unit, last, historic }) => unit === name && last !== null && !historic),
-  );
-  const [source] = journals;
+  const sources = snapshot.sources.filter(({ historic, lines }) => !historic && lines > 0);
+  const journals = UNITS.flatMap((name) => sources.filter(({ unit, last }) => unit === name && last !== null));
+  // The installer saves the machines' consoles when it cannot even log in.
+  const source =
+    journals[0] ??
+    (sources.some(({ kind }) => kind === "journal") ? undefined : sources.find(({ path }) => CONSOLE.test(path)));
   if (!source) return [];
   const tail = (await tailsOf(snapshot.logs, [source])).get(source.id) ?? [];
   // systemd only reports that the unit failed.
   const words = lastWordsInLog(tail.filter(({ text }) => !text.includes(" systemd[1]: ")));
   const [last] = words;
   if (!last) return [];
-  const object = { ...BOOTKUBE, name: source.unit ?? BOOTKUBE.name };
+  const object = { ...BOOTKUBE, name: source.unit ?? "console" };
   const state = { object, node: source.node, start: last.start, end: null, ongoing: true };
   return [
     {

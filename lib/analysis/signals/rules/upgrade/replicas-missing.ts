@@ -16,6 +16,9 @@ export const replicasMissing: SignalRule = {
     { words: "available replica(s)", in: ["status"], details: { on: "masters" } },
     { words: "is not available (awaiting", in: ["status"] },
     { words: "available node-resolver pods", in: ["status"] },
+    { words: "available dns pods", in: ["status"] },
+    { words: "unavailable nodes", in: ["status"], pattern: /got \d+ unavailable nodes/ },
+    { words: "is not ready. status: (desired", in: ["status"] },
   ],
   causes: [
     {
