@@ -148,7 +148,7 @@ test("a finding's page shows its chain, and leads to it on the timeline", async 
   await expect(page.getByRole("region", { name: finding.peers.title })).toContainText("harbor-worker-0");
   await expect(page.getByRole("region", { name: "Next steps" })).toContainText(finding.commands[0].command);
   const small = await rangeOf(page.getByRole("region", { name: "Timeline of the chain" }));
-  expect(small.from).toBeLessThan(Date.parse(finding.chain[0].gap.start));
+  expect(small.from).toBeLessThan(Date.parse(finding.chain[0].gaps[0].start));
   expect(small.length).toBeLessThan(60_000);
 
   const { line } = finding.chain[0].evidence[0];

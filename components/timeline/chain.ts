@@ -31,8 +31,8 @@ function rangeBetween(start: string | null | undefined, end: Micros | null): Tim
   return from === null ? null : { from, to: Math.max(from, end ?? from) };
 }
 
-function gapsOf({ gap }: ChainLink): TimeRange[] {
-  return (gap ? [gap] : []).flatMap(({ start, end }) => rangeBetween(start, parseTime(end)) ?? []);
+function gapsOf({ gaps }: ChainLink): TimeRange[] {
+  return gaps.flatMap(({ start, end }) => rangeBetween(start, parseTime(end)) ?? []);
 }
 
 export function drawChain({ chain, severity }: DetailedFinding, collectedAt: Micros | null): DrawnChain {

@@ -60,11 +60,12 @@ describe("a drawn chain", () => {
       node: "a",
       start: start === null ? null : time(start),
       causedBy,
+      gaps: [],
     },
     ...rest,
   });
   const chain = [
-    link("sdn", 0, null, { end: time(20), gap: { start: time(2), end: time(17) } }),
+    link("sdn", 0, null, { end: time(20), gaps: [{ start: time(2), end: time(17) }] }),
     link("installer", 10, 0, { end: time(25), failedAt: time(25) }),
     link("untimed", null, 1),
     link("operator", 1000, 1, { ongoing: true }),

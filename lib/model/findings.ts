@@ -11,8 +11,8 @@ export interface ChainLink extends Link {
   confidence: Confidence;
   /** Still so when the archive was collected. */
   ongoing: boolean;
-  /** The part of the interval that did the harm, such as the silence within a slow start. */
-  gap: { start: string; end: string } | null;
+  /** The parts of the interval that did the harm, such as the silence within a slow start; in time order. */
+  gaps: { start: string; end: string }[];
   /** The moment of failure within the interval, such as a pod's fatal line. */
   failedAt: string | null;
 }

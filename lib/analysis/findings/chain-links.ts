@@ -42,6 +42,10 @@ function worthShowing(effects: readonly Chain[]): Chain[] {
   });
 }
 
+export function labelOf(signal: Signal): string {
+  return signal.rule.label?.(signal) ?? signal.rule.name;
+}
+
 /** Whether the like signals are further episodes of the same object, rather than other objects. */
 export function isRepeated({ signal, alike }: Pick<Chain, "signal" | "alike">): boolean {
   return alike.length > 0 && alike.every(({ object }) => object?.name === signal.object?.name);
@@ -65,11 +69,12 @@ function whyLinked({ edge }: Chain, shownCause: Signal | null): string | null {
 
 function toLink(chain: Chain, causedBy: number | null, why: string | null, cluster: Cluster): ChainLink {
   const { signal, edge, alike } = chain;
-  const { message, count, gap } = signal;
+  const { message, count } = signal;
   // A root stands for all its episodes, so it spans them.
   const spanned = causedBy === null ? [signal, ...alike] : [signal];
   const times = (pick: (signal: Signal) => Micros | null): Micros[] =>
     spanned.flatMap((one) => pick(one) ?? []).sort((a, b) => a - b);
+  const gaps = spanned.flatMap(({ gap, node }) => (gap && node === signal.node ? gap : []));
   const ongoing = spanned.some((one) => one.ongoing);
   const repeats = count >= 10 ? ` (reported ${counted(count, "time")})` : "";
   const evidence = [signal, ...alike.slice(0, MOST_EVIDENCE)].flatMap((one) =>
@@ -84,11 +89,13 @@ function toLink(chain: Chain, causedBy: number | null, why: string | null, clust
     causedBy,
     evidence: distinctEvidence(evidence).slice(0, MOST_EVIDENCE),
     signal: signal.rule.id,
-    label: signal.rule.name,
+    label: labelOf(signal),
     why,
     confidence: edge?.confidence ?? "high",
     ongoing,
-    gap: gap ? { start: formatTime(gap.start), end: formatTime(gap.end) } : null,
+    gaps: gaps
+      .sort((a, b) => a.start - b.start)
+      .map(({ start, end }) => ({ start: formatTime(start), end: formatTime(end) })),
     failedAt: formatTimeOrNull(signal.failedAt),
   };
 }

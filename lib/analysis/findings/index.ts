@@ -1,5 +1,6 @@
 import type { DetailedFinding } from "../../model/findings";
 import type { Snapshot } from "../../model/snapshot";
+import { NETWORK_START_FRAGMENTS } from "../facts";
 import { COMMON_LINKS } from "../links/common-links";
 import { linkRulesOf, linkSignals } from "../links/link-signals";
 import { Cluster } from "../signals/cluster";
@@ -15,7 +16,7 @@ import { present } from "./present";
 /** Each costs one scan of a node's logs, so only the most important unexplained findings get their messages. */
 const MOST_CONTEXT_QUERIES = 6;
 
-export const FINDING_FRAGMENTS: readonly string[] = logFragmentsOf(RULES);
+export const FINDING_FRAGMENTS: readonly string[] = [...logFragmentsOf(RULES), ...NETWORK_START_FRAGMENTS];
 
 /** Signals, links, chains: the findings of one cluster, the most important first. */
 export async function findFindings(

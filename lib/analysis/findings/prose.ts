@@ -3,7 +3,7 @@ import { lower } from "../links/link-signals";
 import type { Cluster } from "../signals/cluster";
 import type { Signal } from "../signals/signal";
 import { capitalised, counted, moment, roughly, sentence, shortened } from "../signals/wording";
-import { describeChain, isRepeated } from "./chain-links";
+import { describeChain, isRepeated, labelOf } from "./chain-links";
 import { type Chain, gravest, gravity, isSerious, members, weakestLink } from "./chains";
 import type { Story } from "./fold";
 
@@ -15,7 +15,9 @@ const MOST_SIDE_EFFECTS = 4;
 /** One sentence that could be pasted into a case: what is broken, and why. */
 export function titleOf({ chain, others }: Story, path: readonly Chain[], cluster: Cluster): string {
   const { rule, details } = chain.signal;
-  const said = rule.evidenceEnds ? shortened(details.lastWords ?? details.lastLine ?? "", LONGEST_QUOTE.title) : "";
+  const said = rule.evidenceEnds
+    ? shortened(details.priorError ?? details.lastWords ?? details.lastLine ?? "", LONGEST_QUOTE.title)
+    : "";
   const words = said && (details.lastWords ? `: ${said}` : `; its last line is "${said}"`);
   const more = others.length > 0 ? ` (${counted(others.length, "similar case")} folded in)` : "";
   const cause = `${describeChain(chain, cluster)}${words}${more}`;
@@ -50,7 +52,7 @@ export function confidenceOf(path: readonly Chain[]): { confidence: Confidence; 
       : "It is not linked to any further harm."
     : links === "high"
       ? "Each later step is tied by a shared node, ownership, a quoted name or a known dependency, and fits in time."
-      : `The weakest step is the one to "${weakest.signal.rule.name}": ${weakest.edge.why()}.`;
+      : `The weakest step is the one to "${labelOf(weakest.signal)}": ${weakest.edge.why()}.`;
   return { confidence: lower(links, rootConfidence), confidenceReason: `${ofRoot} ${ofLinks}` };
 }
 
@@ -105,12 +107,15 @@ function otherOccurrences(chain: Chain): string | null {
   return times.length > 0 ? `This happened at ${list(times)}.` : null;
 }
 
-function howItEnded({ details: { lastWords, lastLine, container, exitCode, restarts } }: Signal): string | null {
+function howItEnded({
+  details: { lastWords, lastLine, priorError, container, exitCode, restarts },
+}: Signal): string | null {
   const subject = container ? `Container ${container}` : "It";
   const after = Number(restarts) > 0 ? ` after ${counted(Number(restarts), "restart")}` : "";
   const exit = exitCode ? `${subject} exited with code ${exitCode}${after}. ` : "";
   const quoted = `"${shortened(lastWords ?? lastLine ?? "", LONGEST_QUOTE.explanation)}".`;
-  if (lastWords) return `${exit}Its last fatal message is ${quoted}`;
+  const prior = priorError ? ` The error before that is "${shortened(priorError, LONGEST_QUOTE.explanation)}".` : "";
+  if (lastWords) return `${exit}Its last fatal message is ${quoted}${prior}`;
   return lastLine ? `${exit}It marked no line as an error; its last is ${quoted}` : exit.trim() || null;
 }
 

@@ -45,6 +45,7 @@ describe.skipIf(!hasSamples)("on the samples", () => {
   test("gcp is quiet, and nine of its ten installers failed while the only API server restarted", async () => {
     const findings = await findingsOf("gcp-4.18-ovn");
     expectQuiet(findings);
+    expect(findings.find(({ chain }) => chain[0].signal === "api-unavailable").chain[0].gaps).toHaveLength(5);
     const installers = findings.flatMap(({ chain, status }) => {
       const failed = chain.filter(({ signal, object }) => signal === "installer-failed" && object.kind === "Pod");
       return failed.length > 0 ? [[chain[0].signal, status, failed.length]] : [];

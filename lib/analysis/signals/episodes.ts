@@ -23,10 +23,11 @@ interface Episode {
   end: Micros | null;
   count: number;
   /** The earliest sighting of each standing. */
-  firsts: Partial<Record<Standing, Sighting>>;
+  firsts: Record<Standing, Sighting | undefined>;
   last: Sighting;
-  names: Map<string, ObjectRef>;
-  quotedBy: Set<string>;
+  /** Absent while empty: most sightings have neither. */
+  names?: Map<string, ObjectRef>;
+  quotedBy?: Set<string>;
 }
 
 /** Joins sightings into signals as they stream by, so that memory follows episodes, not lines. */
@@ -35,20 +36,24 @@ export class Episodes {
 
   add(rule: SignalRule, sighting: Sighting, standing: Standing, quotedBy: ObjectRef | null = null): void {
     const { object, node, start, details } = sighting;
-    const distinct = rule.distinctBy?.map((name) => details?.[name]) ?? [];
-    const key = [rule.id, object ? refKey(object) : node, start === null, ...distinct].join("|");
-    const series = this.series.get(key) ?? { rule, episodes: [] };
-    this.series.set(key, series);
+    let key = `${rule.id}|${object ? refKey(object) : node}|${start === null}`;
+    for (const name of rule.distinctBy ?? []) key += `|${details?.[name]}`;
+    let series = this.series.get(key);
+    if (!series) {
+      series = { rule, episodes: [] };
+      this.series.set(key, series);
+    }
     const episode: Episode = {
       start,
       ownStart: standing === "relayed" || start === null ? Number.POSITIVE_INFINITY : start,
       end: sighting.ongoing ? Number.POSITIVE_INFINITY : (sighting.end ?? start),
       count: sighting.count ?? 1,
-      firsts: { [standing]: sighting },
+      firsts: { read: undefined, seen: undefined, relayed: undefined },
       last: sighting,
-      names: new Map(sighting.names?.map((name) => [refKey(name), name])),
-      quotedBy: new Set(quotedBy ? [refKey(quotedBy)] : []),
+      names: sighting.names && new Map(sighting.names.map((name) => [refKey(name), name])),
+      quotedBy: quotedBy ? new Set([refKey(quotedBy)]) : undefined,
     };
+    episode.firsts[standing] = sighting;
     append(series.episodes, episode, rule);
   }
 
@@ -82,8 +87,14 @@ function append(episodes: Episode[], next: Episode, rule: SignalRule): void {
     const [held, offered] = [open.firsts[standing], next.firsts[standing]];
     if (offered && (!held || outranks(offered, held))) open.firsts[standing] = offered;
   }
-  for (const [key, name] of next.names) if (open.names.size < MOST_NAMES) open.names.set(key, name);
-  for (const key of next.quotedBy) open.quotedBy.add(key);
+  if (next.names) {
+    open.names ??= new Map();
+    for (const [key, name] of next.names) if (open.names.size < MOST_NAMES) open.names.set(key, name);
+  }
+  if (next.quotedBy) {
+    open.quotedBy ??= new Set();
+    for (const key of next.quotedBy) open.quotedBy.add(key);
+  }
 }
 
 function outranks(offered: Sighting, held: Sighting): boolean {
@@ -112,9 +123,9 @@ function toSignal(rule: SignalRule, episode: Episode, cluster: Cluster): Signal 
     count: episode.count,
     impact: main.impact ?? rule.impact,
     details: Object.assign({}, ...witnesses.toReversed().map(({ details }) => details), main.details),
-    names: [...episode.names.values()],
+    names: [...(episode.names?.values() ?? [])],
     tags: new Set([rule.id, ...(rule.traits ?? [])]),
-    quotedBy: episode.quotedBy,
+    quotedBy: episode.quotedBy ?? new Set(),
     evidence: () => distinctEvidence(witnesses.flatMap((sighting) => sighting.evidence())).slice(0, MOST_EVIDENCE),
   };
 }

@@ -3,8 +3,9 @@ import { type Resource, refOf } from "../../model/resources";
 import { MINUTE } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
 import type { ContainerRun } from "../facts";
+import { excerpt } from "./matcher";
 import { fromLogLine, statusOf } from "./observations";
-import type { Observation } from "./signal";
+import type { Details, Observation } from "./signal";
 
 const KLOG_HEADER = /^[IWEF]\d{4} [\d:.]{8,15} +\d+ [^\]\s]{1,100}\] /;
 const FATAL =
@@ -73,6 +74,16 @@ export function finality(words: Observation | undefined): number {
   return words ? Math.max(0, FINALITIES.indexOf(words.reason)) : -1;
 }
 
+/** What a finding quotes: `lastWords` if they report an error and `lastLine` if not, and the error behind vague ones. */
+export function wordDetails([last, before]: readonly Observation[], deliberate = false): Details {
+  if (!last) return {};
+  return {
+    [deliberate || finality(last) > 0 ? "lastWords" : "lastLine"]: excerpt(last.text),
+    ...(before?.reason === EXPLANATION && { priorError: excerpt(before.text) }),
+  };
+}
+
+const EXPLANATION = "PriorError";
 const FINALITIES = [null, "LastError", "FatalError"];
 
 function choose(all: readonly Line[]): Observation[] {
@@ -88,6 +99,9 @@ function choose(all: readonly Line[]): Observation[] {
   const explaining = VAGUE.test(last.whole.slice(-120)) ? before.slice(-PRECEDING_ERRORS).reverse() : [];
   // An error that is not stated to be fatal may not be the reason, so the very last line is shown too.
   const after = fatal ? [] : lines.slice(-1).filter((line) => line !== last);
-  const others = [...explaining, ...after].map(({ observation }) => observation);
+  const others = [
+    ...explaining.map(({ observation }) => ({ ...observation, reason: EXPLANATION })),
+    ...after.map(({ observation }) => observation),
+  ];
   return [{ ...last.observation, reason: FINALITIES[fatal ? 2 : 1] ?? null }, ...others];
 }

@@ -1,6 +1,6 @@
 import type { LogRecord, LogSource } from "../../model/logs";
 import type { Cluster } from "./cluster";
-import { finality, lastWordsInLog, tailsOf } from "./last-words";
+import { finality, lastWordsInLog, tailsOf, wordDetails } from "./last-words";
 import { excerpt } from "./matcher";
 import { exposureOf } from "./pod-failures";
 import type { Sighting } from "./signal";
@@ -54,7 +54,7 @@ function sight(source: LogSource, tail: readonly LogRecord[], ongoing: boolean):
       exposure,
       failedAt: last.start,
       message: excerpt(last.text),
-      details: { container: container ?? "", lastWords: excerpt(last.text), log: source.run ?? "current" },
+      details: { container: container ?? "", log: source.run ?? "current", ...wordDetails(words) },
       evidence: () => words.slice(0, 2).map((line) => line.evidence()),
       quotes: words.map((line) => ({ ...line, ...times, channel: "status", speaker: object })),
     },

@@ -78,14 +78,20 @@ export class Matcher {
     const text = observation.text.slice(Math.max(0, at - REACH), at + REACH);
     const match = signature.pattern?.exec(text);
     if (match === null || signature.unless?.test(text)) return null;
-    const groups = Object.entries(match?.groups ?? {}).filter(([, value]) => value !== undefined);
-    const details: Details = { ...signature.details, ...Object.fromEntries(groups) };
+    const details: Details = { ...signature.details };
+    for (const name in match?.groups) {
+      const value = match.groups[name];
+      if (value !== undefined) details[name] = value;
+    }
     Object.assign(details, signature.derive?.(observation, details, this.cluster));
     if (signature.when?.(observation, details, this.cluster) === false) return null;
     const words = signature.words && observation.text.slice(at, at + signature.words.length);
     const { start, end, count, ongoing } = observation;
+    const { object, node, names } = this.place(rule, observation, text, details);
     return {
-      ...this.place(rule, observation, text, details),
+      object,
+      node,
+      names,
       start,
       end,
       count,

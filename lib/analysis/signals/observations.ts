@@ -12,7 +12,10 @@ import type { Observation } from "./signal";
 const SPARSE_REPEATS = 30 * MINUTE;
 
 export function fromLogRun({ first, lastTime, count }: LogRun): Observation {
-  return { ...fromLogLine(first), end: lastTime, count };
+  const observation = fromLogLine(first);
+  observation.end = lastTime;
+  observation.count = count;
+  return observation;
 }
 
 export function fromLogLine(line: LogRecord): Observation {

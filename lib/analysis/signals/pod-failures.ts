@@ -7,7 +7,7 @@ import { MINUTE, type Micros, SECOND } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
 import { type Container, type ContainerRun, conditionOf, containersOf, parseRevisionPod } from "../facts";
 import type { Cluster } from "./cluster";
-import { finality, lastWordsInLog, lastWordsInStatus, tailsOf } from "./last-words";
+import { finality, lastWordsInLog, lastWordsInStatus, tailsOf, wordDetails } from "./last-words";
 import { excerpt } from "./matcher";
 import type { Observation, Sighting } from "./signal";
 
@@ -102,7 +102,6 @@ function sight({ pod, container, run, state, log }: FailedRun, tail: readonly Lo
   // A termination message that is no copy of the log's end was written on purpose.
   const deliberate = inStatus.length > 0 && !tail.some(({ text }) => text.includes(inStatus[0]?.text ?? ""));
   const words = finality(inStatus[0]) + (deliberate ? 1.5 : 0) > finality(inLog[0]) ? inStatus : inLog;
-  const [last] = words;
   // The log's times are finer than the status's whole seconds.
   const finer = (time: Micros | null | undefined, coarse: Micros | null | undefined): Micros | null =>
     time && (!coarse || Math.abs(time - coarse) < 2 * SECOND) ? time : (coarse ?? null);
@@ -143,7 +142,7 @@ function sight({ pod, container, run, state, log }: FailedRun, tail: readonly Lo
       restarts: String(container.restarts),
       log: run === container.previous ? "previous" : "current",
       ...(run?.exitCode === null || !run ? {} : { exitCode: String(run.exitCode) }),
-      ...(last ? { [finality(last) > 0 || words === inStatus ? "lastWords" : "lastLine"]: excerpt(last.text) } : {}),
+      ...wordDetails(words, words === inStatus),
     },
   };
 }

@@ -138,6 +138,8 @@ export interface SignalRule {
   id: string;
   /** A few words, for a diagram's box. */
   name: string;
+  /** Takes the name's place where one signal can be called something more exact. */
+  label?(signal: Signal): string;
   layer: (typeof LAYERS)[number];
   impact: Impact;
   /** Further tags, through which the signal takes part in other rules' links. */

@@ -9,7 +9,7 @@ const chainLinkSchema = linkSchema.extend({
   why: z.string().nullable().describe("Why it is tied to its cause; null for the root"),
   confidence: findingSchema.shape.confidence,
   ongoing: z.boolean(),
-  gap: z.object({ start: timeSchema, end: timeSchema }).nullable(),
+  gaps: z.array(z.object({ start: timeSchema, end: timeSchema })),
   failedAt: timeSchema.nullable(),
 });
 

@@ -1,7 +1,7 @@
 import { logEvidence } from "../../../../model/evidence";
 import type { LogRecord } from "../../../../model/logs";
 import { type Duration, formatDuration, formatTime, SECOND } from "../../../../model/time";
-import { NETWORK_START_FRAGMENTS, type NetworkStartup, networkStartups } from "../../../facts";
+import { type NetworkStartup, networkStartups } from "../../../facts";
 import type { Cluster } from "../../cluster";
 import { nodeJournal } from "../../commands";
 import { fromLogLine } from "../../observations";
@@ -24,7 +24,6 @@ export const networkPluginSlowStart: SignalRule = {
   describe: (s) => `the ${s.details.plugin} plugin (${who(s)})${on(s)} took ${s.details.took} to start`,
   meaning:
     "The node accepts pods before its network plugin has programmed service addresses, so a pod that starts in that gap cannot reach the API.",
-  logFragments: NETWORK_START_FRAGMENTS,
   pause: 0,
   async read(cluster) {
     const all = (await networkStartups(cluster.snapshot)).filter(({ ready }) => ready !== null);

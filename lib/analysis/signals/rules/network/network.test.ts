@@ -34,7 +34,7 @@ describe("network-plugin-slow-start", () => {
     const { signals, findings } = await analyse(cluster);
     expect(signals("network-plugin-slow-start").map(({ node }) => node)).toEqual(["master-0"]);
     expect(findings).toMatchObject([{ severity: "info", status: "resolved" }]);
-    expect(findings[0].chain[0].gap).toEqual({ start: "2025-03-04T11:23:22Z", end: "2025-03-04T11:23:38Z" });
+    expect(findings[0].chain[0].gaps).toEqual([{ start: "2025-03-04T11:23:22Z", end: "2025-03-04T11:23:38Z" }]);
     expect(findings[0].peers.rows).toMatchObject([
       { node: "master-0", seconds: 18, inChain: true },
       { node: "master-1", seconds: 10, inChain: false },

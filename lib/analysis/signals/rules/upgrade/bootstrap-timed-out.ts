@@ -3,7 +3,7 @@ import type { LogRun } from "../../../../model/logs";
 import { MINUTE } from "../../../../model/time";
 import type { Cluster } from "../../cluster";
 import { run } from "../../commands";
-import { finality, lastWordsInLog, tailsOf } from "../../last-words";
+import { lastWordsInLog, tailsOf, wordDetails } from "../../last-words";
 import { excerpt } from "../../matcher";
 import type { Sighting, SignalRule } from "../../signal";
 
@@ -107,7 +107,7 @@ async function stoppedEarlier({ snapshot }: Cluster): Promise<Sighting[]> {
     {
       ...state,
       message: excerpt(last.text),
-      details: { outcome: "did not finish", [finality(last) > 0 ? "lastWords" : "lastLine"]: excerpt(last.text) },
+      details: { outcome: "did not finish", ...wordDetails(words) },
       evidence: () => words.map((line) => line.evidence()),
       quotes: words.map((line) => ({ ...line, ...state, channel: "status", speaker: object })),
     },

@@ -17,6 +17,7 @@ const isBad = ({ type, status }: { type: string; status: string }): boolean =>
 export const operatorDegraded: SignalRule = {
   id: "operator-degraded",
   name: "Operator unhealthy",
+  label: ({ details }) => `Operator ${details.state}`,
   layer: "operator",
   impact: "fault",
   traits: ["operator-failure", "reports-cause"],

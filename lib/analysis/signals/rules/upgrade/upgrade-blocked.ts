@@ -16,6 +16,10 @@ const blamesNobody = (_: Signal, { names, message }: Signal, cluster: Cluster): 
 export const upgradeBlocked: SignalRule = {
   id: "upgrade-blocked",
   name: "Cluster version blocked",
+  label({ details: { change }, impact }) {
+    if (change === "install") return impact === "outage" ? "Install stuck" : "Install under way";
+    return change ? "Upgrade stuck" : "ClusterVersion failing";
+  },
   layer: "cluster",
   impact: "outage",
   traits: ["reports-cause"],
