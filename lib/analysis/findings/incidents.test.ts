@@ -144,6 +144,11 @@ describe("a CNI binary cannot load", () => {
     expect((await analyse(without(cluster.installerBundle(), /resources\//))).chains).toEqual([CHAIN]);
   });
 
+  test("without the CRI-O journals it is one finding that asks for them", async () => {
+    const { findings } = await analyse(without(incident(["master-0", "master-1"]).installerBundle(), /crio/));
+    expect(findings).toMatchObject([{ severity: "critical", evidenceEnds: expect.stringContaining("CRI-O journal") }]);
+  });
+
   test("but not the sandboxes of another node", async () => {
     const { chains } = await analyse(incident(["master-0"], ["master-1"]).installerBundle());
     expect(chains[0].slice(0, 3)).toEqual(CHAIN.slice(1));
@@ -296,6 +301,14 @@ describe("a failed name lookup stops OVN", () => {
 
   test("without events, and though readiness flaps with every crash", async () => {
     expect((await analyse(without(incident({ unreadySince: 7101 }).mustGather(), /events/))).chains).toEqual([CHAIN]);
+  });
+
+  test("caught running between two crashes", async () => {
+    const cluster = incident();
+    const ovn = cluster.pod("openshift-ovn-kubernetes", "ovnkube-node-x2k4q");
+    for (const container of ovn.containers) container.running(7199);
+    ovn.condition("Ready", true, 7199);
+    expect((await analyse(cluster)).chains).toEqual([CHAIN]);
   });
 
   test("with the pods that it cuts off from the API", async () => {

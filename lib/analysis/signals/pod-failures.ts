@@ -76,7 +76,9 @@ function failedRun(cluster: Cluster, pod: Resource, container: Container): Faile
     const state = restless ? "looping" : logGoesOn && phase !== "Failed" ? "stale" : "ended";
     return { pod, container, run: current, state, log: currentLog };
   }
-  const crashedLately = restless && !container.ready && cluster.isRecent(previous?.end ?? null);
+  // A container without a readiness probe is ready for the moment that it runs.
+  const shortLived = container.restarts >= 5 && (previous?.end ?? 0) - (previous?.start ?? 0) < MINUTE;
+  const crashedLately = restless && (!container.ready || shortLived) && cluster.isRecent(previous?.end ?? null);
   if (waiting?.reason === "CrashLoopBackOff" || (crashedLately && current?.running)) {
     return { pod, container, run: previous, state: "looping", log: previousLog };
   }

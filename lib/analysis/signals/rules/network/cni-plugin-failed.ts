@@ -14,6 +14,8 @@ export const cniPluginFailed: SignalRule = {
   meaning: "The plugin died before it could report an error, which usually means that its binary cannot run at all.",
   signatures: [{ words: "netplugin failed" }],
   refine: whileNamedPodsTroubled,
+  // Every node runs the same plugin.
+  sameCause: () => "",
   evidenceEnds:
     "the plugin's own error is not in the archive. It goes to the node's CRI-O journal, on a line with no log level: collect that journal.",
   advice: ["Search the node's CRI-O journal for lines that start with the plugin's path."],

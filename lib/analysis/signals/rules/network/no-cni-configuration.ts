@@ -44,6 +44,8 @@ export const noCniConfiguration: SignalRule = {
       when: (cause, effect) => cause.ongoing === effect.ongoing && effect.details.silent === undefined,
     },
   ],
+  // Every node runs the same plugin.
+  sameCause: () => "",
   evidenceEnds:
     "nothing shows why the network plugin did not start on this node. Collect the logs of its ovnkube-node or sdn pod and its multus pod, and the node's kubelet and CRI-O journals.",
   advice: ["Find the node's ovnkube-node or sdn pod, and read why it is not running."],

@@ -36,7 +36,9 @@ export const bootstrapTimedOut: SignalRule = {
       timing: "while",
       confidence: "high",
       because: "the control plane that bootkube waits for needs this pod",
-      when: ({ object, ongoing }) => ongoing && CONTROL_PLANE.test(object?.name ?? ""),
+      // A controller that loses its lease exits on purpose, and is started again.
+      when: ({ object, ongoing, tags }) =>
+        ongoing && !tags.has("leader-election-lost") && CONTROL_PLANE.test(object?.name ?? ""),
     },
     {
       cause: ["node-failure", "sandbox-failure", "certificate-invalid", "bootstrap-service-failed"],

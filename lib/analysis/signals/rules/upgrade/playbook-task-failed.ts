@@ -6,6 +6,8 @@ import { fromLogLine } from "../../observations";
 import type { Sighting, SignalRule } from "../../signal";
 
 const FAILURE = /(?:fatal|failed): \[(?<host>[^\]\s]{1,253})[^\]]{0,260}\].{0,200}(?:FAILED!|UNREACHABLE!|=>)/;
+/** A delegated task runs on the second host. */
+const DELEGATE = /(?:fatal|failed): \[\S{1,253} -> (?!localhost)([\w.-]{1,253})/;
 const TASK = /(?:TASK|RUNNING HANDLER) \[(?<task>.{1,300})\]/;
 const NEXT_ENTRY =
   /(?:TASK|PLAY|RUNNING HANDLER) \[|PLAY RECAP|NO MORE HOSTS|(?:^|\| +)(?:ok|changed|skipping|fatal|failed): \[/;
@@ -63,7 +65,7 @@ async function sight({ source, line }: LogRecord, cluster: Cluster): Promise<Sig
     namespace: null,
     name: TASK.exec(title?.text ?? "")?.groups?.task ?? "(unnamed)",
   };
-  const node = cluster.nodeName(host);
+  const node = cluster.nodeName(DELEGATE.exec(head.text)?.[1] ?? host);
   // A playbook's clock is the control host's, in a zone of its own, so its times are not compared with a node's.
   const untimed = { node, start: null, end: null, ongoing: true };
   return [
