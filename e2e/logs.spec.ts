@@ -54,6 +54,7 @@ test("scrolls both ways without a gap, holding a bounded number of lines", async
 test("lines hold still while earlier ones load, and the address keeps the place", async ({ page }) => {
   await page.goto(`${archive}/logs?at=2025-03-04T10:42:00Z&wrap=true`);
   await expect(line(page, 2400)).toBeAttached();
+  await list(page).press("Shift");
   await line(page, 2340).evaluate((row) => row.scrollIntoView());
   await expect(line(page, 2150)).toBeAttached();
   const fromTop = async () => (await line(page, 2340).boundingBox())!.y - (await list(page).boundingBox())!.y;

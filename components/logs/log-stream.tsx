@@ -13,6 +13,7 @@ import { useNotedLines } from "./noted-lines";
 import { filterQuery, type LineRef, LOG_PARAMS, lineKey } from "./params";
 import { seriesColor } from "./source-label";
 import { useFollowSelection, useLineWindow } from "./use-line-window";
+import { useScrollAddress } from "./use-scroll-address";
 
 type LogView = View<typeof LOG_PARAMS>;
 
@@ -24,7 +25,6 @@ export interface LogStreamProps {
   onPosition(time: Micros | null): void;
 }
 
-const SCROLL_PAUSE_MS = 300;
 const PAGE = { limit: 200, maxLength: 2000, highlight: true };
 
 function startOf({ line, at, tail }: LogView): Query {
@@ -92,16 +92,8 @@ export function LogStream({ top, onJump, onLost, onPosition }: LogStreamProps): 
   const [topRow, setTopRow] = useState<string | null>(null);
   const topTime = rows[keys.indexOf(topRow ?? "")]?.time ?? null;
   useEffect(() => onPosition(topTime), [topTime, onPosition]);
-  // The address follows the scrolling, so that a link, a reload and Back all return to the same place.
-  const scrolledTo = selectedKey === null && (source.more.previous || topRow !== keys[0]) ? topRow : null;
-  useEffect(() => {
-    if (topRow === null) return;
-    const { href } = location;
-    const timer = setTimeout(() => {
-      if (location.href === href) setView({ top: LOG_PARAMS.top.read([scrolledTo ?? ""]) }, "replace");
-    }, SCROLL_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [topRow, scrolledTo, setView]);
+  const scrolled = selectedKey === null && (source.more.previous || topRow !== keys[0]);
+  useScrollAddress(scrolled ? topRow : null, opens === "top");
 
   const { opening } = source;
   if (!opening)
