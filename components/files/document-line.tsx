@@ -2,15 +2,17 @@
 
 import type { ReactNode } from "react";
 import { quoteLine } from "@/lib/model/evidence";
-import type { FileLine } from "@/lib/model/explore";
+import type { FileLine, FileObject } from "@/lib/model/explore";
 import { formatCount } from "@/lib/model/format";
 import { LineNotes } from "../logs/noted-lines";
 import { lineKey } from "../logs/params";
 import { AddNoteButton } from "../notes";
-import { CopyButton } from "../ui";
+import { AppLink, CopyButton, useApi, useArchiveId, useLinks } from "../ui";
 
 /** The selected line of a file that is no log, with its notes. */
 export function DocumentLine({ path, line: { line, text } }: { path: string; line: FileLine }): ReactNode {
+  const links = useLinks();
+  const object = useApi<FileObject>(`/archives/${useArchiveId()}/file/object`, { path, line }).data?.object;
   const key = lineKey({ path, line });
   return (
     <section
@@ -23,6 +25,11 @@ export function DocumentLine({ path, line: { line, text } }: { path: string; lin
         <CopyButton size="small" text={`${key}\n${text}`}>
           Copy
         </CopyButton>
+        {object && (
+          <span className="truncate pl-1 text-muted">
+            in {object.kind} <AppLink href={links.resource(object)}>{object.name}</AppLink>
+          </span>
+        )}
       </div>
       <p className="font-mono text-xs leading-5 wrap-anywhere">{text}</p>
       <LineNotes line={{ path, line }} />

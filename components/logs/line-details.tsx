@@ -45,7 +45,7 @@ export function LineDetails({ line, inFile, onClose }: LineDetailsProps): ReactN
   return (
     <section
       aria-label="Selected line"
-      className="flex h-[38%] min-h-36 shrink-0 flex-col border-t border-line-strong bg-panel"
+      className="flex max-h-[38%] min-h-36 shrink-0 flex-col border-t border-line-strong bg-panel"
     >
       <div className="flex shrink-0 items-start gap-1.5 border-b bg-sunken px-3 py-1">
         <div className="flex flex-1 flex-wrap items-center gap-1.5">
@@ -54,7 +54,7 @@ export function LineDetails({ line, inFile, onClose }: LineDetailsProps): ReactN
         <Button variant="ghost" size="small" icon="close" aria-label="Close the selected line" onClick={onClose} />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and must do so from the keyboard */}
-      <div tabIndex={0} className="flex min-h-0 flex-1 flex-col gap-1.5 overflow-y-auto px-3 py-1.5">
+      <div tabIndex={0} className="flex min-h-0 flex-auto flex-col gap-1.5 overflow-y-auto px-3 py-1.5">
         <ErrorNotice error={error} />
         {data && (
           <>

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { formatCount, shortenMiddle } from "@/lib/model/format";
+import { formatCount, shortenMiddle, tellingTail } from "@/lib/model/format";
 import { Icon } from "./icon";
 import { MenuItem, Popover } from "./popover";
 import { MiddleText } from "./text";
@@ -21,7 +21,8 @@ export const ACTIVE_FILTER_CLASS = "border-accent! bg-accent-soft! text-accent!"
 export function MultiSelect(props: MultiSelectProps): ReactNode {
   const { label, values } = props;
   const [first] = values;
-  const chosen = first === undefined ? "" : `: ${values.length > 1 ? values.length : shortenMiddle(first, 22)}`;
+  const chosen =
+    first === undefined ? "" : `: ${values.length > 1 ? values.length : shortenMiddle(first, 22, tellingTail(first))}`;
   return (
     <Popover
       className={chosen && ACTIVE_FILTER_CLASS}

@@ -244,8 +244,13 @@ export const resourceDetailSchema = z.object({
 });
 export type ResourceDetail = z.infer<typeof resourceDetailSchema>;
 
+const objectName = resourceRow.pick({ group: true, kind: true, namespace: true, name: true });
+
+export const fileObjectSchema = z.object({ object: objectName.nullable() });
+export type FileObject = z.infer<typeof fileObjectSchema>;
+
 export const lookupSchema = z.object({
-  resources: z.array(resourceRow.pick({ group: true, kind: true, namespace: true, name: true })),
+  resources: z.array(objectName),
   files: z.array(z.object({ path: text })),
   findings: z.array(z.object({ id: text, title: text })),
 });

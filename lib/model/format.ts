@@ -19,10 +19,10 @@ export function formatBytes(bytes: number): string {
 }
 
 /** Names that differ do so at the end: `…master-0`, `…master-1`. */
-export function shortenMiddle(text: string, length: number): string {
+export function shortenMiddle(text: string, length: number, tail: number = Math.ceil((length - 1) / 2)): string {
   const characters = [...text];
   if (characters.length <= length) return text;
-  const head = Math.floor((length - 1) / 2);
+  const head = Math.max(1, length - 1 - tail);
   return `${characters.slice(0, head).join("")}…${characters.slice(characters.length - (length - 1 - head)).join("")}`;
 }
 

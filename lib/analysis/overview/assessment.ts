@@ -112,8 +112,7 @@ function judge(overview: Overview, findings: readonly DetailedFinding[]): Judgem
     return caveat ? judgement : { ...judgement, detail: `No operator, node or pool was down. ${judgement.detail}` };
   }
 
-  const resolved = findings.filter(({ status }) => status === "resolved").length;
-  const earlier = resolved > 0 ? ` ${countOf(resolved, "earlier problem")} had cleared by then.` : "";
+  const earlier = findings.some(({ status }) => status === "resolved") ? " Earlier problems had cleared by then." : "";
   if (caveat) {
     const detail = `Nothing in it was found to be failing at collection.${earlier} A full must-gather (oc adm must-gather) would tell more.`;
     return {

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Scenario } from "../../analysis/scenario";
 import { indexFiles, type TestIndex } from "../../indexer/testing/index-files";
 import { QueryError } from "../../model/errors";
+import { findFile, objectAt } from "../../store/files/read-file";
 import { lookUp } from "../../store/lookup";
 import { findResource, type ResourceAddress } from "../../store/resources/relatives";
 import { listResources, type ResourceQuery, streamResources } from "../../store/resources/table";
@@ -108,6 +109,15 @@ describe.each(["mustGather", "installerBundle"] as const)("in a %s", (layout) =>
     ]);
     if (layout === "mustGather") expect(pod.logs.sources.map(({ container }) => container)).toEqual(["cart"]);
     expect(load(pod.yaml)).toMatchObject({ kind: "Pod", metadata: { name: "cart-1" } });
+  });
+
+  test("a line of a list names its own object", async () => {
+    const objects = await listResources(built.index, { kind: "Pod" }, { offset: 0, limit: 50 });
+    expect(objects.total).toBe(3);
+    for (const { path, line, name } of objects.resources) {
+      const file = (await findFile(built.index, path))!;
+      expect(await objectAt(built.index, file, line + 2)).toMatchObject({ kind: "Pod", name });
+    }
   });
 
   test("an operator leads to what its message names, and a workload or node to its pods", async () => {

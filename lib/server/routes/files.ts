@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { QueryError } from "../../model/errors";
-import { fileMatchesSchema, filePageSchema, folderSchema } from "../../model/explore";
+import { fileMatchesSchema, fileObjectSchema, filePageSchema, folderSchema } from "../../model/explore";
 import type { ArchiveIndex } from "../../store/archive-index";
 import { listFolder } from "../../store/files/folders";
-import { findFile, readFile, type StoredFile, searchFile } from "../../store/files/read-file";
+import { findFile, objectAt, readFile, type StoredFile, searchFile } from "../../store/files/read-file";
 import { sliceOf } from "../../store/slices";
 import { notFound } from "../api-error";
 import { lineNumber, lineOptions, MOST_ROWS, searchText, sliceQuery, textQuery } from "../explore/queries";
@@ -57,6 +57,16 @@ export const filesRoutes: Route[] = [
     response: fileMatchesSchema,
     handle: async ({ index, query, signal }) =>
       searchFile(index, await requireFile(index, query.path, signal), query, signal),
+  }),
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/file/object",
+    summary: "Name the object that a line of a YAML or JSON file belongs to.",
+    query: z.object({ path: filePath, line: lineNumber }),
+    response: fileObjectSchema,
+    handle: async ({ index, query: { path, line }, signal }) => ({
+      object: await objectAt(index, await requireFile(index, path, signal), line, signal),
+    }),
   }),
   defineArchiveRoute({
     method: "GET",

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { assess, summariseFinding, withoutDismissed } from "../../analysis/overview/assessment";
 import type { DetailedFinding } from "../../model/findings";
+import type { Manifest } from "../../model/manifest";
 import type { Facets, Overview } from "../../model/overview";
+import type { LayoutKind } from "../../model/upload";
 import { reportQuery } from "../report/document";
 import { defineArchiveRoute, type Route } from "../route";
 import { evidenceSchema, findingSchema, timeSchema } from "../schemas";
@@ -80,6 +82,12 @@ const overviewSchema = z.object({
   ),
 });
 
+/** Most gathers have a stray file or two beside them, which does not make them loose files. */
+function layoutsOf({ layouts }: Manifest): LayoutKind[] {
+  const kinds = [...new Set(layouts.filter(({ historic }) => !historic).map(({ kind }) => kind))];
+  return kinds.length > 1 ? kinds.filter((kind) => kind !== "loose") : kinds;
+}
+
 export const overviewRoutes: Route[] = [
   defineArchiveRoute({
     method: "GET",
@@ -97,7 +105,7 @@ export const overviewRoutes: Route[] = [
       return {
         assessment: assess(overview, findings, query.tz),
         findings: findings.map(summariseFinding),
-        layouts: [...new Set(index.manifest.layouts.filter(({ historic }) => !historic).map(({ kind }) => kind))],
+        layouts: layoutsOf(index.manifest),
         ...overview,
       };
     },

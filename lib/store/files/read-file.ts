@@ -1,4 +1,4 @@
-import type { FileContent, FileLine, FileMatches, FilePage } from "../../model/explore";
+import type { FileContent, FileLine, FileMatches, FileObject, FilePage } from "../../model/explore";
 import type { ArchiveIndex } from "../archive-index";
 import { levelName, timeText } from "../log-search/lines";
 import {
@@ -98,6 +98,23 @@ export async function readSegment(
     signal,
   );
   return row ? { line: row.line, text: row.text.replaceAll(NEWLINE, "\n") } : null;
+}
+
+/** The object whose text holds this line. Null between objects, and for a copy that another file supersedes. */
+export async function objectAt(
+  index: ArchiveIndex,
+  file: StoredFile,
+  line: number,
+  signal?: AbortSignal,
+): Promise<FileObject["object"]> {
+  if (file.content !== "document" || !hasText(file)) return null;
+  const [object, another] = await index.database.all<NonNullable<FileObject["object"]>>(
+    `SELECT "group", kind, namespace, name FROM ${index.table("resources")} WHERE path = $path AND segment =
+       (SELECT max(segment) FROM ${segmentsOf(index, file)} WHERE line <= $line AND endLine >= $line) LIMIT 2`,
+    { path: file.path, line },
+    signal,
+  );
+  return object && !another ? object : null;
 }
 
 function hasText(file: StoredFile): boolean {
