@@ -311,7 +311,10 @@ const RULES: Record<string, { fires: Wording[]; misses: Wording[] }> = {
       ["log", "leaderelection lost"],
       ["log", '{"level":"error","logger":"setup","msg":"problem running manager","error":"leader election lost"}'],
     ],
-    misses: [["log", "successfully acquired lease shop/operator-lock"]],
+    misses: [
+      ["log", "successfully acquired lease shop/operator-lock"],
+      ["apiserver", "leader election lost"],
+    ],
   },
   "probe-failing": {
     fires: [

@@ -129,6 +129,50 @@ describe("an API that refuses connections", () => {
   });
 });
 
+describe("the only API server restarting", () => {
+  it("explains refusals at the balancer, unless another master was serving", async () => {
+    const cluster = new Scenario();
+    const server = (node: string) => cluster.pod("openshift-kube-apiserver", `kube-apiserver-${node}`, { node });
+    const { log } = cluster.pod("shop", "cart-x2k4q", { node: "worker-0" }).container("cart");
+    server("master-1").event(4000, "KubeAPIReadyz", "readyz=true");
+    for (const at of [3000, 5000]) {
+      server("master-0")
+        .event(at, "ShutdownInitiated", "Received signal to terminate")
+        .event(at + 90, "KubeAPIReadyz", "readyz=true");
+      log.repeat(at + 10, at + 80, 5, refusal("10.0.9.9"));
+    }
+    const analysis = await analyse(cluster);
+    expect(analysis.signals("api-unavailable").map(({ start }) => start)).toEqual([cluster.clock.micros(3000)]);
+    expect(linksOf(analysis)).toEqual(["api-unavailable > api-refused"]);
+  });
+});
+
+describe("a network stall on a master", () => {
+  it("cuts off its own etcd member and may cut off an aggregated API; one on a worker does neither", async () => {
+    const cluster = new Scenario();
+    for (const [node, at] of Object.entries({ "master-1": 3000, "worker-0": 5000 })) {
+      cluster
+        .node(node)
+        .journal("ovs-vswitchd")
+        .raw(at + 15, say.OVS_STALL);
+      etcdOperatorLog(cluster)
+        .repeat(at, at + 10, 2, memberDown("master-1"))
+        .repeat(at, at + 10, 2, say.DISCOVERY);
+    }
+    const { findings } = await analyse(cluster);
+    const linked = findings.filter(({ chain }) => chain.length > 1);
+    expect(
+      linked.map(({ chain }) => [
+        chain[0]?.node,
+        ...chain
+          .slice(1)
+          .map(({ signal }) => signal)
+          .sort(),
+      ]),
+    ).toEqual([["master-1", "aggregated-api-down", "etcd-member-down"]]);
+  });
+});
+
 describe("a mishandled API shutdown", () => {
   it("explains refusals through the balancer, but not on the loopback address", async () => {
     const cluster = new Scenario();

@@ -1,11 +1,10 @@
 import { MINUTE } from "../../../../model/time";
-import { nodeRef } from "../../cluster";
 import { podsOnNode, run } from "../../commands";
 import { nodeIn } from "../../names";
 import { unlessBrief } from "../../refinements";
 import type { Details, SignalRule, Signature } from "../../signal";
 import { cannot } from "../../wording";
-import { daemonState, fromDaemon, waitsForPool } from "./machine-config-state";
+import { fromDaemon, untilUpdated, waitsForPool } from "./machine-config-state";
 
 /** The message comes only after the daemon or the controller has been patient itself. */
 const OVERDUE = { overdue: "true" };
@@ -36,10 +35,7 @@ export const drainBlocked: SignalRule = {
     { words: "draining failed with" },
   ].map((signature) => ({ ...signature, derive })),
   refine(signal, cluster) {
-    if (signal.node !== null && daemonState(cluster.resource(nodeRef(signal.node))) === "Done") {
-      signal.ongoing = false;
-      signal.end ??= signal.start;
-    }
+    untilUpdated(signal, cluster);
     if (!signal.details.overdue) unlessBrief({ lasting: 10 * MINUTE })(signal, cluster);
   },
   causes: [

@@ -9,7 +9,7 @@ import { excerpt } from "../../matcher";
 import { unlessBrief } from "../../refinements";
 import type { Sighting, SignalRule } from "../../signal";
 import { cannot, on } from "../../wording";
-import { annotationPath, daemonState, fromDaemon } from "./machine-config-state";
+import { annotationPath, daemonState, fromDaemon, untilUpdated } from "./machine-config-state";
 
 const WORDINGS = [
   "marking degraded due to",
@@ -48,10 +48,7 @@ export const machineConfigFailed: SignalRule = {
   read: (cluster) => cluster.nodes.flatMap((node) => annotated(node, cluster)),
   refine(signal, cluster) {
     if (signal.details.annotated) return;
-    if (daemonState(cluster.resource(signal.object)) === "Done") {
-      signal.ongoing = false;
-      signal.end ??= signal.start;
-    }
+    untilUpdated(signal, cluster);
     // The daemon marks itself degraded at any passing API error, and recovers at its next try.
     unlessBrief({ lasting: 5 * MINUTE })(signal, cluster);
   },
@@ -74,9 +71,7 @@ export const machineConfigFailed: SignalRule = {
         ongoing && /failed to update OS/i.test(message) && registry !== undefined && message.includes(`${registry}/`),
     },
   ],
-  sameCause: ({ message }) =>
-    DRIFT.exec(message)?.groups?.file ??
-    message.replace(/^.{0,300}?(?:due to|is reporting): "?|\S{0,99}\d\S{0,99}/g, "").slice(0, 60),
+  sameCause: ({ message }) => DRIFT.exec(message)?.groups?.file ?? errorOf(message),
   advice: [
     "Restore the file that the message names, mend the pull of the OS image, or remove the machine config that cannot apply; the daemon then retries.",
   ],
@@ -87,6 +82,15 @@ export const machineConfigFailed: SignalRule = {
     )`oc get pods -n openshift-machine-config-operator --field-selector spec.nodeName=${node}`,
   ],
 };
+
+/** The daemon's error without who relays it, and without the names that differ from node to node. */
+function errorOf(message: string): string {
+  const error = message.split(/due to: |is reporting: "/).at(-1) ?? "";
+  return error
+    .split(" ", 8)
+    .filter((word) => !/\d/.test(word))
+    .join(" ");
+}
 
 function annotated(node: Resource, cluster: Cluster): Sighting[] {
   const state = daemonState(node);

@@ -1,5 +1,6 @@
 import { type JsonPath, textAt } from "../../../../model/json";
 import type { Resource } from "../../../../model/resources";
+import type { Cluster } from "../../cluster";
 import type { Observation, Signal } from "../../signal";
 
 export function annotationPath(name: "state" | "reason"): JsonPath {
@@ -21,4 +22,11 @@ export function waitsForPool({ object, ongoing, message, details }: Signal, fits
   if (!ongoing || object?.name !== "machine-config") return false;
   const named = /(?:pool|MachineConfigPool) ([\w.-]{1,253}) (?:is not|has not)/.exec(message)?.[1];
   return named ? fits(named) : /pool|Working towards/i.test(`${details.reason} ${message}`);
+}
+
+/** An update's trouble is over, however recent, once the node's daemon calls the update done. */
+export function untilUpdated(signal: Signal, cluster: Cluster): void {
+  if (daemonState(cluster.resource(signal.object)) !== "Done") return;
+  signal.ongoing = false;
+  signal.end ??= signal.start;
 }

@@ -1,5 +1,4 @@
 import type { Evidence } from "../../../../model/contract";
-import { textAt } from "../../../../model/json";
 import type { Resource } from "../../../../model/resources";
 import { MINUTE, parseTime } from "../../../../model/time";
 import { evidenceAt } from "../../../../parse/locate";
@@ -11,6 +10,7 @@ import { lengthOf, whileNodeNotReady } from "../../refinements";
 import { conditionSighting, isNetworkPod } from "../../rule-parts";
 import type { Sighting, SignalRule } from "../../signal";
 import { is, tense, who } from "../../wording";
+import { daemonState } from "./machine-config-state";
 
 /** A planned reboot of a bare-metal machine can take this long. */
 const REBOOTING = 15 * MINUTE;
@@ -91,8 +91,7 @@ function silencedTogether({ nodes }: Cluster): Map<string | null, string> {
 function presentState(node: Resource, cluster: Cluster): Sighting[] {
   const ready = conditionOf(node, "Ready");
   if (!ready || ready.status === "True") return [];
-  const updating =
-    textAt(node.body, "metadata", "annotations", "machineconfiguration.openshift.io/state") === "Working";
+  const updating = daemonState(node) === "Working";
   const joining = node.created !== null && cluster.age(node.created) < REBOOTING;
   const expected = joining || (updating && cluster.age(ready.since) < REBOOTING);
   const sighting = conditionSighting(node, ready);

@@ -37,6 +37,23 @@ describe("kubelet certificates", () => {
   });
 });
 
+describe("an expired certificate", () => {
+  it("explains the webhook that presents it and the node that meets it, and no other webhook", async () => {
+    const cluster = new Scenario();
+    const expired = (limit: string) => say.expiredError("2025-03-04T11:10:00Z", "after", limit);
+    const { log } = cluster.pod("shop", "operator-x2k4q", { node: "worker-0" }).container("manager");
+    log.repeat(4000, NOW, 60, `failed calling webhook "a.example.com": ${expired("2025-03-04T11:00:00Z")}`);
+    log.repeat(4000, NOW, 60, say.webhookError("b.example.com", "b", "policy-system"));
+    const kubelet = cluster.node("worker-1").silent(4040).journal("kubelet");
+    kubelet.repeat(4000, NOW, 30, say.leaseError("worker-1", expired("2025-03-04T11:06:00Z")));
+    expect((await analyse(cluster)).chains).toEqual([
+      ["certificate-invalid", "kubelet-lost-api", "node-down"],
+      ["certificate-invalid", "webhook-down"],
+      ["webhook-down"],
+    ]);
+  });
+});
+
 describe("clock drift", () => {
   const drift = say.etcdSays("prober found high clock drift", { "clock-drift": "4m26.3s", rtt: "15.9ms" });
 

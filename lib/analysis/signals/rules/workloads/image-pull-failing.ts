@@ -17,7 +17,7 @@ const TAILS: readonly [RegExp, string][] = [
   [/pinging (?:container|docker) registry|dial tcp/i, "cannot be reached"],
 ];
 const IMAGE = /[Ii]mage \\{0,7}"(?<image>[\w.:/@-]{1,400})/;
-const MIRROR = /Mirrors also failed: \[(?<mirror>[\w.:-]{1,260})\/(?<error>[^\n]{1,1500}?)(?:\]\)|\]\n|$)/;
+const MIRROR = /Mirrors also failed: \[(?<mirror>[\w.:-]{1,260})\/(?<error>[^\n]{0,1500})/;
 
 export const imagePullFailing: SignalRule = {
   id: "image-pull-failing",
@@ -74,7 +74,8 @@ export const imagePullFailing: SignalRule = {
 function diagnose(text: string): Details {
   const image = IMAGE.exec(text)?.groups?.image;
   const { mirror, error = text } = MIRROR.exec(text)?.groups ?? {};
-  const tail = TAILS.find(([pattern]) => pattern.test(error))?.[1];
+  const [own = ""] = mirror ? error.split("])") : [error];
+  const tail = TAILS.find(([pattern]) => pattern.test(own))?.[1];
   const registry = mirror ?? /^([\w-]{1,63}[.:][\w.:-]{1,253})\//.exec(image ?? "")?.[1];
   const known = Object.entries({ image, mirror, registry, tail }).filter(([, value]) => value !== undefined);
   return Object.fromEntries(known) as Details;

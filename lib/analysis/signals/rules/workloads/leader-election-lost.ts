@@ -3,8 +3,7 @@ import { persistent } from "../../refinements";
 import type { SignalRule } from "../../signal";
 import { cannot, who } from "../../wording";
 
-/** What a controller says as it gives up. */
-const LEASE_LOST = ["failed to renew lease", "leaderelection lost", "leader election lost"];
+const LOST = { lost: "true" };
 
 export const leaderElectionLost: SignalRule = {
   id: "leader-election-lost",
@@ -16,13 +15,17 @@ export const leaderElectionLost: SignalRule = {
   meaning:
     "A controller that cannot renew its lease exits on purpose. Many doing so together point to the API or etcd.",
   signatures: [
-    ...LEASE_LOST.map((words) => ({ words, details: { lost: "true" } })),
+    { words: "failed to renew lease", details: LOST },
+    { words: "leaderelection lost", details: LOST },
+    { words: "leader election lost", details: LOST },
     { words: "error retrieving resource lock" },
   ],
   pause: 2 * MINUTE,
   refine(signal, cluster) {
     // Candidates that do not lead fail to read the lease whenever their own API server restarts.
     if (!signal.details.lost) persistent({})(signal, cluster);
+    // library-go says just this, with no failure before it, whenever an operator is told to stop.
+    return signal.count > 1 || signal.message !== "leader election lost";
   },
   causes: [
     {

@@ -1,4 +1,4 @@
-import { textAt } from "../../../../model/json";
+import { listAt, textAt } from "../../../../model/json";
 import { refOf } from "../../../../model/resources";
 import { MINUTE, parseTime } from "../../../../model/time";
 import { evidenceAt } from "../../../../parse/locate";
@@ -19,13 +19,14 @@ export const podStuckTerminating: SignalRule = {
       const field = ["metadata", "deletionTimestamp"];
       const deadline = parseTime(textAt(pod.body, ...field));
       if (cluster.age(deadline) < 5 * MINUTE) continue;
+      const finalizers = listAt(pod.body, "metadata", "finalizers").join(", ");
       yield {
         object: refOf(pod),
         node: pod.node,
         start: deadline,
         end: null,
         ongoing: true,
-        message: "",
+        message: `due to be gone at ${textAt(pod.body, ...field)}${finalizers ? `, and held by the finalizers ${finalizers}` : ""}`,
         evidence: () => [evidenceAt(pod.origin, field)],
       };
     }

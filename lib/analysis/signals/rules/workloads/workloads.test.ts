@@ -103,6 +103,19 @@ describe("lost leases", () => {
   });
 });
 
+describe("a lease that cannot be read", () => {
+  it("is a fault once that goes on, and follows from the pod's failure to reach the API", async () => {
+    const cluster = new Scenario();
+    const error =
+      'Get "https://172.30.0.1:443/api/v1/namespaces/shop/configmaps/lock": dial tcp 172.30.0.1:443: i/o timeout';
+    const { log } = cluster.pod("shop", "operator-x2k4q", { node: "worker-0" }).container("manager");
+    log.repeat(5000, NOW, 60, `error retrieving resource lock shop/lock: ${error}`);
+    const { chains, findings } = await analyse(cluster);
+    expect(chains).toEqual([["api-service-unreachable", "leader-election-lost"]]);
+    expect(findings[0]).toMatchObject({ severity: "warning", status: "active" });
+  });
+});
+
 describe("a failing image pull", () => {
   it("is told by its tail, once for each registry and cause", async () => {
     const cluster = new Scenario();
