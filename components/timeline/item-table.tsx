@@ -17,7 +17,7 @@ import type { Micros } from "@/lib/model/time";
 import type { DetailedItem, TimelinePage } from "@/lib/model/timeline";
 import { UTC } from "@/lib/model/zone";
 import { lengthText } from "./items";
-import { shortKind } from "./short-kind";
+import { kindLabels } from "./kind-labels";
 
 export interface ItemTableProps {
   items: Paged<TimelinePage, DetailedItem>;
@@ -37,7 +37,8 @@ function hostOf(node: string): string {
   return /[a-z]$/.test(node) ? (node.split(".")[0] as string) : node;
 }
 
-function columnsOf(collectedAt: Micros | null, zone: string): Column<DetailedItem>[] {
+function columnsOf(collectedAt: Micros | null, zone: string, rows: readonly DetailedItem[]): Column<DetailedItem>[] {
+  const kindOf = kindLabels(rows.map(({ object }) => object));
   const sortable: Column<DetailedItem>[] = [
     { id: "start", header: "Start", width: zone === UTC ? 176 : 212, cell: ({ start }) => <TimeText time={start} /> },
     { id: "duration", header: "Length", width: 104, align: "right", cell: (item) => lengthText(item, collectedAt) },
@@ -48,7 +49,7 @@ function columnsOf(collectedAt: Micros | null, zone: string): Column<DetailedIte
       width: "minmax(170px, 2fr)",
       cell: ({ object }) => (
         <span className="flex gap-1.5" title={object.namespace ?? undefined}>
-          <span className="max-w-[45%] shrink-0 truncate text-muted">{shortKind(object.kind)}</span>
+          <span className="max-w-[45%] shrink-0 truncate text-muted">{kindOf(object)}</span>
           <MiddleText text={object.name} />
         </span>
       ),
@@ -86,8 +87,8 @@ function columnsOf(collectedAt: Micros | null, zone: string): Column<DetailedIte
 export function ItemTable({ items, collectedAt, narrow, selectedId, ...table }: ItemTableProps): ReactNode {
   const zone = useZone();
   const columns = useMemo(
-    () => columnsOf(collectedAt, zone).filter(({ id }) => !narrow || !ONLY_WHEN_WIDE.has(id)),
-    [collectedAt, narrow, zone],
+    () => columnsOf(collectedAt, zone, items.rows).filter(({ id }) => !narrow || !ONLY_WHEN_WIDE.has(id)),
+    [collectedAt, narrow, zone, items.rows],
   );
   return (
     <DataTable

@@ -6,10 +6,10 @@ import { withQuery } from "@/lib/model/view";
 import type { LoadedLane } from "./canvas/scene";
 import { tileOf } from "./canvas/viewport";
 
-const ROWS_PER_REQUEST = 16;
+const ROWS_PER_REQUEST = 24;
 /** A tile is two and a half to five views wide, so a bucket is two to four pixels. */
 const TILE_BUCKETS = 1280;
-const TILE_PAUSE_MS = 70;
+const TILE_PAUSE_MS = 120;
 const MOST_KEPT_LANES = 600;
 
 export function timelinePath(archiveId: string, rest = ""): string {

@@ -1,7 +1,6 @@
 import { memo, type ReactNode } from "react";
 import { Button, cx, Icon, MiddleText } from "@/components/ui";
 import type { LaneRow } from "@/lib/model/timeline";
-import { shortKind } from "../short-kind";
 import { ROW_HEIGHT } from "./layout";
 import type { CanvasRow } from "./scene";
 
@@ -13,6 +12,8 @@ export interface RowActions {
 
 interface RowLabelProps extends RowActions {
   row: CanvasRow;
+  /** Shown after a lane's name. */
+  kind: string | null;
   y: number;
   fixed: boolean;
   isPinned: boolean;
@@ -22,10 +23,10 @@ const INDENT = 14;
 
 /** Labels are elements and not drawn, so that they can be focused, read aloud and copied. */
 export const RowLabel = memo(function RowLabel(props: RowLabelProps): ReactNode {
-  const { row, y, fixed, isPinned, onToggle, onPin, onSelectStep } = props;
-  const { type, label, expanded, failing, object, step, more } = row;
+  const { row, kind, y, fixed, isPinned, onToggle, onPin, onSelectStep } = props;
+  const { type, label, expanded, failing, step, more } = row;
   const toggles = expanded !== null && onToggle !== undefined;
-  const note = type === "lane" ? object?.kind : more ? null : row.detail;
+  const note = type === "lane" ? kind : more ? null : row.detail;
   const content = (
     <>
       {toggles && <Icon name={type === "more" ? "plus" : expanded ? "down" : "right"} className="size-3 text-muted" />}
@@ -42,7 +43,9 @@ export const RowLabel = memo(function RowLabel(props: RowLabelProps): ReactNode 
         </span>
       )}
       <MiddleText text={label} />
-      {note && <span className="ml-auto shrink-0 pl-1 text-[11px] font-normal text-muted">{shortKind(note)}</span>}
+      {note && (
+        <span className="ml-auto max-w-[45%] shrink-0 truncate pl-1 text-[11px] font-normal text-muted">{note}</span>
+      )}
     </>
   );
   const layout = "flex h-full min-w-0 flex-1 items-center gap-1 pr-1.5 text-left";

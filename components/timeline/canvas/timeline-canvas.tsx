@@ -6,6 +6,7 @@ import { cx, useThemeColors, useZone } from "@/components/ui";
 import { formatTime, type Micros, SECOND } from "@/lib/model/time";
 import { type Mark, overlaps, padRange, type TimeRange } from "@/lib/model/timeline";
 import { wallClock, zoneLabel } from "@/lib/model/zone";
+import { kindLabels } from "../kind-labels";
 import { markAt, stepAt } from "./hits";
 import { boxesOf, HISTOGRAM_HEIGHT, placeRows, ROW_HEIGHT, RULER_HEIGHT } from "./layout";
 import { noteAt, paint } from "./paint";
@@ -82,6 +83,7 @@ export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
   );
 
   const { pointer, draftSpan, handlers } = useGestures({ ...props, canvas, scroller, width, top, onClick, onKey });
+  const kindOf = useMemo(() => kindLabels(rows.map(({ object }) => object)), [rows]);
   const scale = scaleOf(range, width);
   const fixed = placed.filter((place) => place.pinned).length;
   const steps = useMemo(
@@ -217,6 +219,7 @@ export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
                   <RowLabel
                     key={`${position < pinned} ${row.parent} ${row.id} ${row.type === "lane" && row.parent === null ? position : ""}`}
                     row={row}
+                    kind={row.object && kindOf(row.object)}
                     y={y}
                     fixed={stays}
                     isPinned={props.pins?.includes(row.id) ?? false}

@@ -58,9 +58,9 @@ function fromEvents(context: TimelineContext): Report[] {
   });
 }
 
-async function fromLogs({ snapshot }: TimelineContext): Promise<Report[]> {
+async function fromLogs(context: TimelineContext): Promise<Report[]> {
   const reports: Report[] = [];
-  for await (const { first: line } of snapshot.logs.matches(FRAGMENTS)) {
+  for (const line of await context.rareLines(FRAGMENTS)) {
     const { node, kind, container } = line.source;
     const step = LOG_STEPS.find(([fragment]) => line.message.includes(fragment))?.[1];
     if (!step || node === null || line.time === null) continue;

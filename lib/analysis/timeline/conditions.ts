@@ -1,21 +1,12 @@
-import type { Evidence, ObjectRef } from "../../model/contract";
+import type { ObjectRef } from "../../model/contract";
 import type { Resource } from "../../model/resources";
-import { type Micros, SECOND } from "../../model/time";
+import { SECOND } from "../../model/time";
 import type { Tone } from "../../model/timeline";
-import { conditionEvidence, conditionsOf } from "../facts";
+import { conditionEvidence, conditionsOf, type OperatorTransition } from "../facts";
 import { type Draft, groupBy, sentence } from "./draft";
 
-/** A condition taking a status. */
-export interface Change {
-  type: string;
-  status: string;
-  time: Micros;
-  reason: string | null;
-  message: string;
-  /** As the final state has it. */
-  current: boolean;
-  evidence: Evidence;
-}
+/** A condition of any object taking a status. */
+export type Change = Omit<OperatorTransition, "operator">;
 
 /** The tones of a condition's True and False. */
 export type ConditionTones = Readonly<Record<string, readonly [whenTrue: Tone, whenFalse: Tone]>>;

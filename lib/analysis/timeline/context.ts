@@ -1,4 +1,5 @@
 import type { Evidence, ObjectRef } from "../../model/contract";
+import type { LogRecord } from "../../model/logs";
 import type { ClusterEvent, Resource } from "../../model/resources";
 import type { Snapshot } from "../../model/snapshot";
 import type { Micros } from "../../model/time";
@@ -19,6 +20,7 @@ export class TimelineContext {
   readonly collectedEvents = { namespaces: new Set<string | null>(), oldest: Infinity, newest: -Infinity };
   private readonly eventsByReason = new Map<string | null, ClusterEvent[]>();
   private readonly historyByType: Map<string, Resource[]>;
+  private search: { fragments: string[]; lines: Promise<LogRecord[]> } | null = null;
 
   constructor(readonly snapshot: Snapshot) {
     // One pass for all of it: half a million events do not fit a cache, so each pass costs as much as the last.
@@ -49,6 +51,16 @@ export class TimelineContext {
       .sort((a, b) => a.time - b.time);
   }
 
+  /**
+   * The lines that hold one of these fragments, for messages too rare to need streaming. Builders start together, and
+   * those that ask together share one query, which costs far more than its few rows.
+   */
+  async rareLines(fragments: readonly string[]): Promise<LogRecord[]> {
+    this.search ??= { fragments: [], lines: Promise.resolve().then(() => this.runSearch()) };
+    this.search.fragments.push(...fragments);
+    return (await this.search.lines).filter(({ text }) => fragments.some((fragment) => text.includes(fragment)));
+  }
+
   /** Insights archives drop an event's object, which leaves its namespace. */
   objectOf({ object, namespace }: ClusterEvent): ObjectRef {
     if (!object) return { kind: "Namespace", namespace, name: namespace ?? "unknown" };
@@ -63,6 +75,14 @@ export class TimelineContext {
     if (host !== null) return host;
     const podNode = object.kind === "Pod" ? this.pod(object.namespace, object.name)?.node : null;
     return podNode ?? (event.reporter === "kubelet" ? event.node : null);
+  }
+
+  private async runSearch(): Promise<LogRecord[]> {
+    const fragments = this.search?.fragments ?? [];
+    this.search = null;
+    const lines: LogRecord[] = [];
+    for await (const { first } of this.snapshot.logs.matches(fragments)) lines.push(first);
+    return lines;
   }
 
   private note(event: ClusterEvent): void {

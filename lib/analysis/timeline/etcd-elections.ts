@@ -20,10 +20,10 @@ interface RaftLine {
 /** Each etcd leader election as each member saw it, from losing the old leader to learning the new. */
 export const etcdElections: Builder = {
   logFragments: FRAGMENTS,
-  async build({ snapshot }): Promise<Draft[]> {
+  async build(context): Promise<Draft[]> {
     const drafts: Draft[] = [];
     const lostBySource = new Map<number, RaftLine>();
-    for await (const { first: line } of snapshot.logs.matches(FRAGMENTS)) {
+    for (const line of await context.rareLines(FRAGMENTS)) {
       const match = RAFT.exec(line.message);
       if (!match || line.time === null) continue;
       const raft = { line, time: line.time, leader: match[2] as string, term: match[3] as string };

@@ -60,7 +60,7 @@ async function sightingsOf(context: TimelineContext): Promise<Sighting[]> {
   for (const { event, time, evidence } of context.occurrences(["Rebooted"])) {
     add(context.nodeOf(event), time, event.message, evidence, true);
   }
-  for await (const { first: line } of context.snapshot.logs.matches(FRAGMENTS)) {
+  for (const line of await context.rareLines(FRAGMENTS)) {
     if (line.source.kind === "journal") add(line.source.node, line.time, line.text, logEvidence(line));
   }
   return sightings.sort((a, b) => a.time - b.time);

@@ -25,10 +25,10 @@ interface Announcement {
 /** Each start, stop and restart of a node's kubelet and container runtime. */
 export const services: Builder = {
   logFragments: FRAGMENTS,
-  async build({ snapshot }): Promise<Draft[]> {
+  async build(context): Promise<Draft[]> {
     const drafts: Draft[] = [];
     const stops = new Map<string, Announcement>();
-    for await (const { first: line } of snapshot.logs.matches(FRAGMENTS)) {
+    for (const line of await context.rareLines(FRAGMENTS)) {
       const { time, source, message } = line;
       const service = SERVICES.find(([description]) => message.includes(description))?.[1];
       if (!service || source.kind !== "journal" || source.node === null || time === null) continue;
