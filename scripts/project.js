@@ -30,7 +30,7 @@ export function readJson(file) {
 }
 
 /** Whether every package that the lock file requires is there, in its version. */
-export function isInstalled() {
+function isInstalled() {
   return Object.entries(readJson(join(root, "package-lock.json")).packages).every(([path, locked]) => {
     const manifest = join(root, path, "package.json");
     if (path === "" || locked.optional || locked.devOptional) return true;

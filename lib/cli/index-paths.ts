@@ -39,7 +39,7 @@ export async function indexPaths(paths: string[], { cluster }: { cluster?: strin
 }
 
 /** Parts go by their last names. Where two share one, all keep as much of their paths as tells them apart. */
-export function partsOf(paths: string[]): UploadPart[] {
+function partsOf(paths: string[]): UploadPart[] {
   const files = [...new Set(paths.map((path) => resolve(path)))];
   if (new Set(files.map((file) => basename(file))).size === files.length) {
     return files.map((file) => ({ name: basename(file), file }));

@@ -45,6 +45,9 @@ spec:
             capabilities: { drop: [ALL] }
           volumeMounts:
             - { name: data, mountPath: /data }
+            - { name: tmp, mountPath: /tmp }
       volumes:
         - name: data
+          emptyDir: {}
+        - name: tmp
           emptyDir: {}

@@ -1,7 +1,7 @@
 import { ApiError, badRequest } from "../api-error";
 import { Transfer } from "../archives/transfer";
 
-export const LARGEST_SMALL_BODY = 1 << 20;
+const LARGEST_SMALL_BODY = 1 << 20;
 
 /** A form's or a JSON body, which is held in memory. */
 export async function readSmallBody(request: Request): Promise<string> {
