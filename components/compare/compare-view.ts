@@ -28,6 +28,9 @@ export const COMPARE_PARAMS = {
   /** The moments picked on each side. They are times, not item ids, so that a difference can give them too. */
   anchorA: param.time(),
   anchorB: param.time(),
+  /** The lanes of those moments. */
+  laneA: param.optionalText(),
+  laneB: param.optionalText(),
   /** The range shown, in microseconds from the anchor. */
   offsetFrom: param.integer(),
   offsetTo: param.integer(),
@@ -50,8 +53,28 @@ export const ITEM_PARAM = { a: "itemA", b: "itemB" } as const satisfies Both<key
 export const WHOLE_RANGE = { offsetFrom: null, offsetTo: null } as const;
 
 /** Whatever belongs to a side goes with it. */
-export function swapped({ a, b, anchorA, anchorB, itemA, itemB, side }: CompareView): Partial<CompareView> {
-  return { a: b, b: a, anchorA: anchorB, anchorB: anchorA, itemA: itemB, itemB: itemA, side: side && otherSide(side) };
+export function swapped({
+  a,
+  b,
+  anchorA,
+  anchorB,
+  laneA,
+  laneB,
+  itemA,
+  itemB,
+  side,
+}: CompareView): Partial<CompareView> {
+  return {
+    a: b,
+    b: a,
+    anchorA: anchorB,
+    anchorB: anchorA,
+    laneA: laneB,
+    laneB: laneA,
+    itemA: itemB,
+    itemB: itemA,
+    side: side && otherSide(side),
+  };
 }
 
 export interface TabProps {

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { type DetailedDifference, NOT_COLLECTED, SIDES, type Side, sideName } from "@/lib/model/compare";
 import { shortenMiddle } from "@/lib/model/format";
 import { MINUTE, parseTime } from "@/lib/model/time";
+import { laneId } from "@/lib/model/timeline";
 import { AppLink, Button, EvidenceLine, TimeText, useLinks, useView } from "../ui";
 import { COMPARE_PARAMS, type TabProps } from "./compare-view";
 import { SideTag } from "./side-tag";
@@ -11,11 +12,14 @@ import { SideTag } from "./side-tag";
 export function DifferenceEvidence({ ids, row }: TabProps & { row: DetailedDifference }): ReactNode {
   const [, setView] = useView(COMPARE_PARAMS);
   const [anchorA, anchorB] = SIDES.map((side) => parseTime(row.sources[side].time));
+  const [laneA, laneB] = SIDES.map((side) => row.sources[side].object).map((object) => object && laneId(object));
   const aligned = {
     view: "timelines",
     align: "item",
     anchorA,
     anchorB,
+    laneA,
+    laneB,
     offsetFrom: -MINUTE,
     offsetTo: 4 * MINUTE,
     q: "",

@@ -1,35 +1,28 @@
-import { type Both, type DetailedDifference, type LanePair, mapBoth, SIDES, type Side } from "../../lib/model/compare";
-import type { ObjectRef } from "../../lib/model/contract";
-import { type Micros, parseTime } from "../../lib/model/time";
+import { type Both, type LanePair, mapBoth, SIDES, type Side } from "../../lib/model/compare";
 import { laneId } from "../../lib/model/timeline";
 
-/** The objects of the difference whose moments these are. */
-export function objectsAt(rows: readonly DetailedDifference[], moments: Both<Micros | null>): Both<ObjectRef>[] {
-  return rows.flatMap(({ sources, members }) => {
-    const { a, b } = mapBoth(sources, ({ time, object }, side) =>
-      time !== null && parseTime(time) === moments[side] ? object : null,
-    );
-    return a && b ? { a, b } : objectsAt(members, moments);
-  });
+/** Puts two lanes first, then those of their nodes, so that the moments aligned on are both in sight. */
+export function withFacing(pairs: readonly LanePair[], lanes: Both<string>): readonly LanePair[] {
+  const { a, b } = mapBoth(lanes, (lane, side) => pairOf(pairs, side, lane)?.nodes[side]);
+  const nodes = a && b ? mapBoth({ a, b }, (name) => laneId({ kind: "Node", namespace: null, name })) : null;
+  return faced(nodes ? faced(pairs, nodes) : pairs, lanes);
 }
 
-/** Puts the lanes of two objects first and face to face, then those of their nodes. Their former partners pair up. */
-export function withFacing(pairs: readonly LanePair[], objects: Both<ObjectRef>): readonly LanePair[] {
-  const { a, b } = mapBoth(objects, (object, side) => pairOf(pairs, side, object)?.nodes[side]);
-  const nodes = a && b ? mapBoth({ a, b }, (name) => ({ kind: "Node", namespace: null, name })) : null;
-  return faced(nodes ? faced(pairs, nodes) : pairs, objects);
+function pairOf(pairs: readonly LanePair[], side: Side, lane: string): LanePair | undefined {
+  return pairs.find(({ objects: { [side]: object } }) => object !== null && laneId(object) === lane);
 }
 
-function pairOf(pairs: readonly LanePair[], side: Side, object: ObjectRef): LanePair | undefined {
-  const wanted = laneId(object);
-  return pairs.find(({ objects: { [side]: own } }) => own !== null && laneId(own) === wanted);
-}
-
-function faced(pairs: readonly LanePair[], objects: Both<ObjectRef>): readonly LanePair[] {
-  const [first, second] = SIDES.map((side) => pairOf(pairs, side, objects[side]));
+/** Two of one workload or role face each other, and their former partners pair up. Any others keep their partners. */
+function faced(pairs: readonly LanePair[], lanes: Both<string>): readonly LanePair[] {
+  const [first, second] = SIDES.map((side) => pairOf(pairs, side, lanes[side]));
   if (!first || !second) return pairs;
+  if (partOf(first) !== partOf(second)) return [...new Set([first, second, ...pairs])];
   const rest = pairs.flatMap((pair) => (pair === first ? [] : pair === second ? crossed(second, first) : pair));
   return [crossed(first, second), ...rest.filter(({ objects: { a, b } }) => a || b)];
+}
+
+function partOf({ id }: LanePair): string {
+  return id.slice(0, id.lastIndexOf("/"));
 }
 
 /** Side A of one pair with side B of another. */

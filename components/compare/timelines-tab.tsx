@@ -9,7 +9,7 @@ import { timelinePath } from "../timeline/use-lane-marks";
 import { Button, EmptyState, ErrorState, Loading, Notice, SearchField, Segmented, useApi, useView } from "../ui";
 import { ANCHOR_NAMES, alignmentOf, originsOf, spanOfBoth } from "./alignment";
 import { COMPARE_PARAMS, ITEM_PARAM, type TabProps, WHOLE_RANGE } from "./compare-view";
-import { objectsAt, withFacing } from "./facing";
+import { withFacing } from "./facing";
 import { ItemFinder } from "./item-finder";
 import { LinkedCanvases } from "./linked-canvases";
 import { PickedItem } from "./picked-item";
@@ -28,12 +28,11 @@ export function TimelinesTab({ ids, comparison }: TabProps & { comparison: Compa
     b: useApi<TimelineSummary>(timelinePath(ids.b, "/summary")),
   };
   const items = { a: useItem(ids.a, view.itemA), b: useItem(ids.b, view.itemB) };
-  const { align, anchorA, anchorB } = view;
+  const { align, anchorA, anchorB, laneA, laneB } = view;
   const pairs = useMemo(() => {
     const listed = lanes.data?.pairs ?? [];
-    const [objects] = align === "item" ? objectsAt(comparison.differences, { a: anchorA, b: anchorB }) : [];
-    return objects ? withFacing(listed, objects) : listed;
-  }, [lanes.data, comparison, align, anchorA, anchorB]);
+    return align === "item" && laneA && laneB ? withFacing(listed, { a: laneA, b: laneB }) : listed;
+  }, [lanes.data, align, laneA, laneB]);
   const failed = [lanes, summaries.a, summaries.b].find(({ error }) => error);
   if (failed) return <ErrorState error={failed.error} onRetry={failed.refetch} />;
   if (!lanes.data || !summaries.a.data || !summaries.b.data) return <Loading />;
@@ -54,11 +53,20 @@ export function TimelinesTab({ ids, comparison }: TabProps & { comparison: Compa
   const { offsetFrom: from, offsetTo: to } = view;
   const range = from !== null && to !== null && from < to ? { from, to } : fitted;
 
+  const pickedLanes = mapBoth(items, ({ data }) => data?.lane ?? null);
   function alignOnItems(): void {
     const starts = mapBoth(items, (item) => parseTime(item.data?.start));
     const lengths = SIDES.map((side) => (parseTime(items[side].data?.end) ?? 0) - (starts[side] ?? 0));
     const around = padRange({ from: 0, to: Math.max(...lengths, 0) || MINUTE }, 0.5, 15 * SECOND);
-    setView({ align: "item", anchorA: starts.a, anchorB: starts.b, offsetFrom: around.from, offsetTo: around.to });
+    setView({
+      align: "item",
+      anchorA: starts.a,
+      anchorB: starts.b,
+      laneA: pickedLanes.a,
+      laneB: pickedLanes.b,
+      offsetFrom: around.from,
+      offsetTo: around.to,
+    });
   }
   const lacking = (choice: Anchor): string[] =>
     SIDES.filter((side) => originsOf(choice, comparison, picked)[side] === null).map(sideName);
@@ -119,7 +127,7 @@ export function TimelinesTab({ ids, comparison }: TabProps & { comparison: Compa
           summaries={known}
           origins={origins}
           relative={anchor !== "clock"}
-          picked={mapBoth(items, ({ data }) => data?.lane ?? null)}
+          picked={pickedLanes}
           range={range}
           bounds={bounds}
         />
