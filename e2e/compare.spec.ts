@@ -16,7 +16,10 @@ test.beforeAll(async () => {
 });
 
 const rowOf = (page: Page, subject: string) =>
-  page.getByRole("list", { name: "Differences" }).getByRole("button", { name: subject }).first();
+  page
+    .getByRole("list", { name: "Differences" })
+    .getByRole("button")
+    .filter({ has: page.getByText(subject, { exact: true }) });
 const timelineOf = (page: Page, side: string) => page.getByRole("region", { name: `Timeline of ${side}` });
 const openTab = (page: Page, name: string) =>
   page.getByRole("navigation", { name: "Views" }).getByRole("button", { name }).click();
@@ -52,7 +55,7 @@ test("tick two, read a difference, align the timelines on it, swap, and share th
   );
   await expect(rowOf(page, "Operator kube-apiserver")).toContainText(/A: Available.*B: Degraded/);
 
-  await rowOf(page, "Network plugin start-up").press("Enter");
+  await rowOf(page, "Network plugin start-up (SDN)").press("Enter");
   for (const side of ["A", "B"]) {
     await expect(
       page
