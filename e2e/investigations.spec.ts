@@ -78,6 +78,7 @@ for (const real of [false, true]) {
       const nodes = region(page, "Counts by node").getByRole("button");
       await expect(nodes).toHaveText([real ? /ip-10-0-131-17 816$/ : /master-1 390$/, / 0$/, / 0$/, / 0$/]);
       await expect(page.locator("mark").first()).toHaveText("netplugin failed");
+      await expect(page.locator("mark").first()).toBeInViewport({ ratio: 1 });
       await nodes.first().click();
       await search.fill("");
       await search.press("Enter");

@@ -41,7 +41,7 @@ function warnBeforeLeaving(event: BeforeUnloadEvent): void {
   event.preventDefault();
 }
 
-export function isSending({ status }: UploadState): boolean {
+function isSending({ status }: UploadState): boolean {
   return status === "sending" || status === "reconnecting";
 }
 

@@ -20,6 +20,7 @@ export interface LogRowProps extends ArrangedLine {
   selected: boolean;
   noted: boolean;
   raw: boolean;
+  wrap: boolean;
   /** Lines are filtered out, so a pause may not be the source's own. */
   filtered: boolean;
 }
@@ -50,7 +51,7 @@ function auditText({ status, verb, resource, user, uri }: AuditFields): string {
 }
 
 export const LogRow = memo(function LogRow(props: LogRowProps): ReactNode {
-  const { line, time, joined, silence, heading, zone, color, selected, noted, raw, filtered } = props;
+  const { line, time, joined, silence, heading, zone, color, selected, noted, raw, wrap, filtered } = props;
   const matchInPrefix = (line.matches?.[0]?.[0] ?? line.messageStart) < line.messageStart;
   const label = sourceLabel(line);
   return (
@@ -98,7 +99,7 @@ export const LogRow = memo(function LogRow(props: LogRowProps): ReactNode {
           {line.audit && !raw ? (
             auditText(line.audit)
           ) : (
-            <MarkedText excerpt={line} start={raw || matchInPrefix ? 0 : line.messageStart} />
+            <MarkedText excerpt={line} start={raw || matchInPrefix ? 0 : line.messageStart} clipped={!raw && !wrap} />
           )}
         </span>
       </div>

@@ -143,6 +143,7 @@ export function LogStream({ top, onJump, onLost, onPosition }: LogStreamProps): 
               selected={key === selectedKey}
               noted={notedKeys.has(key)}
               raw={view.raw}
+              wrap={view.wrap}
               filtered={filtered}
             />
           );

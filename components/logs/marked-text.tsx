@@ -5,6 +5,9 @@ import { countOf } from "@/lib/model/format";
 type Excerpt = Pick<FileLine, "text" | "length" | "offset" | "matches">;
 
 const MOST_MARKS = 200;
+/** Characters before the first match that are never clipped. */
+const LEAD_IN = 12;
+const CLIPPED_TO = 44;
 
 /** `text` from `start` on, with the ranges marked. */
 export function withMarks(text: string, ranges: readonly (readonly [number, number])[], start = 0): ReactNode[] {
@@ -18,14 +21,34 @@ export function withMarks(text: string, ranges: readonly (readonly [number, numb
   return [...pieces, text.slice(done)];
 }
 
+/** Where the beginning that may be clipped ends; `start` if the first match is near enough. */
+function clipEnd(text: string, start: number, match: number): number {
+  const end = match - LEAD_IN;
+  if (end - start <= CLIPPED_TO) return start;
+  return /[\udc00-\udfff]/.test(text.charAt(end)) ? end - 1 : end;
+}
+
+export interface MarkedTextProps {
+  excerpt: Excerpt;
+  start?: number;
+  /** For a line that does not wrap: clips a long beginning, which would push the first match out of sight. */
+  clipped?: boolean;
+}
+
 /** A line as the server cut and matched it. The page never runs a user's pattern itself. */
-export function MarkedText({ excerpt, start = 0 }: { excerpt: Excerpt; start?: number }): ReactNode {
+export function MarkedText({ excerpt, start = 0, clipped }: MarkedTextProps): ReactNode {
   const { text, length, offset, matches = [] } = excerpt;
   const rest = length - offset - text.length;
+  const hidden = clipped ? clipEnd(text, start, matches[0]?.[0] ?? 0) : start;
   return (
     <>
       {offset > 0 && <Omitted characters={offset} />}
-      {withMarks(text, matches, start)}
+      {hidden > start && (
+        <span style={{ width: `${CLIPPED_TO}ch` }} className="inline-block overflow-hidden align-bottom text-ellipsis">
+          {text.slice(start, hidden)}
+        </span>
+      )}
+      {withMarks(text, matches, hidden)}
       {rest > 0 && <Omitted characters={rest} />}
     </>
   );

@@ -17,7 +17,7 @@ export interface ButtonLook {
   icon?: IconName;
 }
 
-export function buttonClass({ variant = "default", size = "normal" }: ButtonLook = {}, iconOnly = false): string {
+function buttonClass({ variant = "default", size = "normal" }: ButtonLook = {}, iconOnly = false): string {
   return cx(
     "inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md border font-medium whitespace-nowrap",
     "disabled:pointer-events-none disabled:opacity-50",

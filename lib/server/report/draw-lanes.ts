@@ -47,6 +47,10 @@ export function drawLanes(
 ): Svg {
   const x: Scale = (time) => LABELS + PLOT * Math.min(1, Math.max(0, (time - range.from) / (range.to - range.from)));
   const bottom = TOP + lanes.length * ROW;
+  const steps = chain.flatMap(({ object, start }, position) => {
+    const [row, time] = [lanes.findIndex((lane) => object && lane.id === laneId(object)), parseTime(start)];
+    return row < 0 || time === null ? [] : { number: position + 1, row, at: x(time) };
+  });
   const hatching = svg(
     "pattern",
     { id: "uncovered", width: 6, height: 6, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" },
@@ -64,9 +68,11 @@ export function drawLanes(
     svg("defs", {}, hatching),
     ...ruler(range, zone, x, bottom),
     ...lanes.map((lane, position) => drawLane(lane, range, x, TOP + position * ROW)),
-    ...chain.flatMap(({ object, start }, step) => {
-      const [row, time] = [lanes.findIndex((lane) => object && lane.id === laneId(object)), parseTime(start)];
-      return row < 0 || time === null ? [] : stepNumber(step + 1, x(time), TOP + row * ROW);
+    ...steps.flatMap((step, position) => {
+      const crowding = steps
+        .slice(position + 1)
+        .filter(({ row, at }) => row === step.row && Math.abs(at - step.at) < 16);
+      return stepNumber(step.number, step.at - 16 * crowding.length, TOP + step.row * ROW);
     }),
     ...flags
       .filter(({ time }) => time >= range.from && time <= range.to)
