@@ -86,7 +86,7 @@ test("malformed parameters still open the archive", async ({ page }) => {
 
 test("the table follows filters and sorts, and keys step through a lane", async ({ page }) => {
   await page.goto(`${home}/timeline`);
-  await page.getByRole("searchbox").fill("exited with code 255");
+  await page.getByRole("searchbox").fill("code 255 (Error)");
   await expect(page.getByRole("heading", { name: "2 items in view" })).toBeVisible();
   await tableOf(page).getByRole("button", { name: "Start" }).click();
   await tableOf(page).getByRole("button", { name: "Start" }).click();
@@ -108,7 +108,7 @@ test("the table follows filters and sorts, and keys step through a lane", async 
 });
 
 test("a filter whose matches lie at other times offers them", async ({ page }) => {
-  await page.goto(`${home}/timeline?from=2025-03-04T09:50:00Z&to=2025-03-04T09:51:00Z&q=exited with code 255`);
+  await page.goto(`${home}/timeline?from=2025-03-04T09:50:00Z&to=2025-03-04T09:51:00Z&q=code 255 (Error)`);
   await expect(page.getByText("No items in this range")).toBeVisible();
   await page.getByRole("button", { name: "Show 2 more at other times" }).click();
   await expect(page.getByRole("heading", { name: "2 items in view" })).toBeVisible();

@@ -43,7 +43,7 @@ export function drawChain({ chain, severity }: DetailedFinding, collectedAt: Mic
       label: link.label,
       why: link.why,
       tone: STEP_TONES[severity],
-      solid: link.causedBy === null || gapsOf(chain[link.causedBy] as ChainLink).length > 0,
+      solid: link.causedBy === null || Boolean(chain[link.causedBy]?.gaps.length),
       range: rangeBetween(link.start, (link.ongoing ? collectedAt : null) ?? parseTime(link.end)),
       gaps: gapsOf(link),
       failedAt: parseTime(link.failedAt),

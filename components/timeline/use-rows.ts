@@ -13,6 +13,7 @@ export interface Rows {
   /** Lanes that match the filter; undefined while that is being asked. */
   lanes: number | undefined;
   error: Error | null;
+  retry(): void;
 }
 
 const SHORT_GROUP = 10;
@@ -40,10 +41,10 @@ export function useRows(
   const shown = pin.includes(selectedLane ?? "") || chain?.rows.some(({ id, step }) => id === selectedLane && !step);
   const reveal = shown ? null : selectedLane;
   const query = { ...filter, group, open, closed, pin, reveal };
-  const { data, error } = useApi<LaneTree>(timelinePath(archiveId, "/lanes"), query, { keepPrevious: true });
+  const { data, error, refetch } = useApi<LaneTree>(timelinePath(archiveId, "/lanes"), query, { keepPrevious: true });
   const rows = useMemo(
     () => [...(data?.pinned ?? []), ...(chain?.rows ?? []), ...foldMore(data?.rows ?? [])],
     [data, chain],
   );
-  return { rows, pinned: data?.pinned.length ?? 0, lanes: data?.lanes, error };
+  return { rows, pinned: data?.pinned.length ?? 0, lanes: data?.lanes, error, retry: refetch };
 }

@@ -3,7 +3,7 @@
 import { type ReactNode, useCallback, useMemo } from "react";
 import { useFindings } from "@/components/findings/use-findings";
 import { NoteList, useNotes } from "@/components/notes";
-import { Button, ErrorNotice, FilterBar, Notice, useApi, usePagedApi, useView } from "@/components/ui";
+import { Button, ErrorState, FilterBar, Notice, useApi, usePagedApi, useView } from "@/components/ui";
 import { type Micros, SECOND } from "@/lib/model/time";
 import {
   type DetailedItem,
@@ -85,7 +85,7 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
   );
   const filtered = Object.values(filter).some((value) => value.length > 0);
   const matching = useApi<TimelinePage>(filtered ? timelinePath(archiveId) : null, { ...filter, limit: 1 });
-  const { rows, pinned, lanes, error } = useRows(archiveId, view, filter, chain, item?.lane);
+  const { rows, pinned, lanes, error, retry } = useRows(archiveId, view, filter, chain, item?.lane);
   const { notes } = useNotes(archiveId);
   const flags = useMemo(() => noteMarks(notes), [notes]);
   const notesHere = notes.filter(({ id }) => span && flags.some((flag) => flag.id === id && overlaps(flag, span)));
@@ -134,39 +134,41 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
         )}
       </FilterBar>
       <FindingBar findings={findings} chain={chain} />
-      <ErrorNotice error={error} />
+      {error && <ErrorState title="The lanes could not be loaded" error={error} onRetry={retry} />}
       {lanes === 0 && (
         <Notice tone="neutral" className="border-b">
           No lane has an item that matches these filters.
         </Notice>
       )}
-      <Stage
-        archiveId={archiveId}
-        filter={filter}
-        rows={rows}
-        pinned={pinned}
-        pins={view.pin}
-        range={range}
-        bounds={bounds}
-        collectedAt={collectedAt}
-        span={span}
-        selection={selection}
-        selectedId={view.item}
-        revealRow={item?.lane}
-        selectedStep={step?.number}
-        onSelectStep={onSelectStep}
-        notes={flags}
-        grouping={view.group}
-        onGrouping={onGrouping}
-        onToggle={onToggle}
-        onPin={onPin}
-        onRange={(next) => setView(next, "gesture")}
-        onSelect={(mark) => setView({ item: mark?.id ?? null, step: null })}
-        onSpan={({ from, to }) => setView({ spanFrom: from, spanTo: to > from ? to : null })}
-        onFit={fit}
-        onStep={stepThrough}
-        onClear={() => setView({ ...NO_SELECTION, ...NO_SPAN })}
-      />
+      {!error && (
+        <Stage
+          archiveId={archiveId}
+          filter={filter}
+          rows={rows}
+          pinned={pinned}
+          pins={view.pin}
+          range={range}
+          bounds={bounds}
+          collectedAt={collectedAt}
+          span={span}
+          selection={selection}
+          selectedId={view.item}
+          revealRow={item?.lane}
+          selectedStep={step?.number}
+          onSelectStep={onSelectStep}
+          notes={flags}
+          grouping={view.group}
+          onGrouping={onGrouping}
+          onToggle={onToggle}
+          onPin={onPin}
+          onRange={(next) => setView(next, "gesture")}
+          onSelect={(mark) => setView({ item: mark?.id ?? null, step: null })}
+          onSpan={({ from, to }) => setView({ spanFrom: from, spanTo: to > from ? to : null })}
+          onFit={fit}
+          onStep={stepThrough}
+          onClear={() => setView({ ...NO_SELECTION, ...NO_SPAN })}
+        />
+      )}
       <BottomPanel initial={hasDetails ? 40 : 28}>
         <div className="flex min-w-0 flex-1 flex-col">
           <SpanBar
