@@ -4,6 +4,7 @@ import type { Limits } from "../model/limits";
 import type { IndexProgress } from "../model/manifest";
 import type { UploadPart } from "../model/upload";
 import { maskPath } from "../parse/secrets";
+import { EventTexts } from "./event-texts";
 import { nothingParsed, type Parsed, type ParserSetup } from "./parsed";
 import { ParserPool } from "./parser-pool";
 import type { PartWriter } from "./part-writer";
@@ -25,8 +26,10 @@ export interface ReadOptions {
 export async function readUpload(options: ReadOptions, partWriter: PartWriter): Promise<Parsed> {
   const { parts, limits, setup, skippedRoots, signal, progress } = options;
   const all = nothingParsed();
+  const texts = new EventTexts();
   const pool = new ParserPool(setup, options.threads, (parsed) => {
     for (const batch of parsed.batches) partWriter.add(batch);
+    for (const event of parsed.events) texts.share(event);
     for (const key of Object.keys(all) as (keyof Parsed)[])
       for (const item of parsed[key]) (all[key] as unknown[]).push(item);
   });
