@@ -4,7 +4,7 @@ import { nameOf } from "./wording";
 const SAFE_WORD = /^[\w@%+=:,./-]+$/;
 
 /** One word for a POSIX shell, whatever the text holds. */
-export function shellQuote(word: string): string {
+function shellQuote(word: string): string {
   return SAFE_WORD.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
