@@ -50,7 +50,7 @@ export interface LogRecord {
   message: string;
 }
 
-/** One message, repeated word for word by one source within one minute. */
+/** One message, repeated by one source within one minute. In a flood, messages of one template may share a run. */
 export interface LogRun {
   first: LogRecord;
   lastTime: Micros | null;
@@ -78,8 +78,9 @@ export interface LogAccess {
   /**
    * Every line that holds one of the fragments (ASCII literals, ignoring case), by source and then line.
    * Ingest sets these lines aside as it reads, so the fragments must be among an index step's `logFragments`.
+   * A pod's lines of one template that hold `differsAfter` are one message if they agree from there on.
    */
-  matches(fragments: readonly string[]): AsyncIterable<LogRun>;
+  matches(fragments: readonly string[], differsAfter?: string): AsyncIterable<LogRun>;
   /** The last `count` lines of each source, in file order, by source id. */
   tails(sources: readonly LogSource[], count: number): Promise<Map<number, LogRecord[]>>;
   /** Lines `from` to `to` of one source, both included. */

@@ -2,7 +2,7 @@ import { LOG_LEVELS, type LogLevel } from "../model/contract";
 import type { LogAccess, LogDensity, LogRecord, LogRun, LogSource, LogWindow } from "../model/logs";
 import { type Duration, MINUTE } from "../model/time";
 import { Level } from "../parse/log/line-head";
-import { type ArchiveIndex, readParquet } from "./archive-index";
+import { type ArchiveIndex, amongIds, readParquet } from "./archive-index";
 import { fetchTexts } from "./log-rows";
 import { LineFlag, NO_TIME } from "./tables";
 
@@ -21,6 +21,9 @@ interface Row {
   text: string;
 }
 
+/** A source with more matched lines than this gives at most so many runs for each minute and template. */
+const FLOOD = { lines: 20_000, runs: 32 };
+const LONG_LOG = 50_000;
 const COLUMNS = "source, line, time, level, head";
 
 /** Answers analysis's questions about the logs from an index's tables. */
@@ -30,7 +33,7 @@ export class IndexedLogs implements LogAccess {
     private readonly matched: MatchedLines,
   ) {}
 
-  async *matches(fragments: readonly string[]): AsyncGenerator<LogRun> {
+  async *matches(fragments: readonly string[], differsAfter?: string): AsyncGenerator<LogRun> {
     const undeclared = fragments.find((fragment) => !this.matched.fragments.includes(fragment));
     if (undeclared !== undefined) throw new Error(`No index step declares the log fragment "${undeclared}".`);
     if (fragments.length === 0 || this.matched.files.length === 0) return;
@@ -38,13 +41,24 @@ export class IndexedLogs implements LogAccess {
     const unique =
       index.manifest.duplicateLines > 0 ? `ANTI JOIN ${index.table("duplicates")} AS repeats USING (source, line)` : "";
     const rows = `(FROM ${readParquet(this.matched.files)} ${unique} WHERE regexp_matches(text, $pattern, 'i'))`;
+    const ofPods = amongIds(
+      "source",
+      index.sources.flatMap(({ pod, id }) => (pod && differsAfter ? id : [])),
+    );
     const batches = index.database.batches<Row & { lastTime: number; lastLine: number; count: number }>(
-      `WITH runs AS (
+      `WITH floods AS (SELECT source FROM ${readParquet(this.matched.files)} GROUP BY source HAVING count(*) > ${FLOOD.lines}),
+       runs AS (
          SELECT source, min(line) AS line, max(time) AS lastTime, max(line) AS lastLine, count(*) AS count
-         FROM ${rows} GROUP BY source, time // ${MINUTE}, hash(substr(text, head + 1)))
+         FROM ${rows} GROUP BY source, time // ${MINUTE}, template, CASE
+           WHEN ${ofPods} AND contains(text, $marker) THEN hash(split_part(text, $marker, 2))
+           WHEN source IN (FROM floods) THEN hash(substr(text, head + 1), time // ${MINUTE}) % ${FLOOD.runs}
+           ELSE hash(substr(text, head + 1)) END)
        SELECT ${COLUMNS}, text, lastTime, lastLine, count FROM ${readParquet(this.matched.files)} JOIN runs USING (source, line)
        ORDER BY source, line`,
-      { pattern: fragments.map((fragment) => fragment.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|") },
+      {
+        marker: differsAfter ?? "",
+        pattern: fragments.map((fragment) => fragment.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"),
+      },
     );
     for await (const batch of batches) {
       for (const row of batch) {
@@ -60,8 +74,12 @@ export class IndexedLogs implements LogAccess {
 
   async tails(sources: readonly LogSource[], count: number): Promise<Map<number, LogRecord[]>> {
     const tails = new Map(sources.map((source): [number, LogRecord[]] => [source.id, []]));
+    // However other sources' lines lie among its own, a source's tail begins no earlier than this.
+    const early = sources
+      .filter(({ lines }) => lines > LONG_LOG)
+      .map(({ id, firstLine, lines }) => ` AND NOT (source = ${id} AND line < ${firstLine + lines - 2 * count})`);
     const records = await this.records(
-      `SELECT ${COLUMNS} FROM ${this.index.fileRows(sources)} WHERE flags < ${LineFlag.fileOnly}
+      `SELECT ${COLUMNS} FROM ${this.index.fileRows(sources)} WHERE flags < ${LineFlag.fileOnly}${early.join("")}
        QUALIFY row_number() OVER (PARTITION BY source ORDER BY line DESC) <= ${count} ORDER BY source, line`,
     );
     for (const record of records) tails.get(record.source.id)?.push(record);

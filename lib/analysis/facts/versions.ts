@@ -4,6 +4,7 @@ import type { Resource } from "../../model/resources";
 import type { Snapshot } from "../../model/snapshot";
 import { type Micros, parseTime } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
+import { conditionOf } from "./conditions";
 
 export interface VersionChange {
   kind: "install" | "upgrade";
@@ -26,11 +27,13 @@ export function versionHistory(snapshot: Snapshot): VersionChange[] {
   const resource = clusterVersionOf(snapshot);
   if (!resource) return [];
   const history = listAt(resource.body, "status", "history");
+  // A history that was cut short may begin with an upgrade.
+  const installed = conditionOf(resource, "Available")?.status === "True";
   return history
     .map((entry, position): VersionChange => {
       const completed = textAt(entry, "state") === "Completed";
       return {
-        kind: position === history.length - 1 ? "install" : "upgrade",
+        kind: position === history.length - 1 && (completed || position > 0 || !installed) ? "install" : "upgrade",
         version: textAt(entry, "version"),
         from: textAt(history[position + 1], "version"),
         state: completed ? "completed" : position === 0 ? "in-progress" : "superseded",

@@ -133,6 +133,16 @@ describe("a CNI binary cannot load", () => {
     expect(findings).toHaveLength(1);
   });
 
+  test("under a flood of errors that each name another sandbox, every line is counted", async () => {
+    const cluster = incident();
+    const sandbox = "failed to create pod network sandbox k8s_etcd-operator-1x2k4_openshift-etcd-operator_0a1b_0";
+    const journal = cluster.node("master-1").journal("kubelet");
+    for (let n = 0; n < 21_000; n++) journal.error(300 + n / 11, `${sandbox}(${n}): netplugin failed`);
+    const { signals, chains } = await analyse(cluster.installerBundle());
+    expect(chains[0].slice(0, 4)).toEqual(CHAIN);
+    expect(signals("cni-plugin-failed")).toMatchObject([{ count: 21_070 }]);
+  });
+
   test("on three nodes it is one finding", async () => {
     const { findings } = await analyse(incident(["master-0", "master-1", "master-2"]).installerBundle());
     expect(findings).toMatchObject([{ occurrences: 3, severity: "critical" }]);

@@ -63,7 +63,7 @@ export function explain(story: Story, path: readonly Chain[], before: readonly S
   const when =
     root.start === null || isRepeated(first)
       ? ""
-      : `, ${root.ongoing && !root.exposure ? "since" : "at"} ${moment(root.start)}`;
+      : ` (${root.ongoing && !root.exposure ? "since" : "from"} ${moment(root.start)})`;
   const result = weakestLink(path) === "low" ? "Possibly as a result" : "As a result";
   return [
     sentence(`${describe(root)}${when}`),

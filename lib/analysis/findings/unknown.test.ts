@@ -158,6 +158,11 @@ test("a container's last words are found in any language's way of dying", async 
       .crashLooping(5000, { from: 7000, to: 7002 });
     container.previousLog.raw(7000, "error reading an optional file").raw(7002, `${first}\n${rest}`);
   }
+  const chatty = cluster.pod("shop", "chatty", { node: "worker-0" }).container("main");
+  chatty
+    .crashLooping(5000, { from: 6000, to: 7002 })
+    .previousLog.raw(6000, "ok\n".repeat(51_000))
+    .fatal(7002, "worn out");
   const said = cluster.pod("shop", "said", { node: "worker-0" }).container("main");
   said
     .crashLooping(5000, { from: 7000, to: 7002, message: "the licence has run out" })
@@ -166,7 +171,11 @@ test("a container's last words are found in any language's way of dying", async 
     .signals("crash-loop")
     .map(({ object, details }) => [object.name, details.lastWords]);
   const expected = Object.entries(deaths).map(([name, lines]) => [name, lines[2]]);
-  expect(Object.fromEntries(found)).toEqual({ ...Object.fromEntries(expected), said: "the licence has run out" });
+  expect(Object.fromEntries(found)).toEqual({
+    ...Object.fromEntries(expected),
+    chatty: "worn out",
+    said: "the licence has run out",
+  });
 });
 
 describe("folding", () => {

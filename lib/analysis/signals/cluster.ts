@@ -154,7 +154,7 @@ export class Cluster {
 
   duringInstall(time: Micros | null): boolean {
     const install = this.versions[0];
-    if (!install || time === null) return false;
+    if (install?.kind !== "install" || time === null) return false;
     return install.end === null ? install.state === "in-progress" : time <= install.end + SETTLING;
   }
 

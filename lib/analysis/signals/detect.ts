@@ -10,6 +10,8 @@ import type { Signal, SignalRule } from "./signal";
 
 /** Signals about one object are compared in pairs; an object with more than this keeps the oldest as they are. */
 const MOST_COMPARED = 200;
+/** A client that cannot connect says so for every URL that it wants; only the address and the error tell. */
+const DIAL = "dial tcp ";
 /** Rules read how something ended, so of more lines than this they get the later half or more. */
 const MOST_KEPT_LINES = 20_000;
 
@@ -25,7 +27,7 @@ export async function detectSignals(cluster: Cluster, rules: readonly SignalRule
 
   const wanted = holdsAny(rules.flatMap((rule) => rule.logFragments ?? []));
   const kept: LogRun[] = [];
-  for await (const run of snapshot.logs.matches(logFragmentsOf(rules))) {
+  for await (const run of snapshot.logs.matches(logFragmentsOf(rules), DIAL)) {
     if (wanted(run) && kept.push(run) > MOST_KEPT_LINES) kept.splice(0, MOST_KEPT_LINES / 2);
     if (!isFirstHand(run.first.source)) continue;
     for (const { rule, sighting } of matcher.match(fromLogRun(run))) episodes.add(rule, sighting, "seen");

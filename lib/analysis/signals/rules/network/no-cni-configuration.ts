@@ -11,9 +11,9 @@ export const noCniConfiguration: SignalRule = {
   impact: "fault",
   traits: ["sandbox-failure"],
   about: "node",
-  describe: (s) => `the network plugin${on(s)} ${tense(s, "has", "had")} not written its CNI configuration`,
+  describe: (s) => `the network plugin${on(s)} ${tense(s, "has", "had")} not come up`,
   meaning:
-    "The kubelet reports the node NotReady, and starts no pod that needs the pod network, until the plugin is up. A few minutes of this are normal after a reboot.",
+    "Until the plugin has written its CNI configuration, the kubelet reports the node NotReady and starts no pod that needs the pod network. A few minutes of this are normal after a reboot.",
   signatures: [
     { words: "no cni configuration file" },
     { words: "cni config uninitialized" },

@@ -64,7 +64,11 @@ export const bootstrapTimedOut: SignalRule = {
 
 async function read(cluster: Cluster, lines: readonly LogRun[]): Promise<Sighting[]> {
   const said = lines.map(({ first }) => first).filter(({ source }) => !source.historic);
-  if (said.some(({ message }) => message.includes(FINISHED)) || cluster.versions[0]?.state === "completed") return [];
+  if (
+    said.some(({ message }) => message.includes(FINISHED)) ||
+    cluster.versions.some(({ kind, state }) => kind === "upgrade" || state === "completed")
+  )
+    return [];
   const waits = said.filter(({ message }) => POD_STATUS.test(message));
   const timeout = said.find(({ message }) => /error while checking pod status/i.test(message));
   const line = timeout ?? waits.at(-1);

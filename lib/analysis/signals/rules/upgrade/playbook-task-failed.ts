@@ -74,7 +74,7 @@ async function sight({ source, line }: LogRecord, cluster: Cluster): Promise<Sig
       object,
       failedAt: head.time,
       message: excerpt(words.join("\n") || head.message),
-      evidence: () => [title ?? head, head, ...told].map((record) => logEvidence(record, '"msg"')),
+      evidence: () => [...told, title ?? head, head].map((record) => logEvidence(record, '"msg"')),
       quotes: result.map((record) => ({
         ...fromLogLine(record),
         ...untimed,

@@ -41,6 +41,15 @@ test("an upgrade is stuck once nothing has moved for long, and not while operato
   expect((await analyse(cluster)).findings.map(({ severity }) => severity)).not.toContain("critical");
 });
 
+test("a cluster that is available is upgrading, though its history holds nothing older", async () => {
+  const cluster = new Scenario();
+  const version = cluster.version().set({ status: { history: [] } });
+  version.upgrading("4.13.0", 6500).failing(7000, "ClusterOperatorDegraded", "Cluster operator dns is degraded");
+  expect((await analyse(cluster)).findings).toMatchObject([
+    { severity: "critical", title: "The upgrade to 4.13.0 is stuck" },
+  ]);
+});
+
 test("an install's young troubles are one finding", async () => {
   const cluster = new Scenario({ collectedAt: 600 });
   cluster.version().installing(0, "Working towards 4.12.8: 40% complete");
