@@ -24,14 +24,16 @@ const GATHER: Files = {
   }),
 };
 
-/** Everything that the index holds, less the numbers of the parts in which it happens to lie. */
+/** Everything that the index holds, less the numbers of the parts and rows in which it happens to lie. */
 async function contentsOf(built: Awaited<ReturnType<typeof opened>>) {
   const { index, manifest, snapshot } = built;
   const all = (sql: string) => index.database.all(`${sql} ORDER BY ALL`);
   return {
     manifest: { ...manifest, logParts: 0, documentParts: 0 },
     sources: index.sources.map((source) => ({ ...source, parts: [] })),
-    logs: await all(`FROM ${index.fileRows(index.sources)}`),
+    logs: await all(
+      `SELECT source, line, time, level, flags, template, head, text FROM ${index.fileRows(index.sources)}`,
+    ),
     documents: await all(`FROM ${index.parts("documents", [...Array(manifest.documentParts).keys()])}`),
     files: await all(`SELECT * EXCLUDE (parts) FROM ${index.table("files")}`),
     resources: snapshot.resources,

@@ -135,6 +135,7 @@ test("no route shows one", async () => {
     "/search": [{ q: "app", limit: 1000 }],
     "/timeline": [{ limit }],
     "/timeline/window": lanes.map((lane: any) => ({ ...range, row: lane.id })),
+    "/timeline/nearby": [{ at: "2025-03-04T10:01:10Z", node: "master-0" }],
     "/timeline/histogram": [range],
     "/timeline/items/{itemId}": someItems.map((item) => ({ "{itemId}": item.id })),
     "/timeline/items/{itemId}/related": someItems.map((item) => ({ "{itemId}": item.id })),
