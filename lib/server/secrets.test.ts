@@ -123,6 +123,7 @@ test("no route shows one", async () => {
   const asks: Record<string, Record<string, any>[]> = {
     "/file": files.map(({ path }: any) => ({ path, count: limit })),
     "/file.txt": files.map(({ path }: any) => ({ path })),
+    "/file/object": [{ path: "gather/maps.json", line: 5 }],
     "/file/matches": [{ path: "gather/gather.logs", q: "password" }],
     "/files": [{ q: "gather", limit }],
     "/logs": [{ limit }],
