@@ -54,8 +54,8 @@ function assess(chain: Chain, cluster: Cluster): Story | null {
     worst.impact === "notice" || early ? "info" : active && worst.impact === "outage" ? "critical" : "warning";
   const young = cluster.change?.kind === "install" && root.start !== null && cluster.age(root.start) < COMING_UP;
   const noise = early ? "install-noise" : active && young && severity !== "critical" ? "install-under-way" : null;
-  // The same thing elsewhere, where it did no harm, is a coincidence and stays apart.
-  const standing = `${active ? "active" : early ? "install" : "resolved"}${severity === "info" ? "-info" : ""}`;
+  // The same thing elsewhere, where it passed without harm, is a coincidence and stays apart.
+  const standing = active ? "active" : early ? "install" : `resolved-${severity}`;
   const key = `${root.rule.id}/${standing}/${problemOf(root, cluster)}`;
   const harmed = [...signals, ...chain.alike].filter(isSerious).length;
   const ofPlatform = signals.some(({ object }) => !object?.namespace || /^(?:openshift|kube)-/.test(object.namespace));

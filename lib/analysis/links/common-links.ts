@@ -59,7 +59,9 @@ export const COMMON_LINKS: readonly LinkRule[] = [
     because: "its message names no pod",
     // A pod that ended long ago, and was merely left in Error, explains nothing new.
     when: (cause, effect) =>
-      bothOrNeitherOngoing(cause, effect) && !(cause.lingers && (effect.start ?? 0) > (cause.end ?? 0) + 15 * MINUTE),
+      cause.impact !== "none" &&
+      bothOrNeitherOngoing(cause, effect) &&
+      !(cause.lingers && (effect.start ?? 0) > (cause.end ?? 0) + 15 * MINUTE),
   },
   {
     cause: ["node-failure"],

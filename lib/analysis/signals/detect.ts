@@ -58,9 +58,9 @@ function holdsAny(fragments: readonly string[] | undefined): (run: LogRun) => bo
   return ({ first }) => pattern.test(first.text);
 }
 
-/** An audit line quotes other programs' errors, a playbook those that it outlasted, and a collector its own. */
-function isFirstHand({ kind, path }: LogSource): boolean {
-  return kind !== "audit" && kind !== "ansible" && !(kind === "text" && path.endsWith("gather.logs"));
+/** An audit line quotes other programs' errors, and a playbook those that it outlasted. */
+function isFirstHand({ kind }: LogSource): boolean {
+  return kind !== "audit" && kind !== "ansible";
 }
 
 /** Folds symptoms into the signal of the object that reports them, and drops signals that another replaces. */
