@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Ingested } from "../ingest/assemble";
 import { ingest } from "../ingest/ingest";
+import { allDone } from "../model/all-done";
 import { DEFAULT_LIMITS, type Limits } from "../model/limits";
 import type { IndexProgress, Manifest, ZoneCorrection } from "../model/manifest";
 import type { UploadPart } from "../model/upload";
@@ -31,7 +32,7 @@ export interface BuildOptions {
   onProgress?(progress: IndexProgress): void;
 }
 
-/** In order: each may read what the earlier ones stored. */
+/** They run together, so that one computes while another waits for a query. */
 const STEPS: readonly IndexStep[] = [timelineStep, findingsStep, overviewStep, profileStep];
 const PROGRESS_EVERY_MS = 100;
 const MOST_THREADS = 8;
@@ -77,10 +78,9 @@ export async function indexInto(database: Database, scratchDir: string, options:
     writeTable: (name, columns, rows, tableOptions) =>
       writeTable(database, join(outDir, `${name}.parquet`), columns, rows, tableOptions),
   };
-  for (const step of STEPS) {
-    signal?.throwIfAborted();
-    await step.run(context);
-  }
+  signal?.throwIfAborted();
+  await allDone(STEPS.map((step) => step.run(context)));
+  signal?.throwIfAborted();
   await writeFile(join(outDir, SOURCES_FILE), JSON.stringify(ingested.index.sources));
   await writeFile(join(outDir, MANIFEST_FILE), JSON.stringify(ingested.index.manifest));
   return ingested;

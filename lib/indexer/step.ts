@@ -4,7 +4,7 @@ import type { Cell, Columns, TableOptions } from "../store/table-writer";
 
 export interface StepContext {
   snapshot: Snapshot;
-  /** The index so far: ingest's tables and whatever earlier steps wrote. */
+  /** Ingest's tables. No step may count on what another writes. */
   index: ArchiveIndex;
   writeJson(name: string, value: unknown): Promise<void>;
   writeTable(name: string, columns: Columns, rows: Iterable<readonly Cell[]>, options?: TableOptions): Promise<void>;

@@ -1,3 +1,4 @@
+import { allDone } from "../model/all-done";
 import { compareText } from "../model/ids";
 import { type ClusterChoice, INDEX_FORMAT, type Manifest, type ZoneCorrection } from "../model/manifest";
 import type { Resource } from "../model/resources";
@@ -88,10 +89,15 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
   };
   const index = new ArchiveIndex(database, outDir, manifest, sources);
   const clockOf = fileClocks(files, dataFiles, time.anchor, assembly.zones);
-  manifest.assumptions = await settleSources(index, found, clockOf, partWriter);
-  manifest.duplicateLines = await findDuplicateLines(index);
-  await writeFilesTable(database, outDir, files);
-  await writeResourcesTable(database, outDir, resources, events);
+  const settleLogs = async (): Promise<void> => {
+    manifest.assumptions = await settleSources(index, found, clockOf, partWriter);
+    manifest.duplicateLines = await findDuplicateLines(index);
+  };
+  await allDone([
+    settleLogs(),
+    writeFilesTable(database, outDir, files),
+    writeResourcesTable(database, outDir, resources, events),
+  ]);
 
   const logs = sources.filter((source) => source.kind !== "text");
   const journalEnds = files.map(

@@ -2,11 +2,12 @@ import { stableId } from "../model/ids";
 import type { Json } from "../model/json";
 import type { SecretSighting } from "../model/manifest";
 import { formatTime } from "../model/time";
+import { NEWLINE } from "../parse/log/bytes";
 import type { JournalEntry } from "../parse/log/journal-entry";
 import { levelOfPriority } from "../parse/log/levels";
 import { Level } from "../parse/log/line-head";
 import { sniffContent } from "../parse/sniff";
-import { encodeText } from "../store/table-writer";
+import { writeText } from "../store/table-writer";
 import type { BatchWriter } from "./batch-writer";
 import { DocumentReader } from "./documents/document-reader";
 import { type JournalDecoder, journalDecoderFor } from "./logs/journal-decoders";
@@ -173,9 +174,10 @@ function documentReader(
 }
 
 function writeSegment(batch: BatchWriter, fields: string, text: string): number {
-  const row = `${fields}${encodeText(text)}\n`;
-  batch.reserve(3 * row.length);
-  return batch.commit(batch.length + batch.bytes.write(row, batch.length));
+  batch.reserve(fields.length + 3 * text.length + 1);
+  const end = writeText(batch.bytes, batch.length + batch.bytes.write(fields, batch.length), text);
+  batch.bytes[end] = NEWLINE;
+  return batch.commit(end + 1);
 }
 
 function jsonOrNull(text: string): Json {

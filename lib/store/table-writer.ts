@@ -19,13 +19,34 @@ export interface TableOptions {
 const NULL_MARK = "\x1d";
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the bytes that would break a row
 const RESERVED = /[\0\n\r\x1d-\x1f]/g;
+const RESERVED_BUT_NEWLINE = [..."\0\r\x1d\x1e\x1f"];
 const FLUSH_CHARACTERS = 1 << 20;
 
 /** Keeps a value within its field. Control characters that the format reserves become their visible pictures. */
-export function encodeText(text: string): string {
+function encodeText(text: string): string {
   return text.replace(RESERVED, (found) =>
     found === "\n" ? "\x1e" : String.fromCharCode(0x2400 + found.charCodeAt(0)),
   );
+}
+
+/**
+ * Writes a value as `encodeText` gives it, and returns its end. `target` needs three bytes for each character.
+ * Replacing a text's many newlines among its bytes is several times faster than in a string.
+ */
+export function writeText(target: Buffer, start: number, text: string): number {
+  if (RESERVED_BUT_NEWLINE.some((character) => text.includes(character)))
+    return start + target.write(encodeText(text), start);
+  const end = start + target.write(text, start);
+  const view = new DataView(target.buffer, target.byteOffset, target.length);
+  let at = start;
+  for (; at + 4 <= end; at += 4) {
+    const word = view.getInt32(at, true);
+    const others = word ^ 0x0a0a0a0a;
+    const newlines = ~(((others & 0x7f7f7f7f) + 0x7f7f7f7f) | others | 0x7f7f7f7f) >>> 7;
+    view.setInt32(at, word ^ Math.imul(newlines, 0x0a ^ INNER_NEWLINE), true);
+  }
+  for (; at < end; at++) if (target[at] === 0x0a) target[at] = INNER_NEWLINE;
+  return end;
 }
 
 const USUAL_ROW_BYTES = 1 << 19;
