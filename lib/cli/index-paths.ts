@@ -3,6 +3,7 @@ import { mkdtemp } from "node:fs/promises";
 import { constants, tmpdir } from "node:os";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { buildIndex } from "../indexer/build-index";
+import { tuneEngine } from "../indexer/tune-engine";
 import type { Manifest } from "../model/manifest";
 import type { UploadPart } from "../model/upload";
 import { readLimits } from "../server/settings";
@@ -18,6 +19,7 @@ export interface IndexedPaths {
 
 /** Builds the same index as an upload of these paths would, with progress and remarks on stderr. */
 export async function indexPaths(paths: string[], { cluster }: { cluster?: string } = {}): Promise<IndexedPaths> {
+  tuneEngine();
   const limits = readLimits(process.env);
   const parts = partsOf(paths);
   const name = parts.length === 1 ? (parts[0]?.name ?? "") : `${parts[0]?.name} and ${parts.length - 1} more`;

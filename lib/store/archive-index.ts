@@ -2,7 +2,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { LogSource } from "../model/logs";
 import type { Manifest } from "../model/manifest";
-import { type Database, sqlText } from "./database";
+import type { Database } from "./database";
+import { sqlText } from "./sql-text";
 import { LineFlag, LOG_COLUMNS } from "./tables";
 
 export const MANIFEST_FILE = "manifest.json";

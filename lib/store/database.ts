@@ -89,8 +89,3 @@ function plain(value: unknown): unknown {
   if (typeof value === "bigint") return Number(value);
   return Array.isArray(value) ? value.map(plain) : value;
 }
-
-/** A string literal, for file names: table functions take no parameters. */
-export function sqlText(text: string): string {
-  return `'${text.replaceAll("'", "''")}'`;
-}

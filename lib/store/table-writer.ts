@@ -1,5 +1,6 @@
 import { open, rm } from "node:fs/promises";
-import { type Database, sqlText } from "./database";
+import type { Database } from "./database";
+import { sqlText } from "./sql-text";
 
 // Rows reach DuckDB as one delimited file: a call into native code per value is several times slower.
 

@@ -1,6 +1,7 @@
 // The main program of the child process that indexes one archive, bundled as dist/index-job.js.
 import { rmSync } from "node:fs";
 import { buildIndex } from "../../indexer/build-index";
+import { tuneEngine } from "../../indexer/tune-engine";
 import { InputError, messageOf } from "../../model/errors";
 import type { UploadPart } from "../../model/upload";
 import { LineMasker } from "../../parse/secrets";
@@ -39,6 +40,7 @@ async function run({ parts, ...order }: JobOrder): Promise<void> {
   send({ type: "indexed", manifest });
 }
 
+tuneEngine();
 process.on("message", (message: ToJob) => {
   if (message.type === "complete") complete = true;
   else run(message.order).catch((error: unknown) => send(failure(error)));
