@@ -64,6 +64,24 @@ describe("a slow SDN start fails an installer pod", () => {
     expect((await analyse(incident({ operator, errors }))).chains).toEqual([CHAIN]);
   });
 
+  test.each([
+    [true, "network-plugin-slow-start"],
+    [false, "install-noise"],
+  ])("a slow start just after the install, upgrading %s, is told as %s", async (upgrading, kind) => {
+    const cluster = new Scenario();
+    const version = cluster.version();
+    if (upgrading) version.upgrading("4.13.0", 200);
+    cluster
+      .pod("openshift-sdn", "sdn-x2k4q", { node: "worker-0" })
+      .container("sdn")
+      .log.info(300, "Starting openshift-sdn network plugin")
+      .info(319, "openshift-sdn network plugin registering startup")
+      .info(320, "openshift-sdn proxy services and endpoints initialized");
+    const { findings } = await analyse(cluster);
+    const slow = findings.find(({ chain }) => chain[0].signal === "network-plugin-slow-start");
+    expect(slow?.id).toContain(kind);
+  });
+
   test("known from its termination message alone", async () => {
     expect((await analyse(without(incident().mustGather(), /installer\/logs|events/))).chains).toEqual([CHAIN]);
   });

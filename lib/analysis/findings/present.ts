@@ -63,7 +63,7 @@ function asNoise({ chain, others, active }: Story, cluster: Cluster): Partial<De
   if (!active) {
     return {
       ...common,
-      title: `${counted(all.length, "passing problem")} during the install, all over by collection`,
+      title: `${counted(all.length, "problem")} during the install had cleared before collection`,
       confidence: "high",
       confidenceReason:
         "Each began before the install had settled, and none still held when the archive was collected.",

@@ -19,7 +19,10 @@ export function titleOf({ chain, others }: Story, path: readonly Chain[], cluste
     ? shortened(details.priorError ?? details.lastWords ?? details.lastLine ?? "", LONGEST_QUOTE.title)
     : "";
   const words = said && (details.lastWords ? `: ${said}` : `; its last line is "${said}"`);
-  const more = others.length > 0 ? ` (${counted(others.length, "similar case")} folded in)` : "";
+  const more =
+    others.length > 0
+      ? `; ${counted(others.length, "other case")} of this kind ${others.length > 1 ? "are" : "is"} included`
+      : "";
   const cause = `${describeChain(chain, cluster)}${words}${more}`;
   return capitalised(
     path.length === 1 ? cause : `${effectOf(chain, path, cluster)}${BECAUSE[weakestLink(path)]} ${cause}`,

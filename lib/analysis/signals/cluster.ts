@@ -152,9 +152,11 @@ export class Cluster {
     return time !== null && now !== null && time >= now - RECENT;
   }
 
+  /** Until the install has settled, or the first upgrade begins. */
   duringInstall(time: Micros | null): boolean {
-    const install = this.versions[0];
+    const [install, upgrade] = this.versions;
     if (install?.kind !== "install" || time === null) return false;
+    if (install.end !== null && time >= (upgrade?.start ?? Number.POSITIVE_INFINITY)) return false;
     return install.end === null ? install.state === "in-progress" : time <= install.end + SETTLING;
   }
 
