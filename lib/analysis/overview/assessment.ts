@@ -87,6 +87,31 @@ function leadingPath({ chain }: DetailedFinding): ChainStep[] {
   return paths.reduce((longest, path) => (path.length > longest.length ? path : longest), []);
 }
 
+function whatWasWell({ operators, nodes }: Overview): string[] {
+  const tally = (rows: readonly Standing[], noun: string, state: string): string[] => {
+    const well = rows.filter(({ health }) => health !== "unknown").length;
+    return well > 0 ? [`${well} of ${countOf(rows.length, noun)} ${state}`] : [];
+  };
+  const nodeObjects = nodes.filter(({ collected }) => collected);
+  const tallies = [
+    ...tally(operators, "operator", "reported no fault"),
+    ...tally(nodeObjects, "node", "reported ready"),
+  ];
+  return tallies.length > 0 ? [`At collection, ${both.format(tallies)}.`] : [];
+}
+
+/** What the tallies beside the verdict count as unhealthy, although no active finding is about it. */
+function looseEnds({ unhealthyPodCount: pods, alerts }: Overview): string[] {
+  const firing = (alerts ?? []).filter(({ health }) => health === "warning" || health === "critical").length;
+  const left = [
+    ...(pods > 0 ? [`${countOf(pods, "pod")} had failed or ${pods > 1 ? "were" : "was"} not ready`] : []),
+    ...(firing > 0
+      ? [`${countOf(firing, "alert")} of warning severity or worse ${firing > 1 ? "were" : "was"} firing`]
+      : []),
+  ];
+  return left.length > 0 ? [`Even so, ${both.format(left)}.`] : [];
+}
+
 function judge(overview: Overview, findings: readonly DetailedFinding[]): Judgement {
   const caveat = blindSpot(overview);
   const active = findings.filter(({ status }) => status === "active");
@@ -112,9 +137,20 @@ function judge(overview: Overview, findings: readonly DetailedFinding[]): Judgem
     return caveat ? judgement : { ...judgement, detail: `No operator, node or pool was down. ${judgement.detail}` };
   }
 
-  const earlier = findings.some(({ status }) => status === "resolved") ? " Earlier problems had cleared by then." : "";
+  const seen = [
+    ...whatWasWell(overview),
+    ...(changing ? [`${changing}.`] : []),
+    ...looseEnds(overview),
+    ...(findings.some(({ status }) => status === "resolved")
+      ? ["The findings marked resolved were over by then."]
+      : []),
+  ];
   if (caveat) {
-    const detail = `Nothing in it was found to be failing at collection.${earlier} A full must-gather (oc adm must-gather) would tell more.`;
+    const detail = [
+      "No active fault was found in it.",
+      ...seen,
+      "A full must-gather (oc adm must-gather) would tell more.",
+    ].join(" ");
     return {
       health: "unknown",
       headline: "This archive covers too little to tell whether the cluster is healthy",
@@ -123,15 +159,10 @@ function judge(overview: Overview, findings: readonly DetailedFinding[]): Judgem
       caveat,
     };
   }
-  const tally = (rows: readonly Standing[], noun: string, state: string): string => {
-    const well = rows.filter(({ health }) => health !== "unknown").length;
-    return `${well} of ${countOf(rows.length, noun)} ${state}`;
-  };
-  const nodes = overview.nodes.filter(({ collected }) => collected);
   return {
     health: "healthy",
     headline: "No active fault was found in this cluster",
-    detail: `At collection, ${tally(overview.operators, "operator", "reported no fault")} and ${tally(nodes, "node", "reported ready")}.${changing ? ` ${changing}.` : ""}${earlier}`,
+    detail: seen.join(" "),
     finding: null,
     caveat,
   };

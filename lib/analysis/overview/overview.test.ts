@@ -148,6 +148,20 @@ describe("the assessment", () => {
     expect(assess(healthy, [finding("new", "warning")])).toMatchObject({ health: "warning", headline: "Title of new" });
   });
 
+  test("owns up to the pods and alerts that no finding is about", () => {
+    const { unhealthyPods, unhealthyPodCount, alerts } = troubled;
+    expect(assess(healthy, []).detail).not.toContain("Even so");
+    expect(assess({ ...healthy, unhealthyPods, unhealthyPodCount, alerts }, []).detail).toContain(
+      "Even so, 5 pods had failed or were not ready and 1 alert of warning severity or worse was firing.",
+    );
+  });
+
+  test("says what it did see when it cannot tell", () => {
+    const { health, detail } = assess({ ...healthy, nodes: [] }, []);
+    expect(health).toBe("unknown");
+    expect(detail).toContain("At collection, 1 of 1 operator reported no fault.");
+  });
+
   test("cannot tell from pods alone, or from an archive that is cut short", async () => {
     const podsOnly = assess(await overviewOf(healthyCluster().looseFiles(["Pod"])), []);
     expect(podsOnly.health).toBe("unknown");
