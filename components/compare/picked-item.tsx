@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { type Side, sideName } from "@/lib/model/compare";
+import { isResource } from "@/lib/model/resources";
 import { formatDuration, parseTime } from "@/lib/model/time";
 import type { DetailedItem } from "@/lib/model/timeline";
 import {
@@ -59,9 +60,13 @@ function Details({ archiveId, item }: { archiveId: string; item: DetailedItem })
     <div className="flex min-w-0 flex-1 flex-col gap-1">
       <div className="flex items-center gap-2">
         <SeverityBadge severity={item.severity}>{item.label}</SeverityBadge>
-        <AppLink href={links.resource(item.object)} className="flex min-w-0 text-accent hover:underline">
+        {isResource(item.object) ? (
+          <AppLink href={links.resource(item.object)} className="flex min-w-0 text-accent hover:underline">
+            <MiddleText text={item.object.name} />
+          </AppLink>
+        ) : (
           <MiddleText text={item.object.name} />
-        </AppLink>
+        )}
         <span className="ml-auto shrink-0 text-muted">
           <TimeText time={item.start} />
           {length === null ? ", ongoing" : length > 0 && `, ${formatDuration(length)}`}

@@ -26,7 +26,8 @@ import { useFindings } from "./use-findings";
 
 const FOLDS = { resolved: "Resolved before collection", informational: "Informational", dismissed: "Dismissed" };
 type Fold = keyof typeof FOLDS;
-const PARAMS = { unfold: param.list(Object.keys(FOLDS)) };
+/** `flip` names the folds that the reader has opened or closed. */
+const PARAMS = { flip: param.list(Object.keys(FOLDS)) };
 
 function foldOf({ status, severity }: DetailedFinding, verdict: Verdict | undefined): Fold | null {
   if (verdict?.verdict === "dismissed") return "dismissed";
@@ -36,7 +37,7 @@ function foldOf({ status, severity }: DetailedFinding, verdict: Verdict | undefi
 /** Active findings first; the rest folded. */
 export function FindingsPage(): ReactNode {
   const archiveId = useArchiveId();
-  const [{ unfold }, setView] = useView(PARAMS);
+  const [{ flip }, setView] = useView(PARAMS);
   const links = useLinks();
   const { verdicts } = useVerdicts(archiveId);
   return (
@@ -65,7 +66,9 @@ export function FindingsPage(): ReactNode {
               </div>
             )}
             {Object.entries(FOLDS).map(([fold, title]) => {
-              const [own, open] = [within(fold), unfold.includes(fold)];
+              const own = within(fold);
+              // With nothing active, the past is all there is to read.
+              const open = flip.includes(fold) !== (fold === "resolved" && active.length === 0);
               return (
                 own.length > 0 && (
                   <section key={fold} aria-label={title} className="flex flex-col gap-2">
@@ -73,7 +76,7 @@ export function FindingsPage(): ReactNode {
                       <button
                         type="button"
                         aria-expanded={open}
-                        onClick={() => setView({ unfold: toggled(unfold, fold) })}
+                        onClick={() => setView({ flip: toggled(flip, fold) })}
                         className="flex h-7 items-center gap-1.5 hover:text-accent"
                       >
                         <Icon name={open ? "down" : "right"} />

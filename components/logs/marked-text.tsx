@@ -6,8 +6,8 @@ type Excerpt = Pick<FileLine, "text" | "length" | "offset" | "matches">;
 
 const MOST_MARKS = 200;
 /** Characters before the first match that are never clipped. */
-const LEAD_IN = 12;
-const CLIPPED_TO = 44;
+const LEAD_IN = 28;
+const CLIPPED_TO = 36;
 
 /** `text` from `start` on, with the ranges marked. */
 export function withMarks(text: string, ranges: readonly (readonly [number, number])[], start = 0): ReactNode[] {

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import type { ChainStep } from "@/lib/model/overview";
+import { isResource } from "@/lib/model/resources";
 import { AppLink, cx, EvidenceLine, Icon, MiddleText, TimeText, useLinks } from "../ui";
 
 function Subject({ step: { object, node } }: { step: ChainStep }): ReactNode {
@@ -11,9 +12,13 @@ function Subject({ step: { object, node } }: { step: ChainStep }): ReactNode {
   return (
     <span className="flex min-w-0 items-center gap-1.5">
       <span className="shrink-0 text-xs text-muted">{subject.kind}</span>{" "}
-      <AppLink href={links.resource(subject)} className="flex h-6 min-w-0 items-center text-accent hover:underline">
+      {isResource(subject) ? (
+        <AppLink href={links.resource(subject)} className="flex h-6 min-w-0 items-center text-accent hover:underline">
+          <MiddleText text={subject.name} />
+        </AppLink>
+      ) : (
         <MiddleText text={subject.name} />
-      </AppLink>
+      )}
     </span>
   );
 }

@@ -22,8 +22,10 @@ import {
   useView,
 } from "../ui";
 import { Age, Cell, resourceKey, useCollectedAt } from "./columns";
+import { FindingsPanel } from "./findings-panel";
 import { LanePanel } from "./lane-panel";
 import { Children, Events, Logs } from "./list-panels";
+import { NotCollected } from "./not-collected";
 import { OBJECT_PARAMS } from "./params";
 import { RelativeLinks } from "./relative-links";
 import { Conditions, Containers } from "./status-panels";
@@ -48,22 +50,7 @@ export function ResourceView(): ReactNode {
     );
   if (query.error?.status !== 404)
     return <Loaded query={query}>{(detail) => <Detail key={resourceKey(detail.resource)} detail={detail} />}</Loaded>;
-  const own = kind === "Node" ? { node: name } : kind === "Pod" ? { pod: name } : null;
-  return (
-    <EmptyState
-      icon="unknown"
-      title="This object was not collected"
-      action={
-        <>
-          {own && <ButtonLink href={links.fresh("logs", own)}>Its own logs</ButtonLink>}
-          <ButtonLink href={links.fresh("logs", { q: name })}>Log lines that name it</ButtonLink>
-          <ButtonLink href={links.fresh("timeline", { q: name })}>On the timeline</ButtonLink>
-        </>
-      }
-    >
-      {query.error.message}
-    </EmptyState>
-  );
+  return <NotCollected object={{ kind, namespace: ns || null, name }} />;
 }
 
 /** A ConfigMap or a Proxy is all in its text. */
@@ -116,6 +103,7 @@ function Summary({ detail }: { detail: ResourceDetail }): ReactNode {
   ] as const;
   return (
     <ScrollPage>
+      <FindingsPanel object={detail.resource} />
       <LanePanel object={detail.resource} />
       <div className="grid items-start gap-3 lg:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="flex min-w-0 flex-col gap-3">

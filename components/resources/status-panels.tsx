@@ -116,7 +116,7 @@ export function Containers({ detail: { containers, resource, logs } }: { detail:
                   </AppLink>
                 )}
               </div>
-              {state && <State title="Now" state={state} path={resource.path} />}
+              {state && <State title="State" state={state} path={resource.path} />}
               {lastState && <State title="Last run" state={lastState} path={resource.path} />}
             </li>
           ))}

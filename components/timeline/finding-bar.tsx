@@ -1,9 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { AppLink, Badge, Button, SeverityBadge, useLinks, useView } from "@/components/ui";
+import { useVerdicts } from "@/components/notes";
+import { AppLink, Badge, Button, SeverityBadge, useArchiveId, useLinks, useView } from "@/components/ui";
 import type { DetailedFinding } from "@/lib/model/findings";
-import { countOf } from "@/lib/model/format";
 import type { DrawnChain } from "./chain";
 import { TIMELINE_PARAMS } from "./view";
 
@@ -13,30 +13,32 @@ interface FindingBarProps {
   chain: DrawnChain | null;
 }
 
-/** The verdict above the lanes: the finding whose chain is drawn, else the one that broke the cluster, else none. */
+/** The verdict above the lanes: the finding whose chain is drawn, else the gravest active one, else none. */
 export function FindingBar({ findings, chain }: FindingBarProps): ReactNode {
   const [{ finding: wanted }] = useView(TIMELINE_PARAMS);
-  const finding = findings?.find(({ id, severity }) => (wanted ? id === wanted : severity === "critical"));
+  const { verdicts } = useVerdicts(useArchiveId());
+  const finding = findings?.find(({ id, status, severity }) =>
+    wanted ? id === wanted : status === "active" && severity !== "info" && verdicts.get(id)?.verdict !== "dismissed",
+  );
   return (
     <section aria-label="Finding" className="flex h-8 shrink-0 items-center gap-2 border-b bg-panel px-3 text-xs">
-      {finding ? <Named finding={finding} chain={chain} /> : findings && <None findings={findings} lost={!!wanted} />}
+      {finding ? <Named finding={finding} chain={chain} /> : findings && <None lost={!!wanted} />}
     </section>
   );
 }
 
-function None({ findings, lost }: { findings: readonly DetailedFinding[]; lost: boolean }): ReactNode {
+function None({ lost }: { lost: boolean }): ReactNode {
   const links = useLinks();
-  const active = findings.filter(({ status, severity }) => status === "active" && severity !== "info");
   return (
     <>
-      <Badge icon="info">{lost ? "No such finding" : "No critical finding"}</Badge>
+      <Badge icon="info">{lost ? "No such finding" : "No active finding"}</Badge>
       <span className="mr-auto min-w-0 truncate text-muted">
         {lost
           ? "The finding that this link names is not in this archive."
-          : "Trouble that ends before the line marked Collected was over by then."}
+          : "The lanes show past trouble too. Only a bar that reaches the line marked Collected still held then."}
       </span>
       <AppLink href={links.page("findings")} className="link shrink-0 py-1">
-        {active.length > 0 ? countOf(active.length, "active finding") : "All findings"}
+        All findings
       </AppLink>
     </>
   );

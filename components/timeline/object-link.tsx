@@ -3,9 +3,7 @@
 import type { ReactNode } from "react";
 import { AppLink, useLinks } from "@/components/ui";
 import type { ObjectRef } from "@/lib/model/contract";
-
-/** Subjects that are no Kubernetes objects, and so have no page. */
-const NOT_RESOURCES = new Set(["Alert", "AnsibleTask", "Container", "LogFile", "SystemdUnit"]);
+import { isResource } from "@/lib/model/resources";
 
 /** What an item or a link is about, and where it ran. */
 export function ObjectLink({ object, node }: { object: ObjectRef | null; node: string | null }): ReactNode {
@@ -14,7 +12,7 @@ export function ObjectLink({ object, node }: { object: ObjectRef | null; node: s
   const name = `${object.kind} ${object.namespace ? `${object.namespace}/` : ""}${object.name}`;
   return (
     <>
-      {NOT_RESOURCES.has(object.kind) ? name : <AppLink href={links.resource(object)}>{name}</AppLink>}
+      {isResource(object) ? <AppLink href={links.resource(object)}>{name}</AppLink> : name}
       {node && !object.name.endsWith(node) && ` on ${node}`}
     </>
   );

@@ -8,6 +8,9 @@ import { Icon } from "./icon";
 import { MiddleText } from "./text";
 import { useLinks } from "./use-view";
 
+/** A must-gather's folder for one image, whose name would crowd out the namespace and the pod. */
+const IMAGE_FOLDER = /\/[^/]*-sha256-[0-9a-f]{64}\//;
+
 export interface FileLinkProps {
   path: string;
   line?: number | null;
@@ -17,13 +20,14 @@ export interface FileLinkProps {
 
 export function FileLink({ path, line, archiveId }: FileLinkProps): ReactNode {
   const links = useLinks(archiveId);
+  const place = line ? `${path}:${line}` : path;
   return (
     <AppLink
       href={links.file(path, line)}
       className="flex min-h-6 min-w-0 items-center gap-1 text-xs text-accent hover:underline"
     >
       <Icon name="file" className="size-3" />
-      <MiddleText text={line ? `${path}:${line}` : path} tail={40} />
+      <MiddleText text={place} drawn={place.replace(IMAGE_FOLDER, "/…/")} tail={40} />
     </AppLink>
   );
 }

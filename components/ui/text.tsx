@@ -35,14 +35,17 @@ export function TimeText({ time, precision, clockOnly, className }: TimeTextProp
 /** A name that shrinks in the middle to fit its box, and is whole when copied or read aloud. */
 export function MiddleText({
   text,
-  tail = tellingTail(text),
+  drawn = text,
+  tail = tellingTail(drawn),
   className,
 }: {
   text: string;
+  /** A shorter form to draw in its place. */
+  drawn?: string;
   tail?: number;
   className?: string;
 }): ReactNode {
-  const characters = [...text];
+  const characters = [...drawn];
   const cut = characters.length > tail + 4 ? characters.length - tail : characters.length;
   // A browser copies flex items as separate lines, so the two halves are only drawn, and the text lies over them.
   return (
