@@ -6,7 +6,8 @@ type Excerpt = Pick<FileLine, "text" | "length" | "offset" | "matches">;
 
 const MOST_MARKS = 200;
 /** Characters before the first match that are never clipped. */
-const LEAD_IN = 28;
+const LEAD_IN = 16;
+const LONGEST_WORD = 22;
 const CLIPPED_TO = 36;
 
 /** `text` from `start` on, with the ranges marked. */
@@ -23,7 +24,10 @@ export function withMarks(text: string, ranges: readonly (readonly [number, numb
 
 /** Where the beginning that may be clipped ends; `start` if the first match is near enough. */
 function clipEnd(text: string, start: number, match: number): number {
-  const end = match - LEAD_IN;
+  const cut = match - LEAD_IN;
+  // Half an address reads as another address, so the cut moves back to the start of its word.
+  const word = text.lastIndexOf(" ", cut) + 1;
+  const end = cut - word <= LONGEST_WORD ? word : cut;
   if (end - start <= CLIPPED_TO) return start;
   return /[\udc00-\udfff]/.test(text.charAt(end)) ? end - 1 : end;
 }

@@ -10,6 +10,8 @@ import { useLinks } from "./use-view";
 
 /** A must-gather's folder for one image, whose name would crowd out the namespace and the pod. */
 const IMAGE_FOLDER = /\/[^/]*-sha256-[0-9a-f]{64}\//;
+const LONGEST_TAIL = 44;
+const LAST_SEGMENTS = /\/.*/;
 
 export interface FileLinkProps {
   path: string;
@@ -27,7 +29,11 @@ export function FileLink({ path, line, archiveId }: FileLinkProps): ReactNode {
       className="flex min-h-6 min-w-0 items-center gap-1 text-xs text-accent hover:underline"
     >
       <Icon name="file" className="size-3" />
-      <MiddleText text={place} drawn={place.replace(IMAGE_FOLDER, "/…/")} tail={40} />
+      <MiddleText
+        text={place}
+        drawn={place.replace(IMAGE_FOLDER, "/…/")}
+        tail={LAST_SEGMENTS.exec(place.slice(-LONGEST_TAIL))?.[0].length ?? LONGEST_TAIL}
+      />
     </AppLink>
   );
 }
