@@ -179,6 +179,19 @@ describe("times", { timeout: 30_000 }, () => {
     expect(manifest).toMatchObject({ collectedAt: "2025-03-04T12:00:00Z", collectedAtBasis: "inferred" });
   });
 
+  it.each([
+    ["2025-03-04T12:05:00Z", "2025-03-04T12:05:00Z"],
+    ["2027-01-01T00:00:00Z", "2025-03-04T12:00:00Z"],
+  ])("with events of March 2025 and an object created at %s, infers collection at %s", async (created, collectedAt) => {
+    const object = (kind: string, creationTimestamp: string, rest = {}) =>
+      json({ apiVersion: "v1", kind, metadata: { name: "a", namespace: "n", creationTimestamp }, ...rest });
+    const { manifest } = await opened({
+      "event.json": object("Event", "2025-03-04T11:00:00Z", { lastTimestamp: "2025-03-04T12:00:00Z" }),
+      "map.json": object("ConfigMap", created),
+    });
+    expect(manifest.collectedAt).toBe(collectedAt);
+  });
+
   it("does not depend on the zone of the machine that indexes", async () => {
     const before = process.env.TZ;
     process.env.TZ = "Pacific/Auckland";

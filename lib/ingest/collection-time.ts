@@ -34,7 +34,7 @@ export function findCollectionTime(
     .filter((data) => data.kind === "timestamp" && !data.historic)
     .flatMap((data) => [...data.origin.text.matchAll(GO_TIME)].flatMap((match) => parseTime(match[1]) ?? []))
     .sort((a, b) => a - b);
-  const newestObject = newest([...resources.map(newestTimeOf), ...events.map((event) => event.last)]);
+  const newestObject = newestCredibleTime(resources, events);
   const lastStamp = stamps.at(-1) ?? null;
   // A collector that was interrupted wrote its start alone.
   const interrupted = stamps.length === 1 && (newestObject ?? 0) > (lastStamp ?? 0) + MINUTE;
@@ -43,12 +43,22 @@ export function findCollectionTime(
   return { start: stamps[0] ?? null, recordedEnd, anchor, newestObject };
 }
 
-export function newestTimeOf({ created, body }: Resource): Micros | null {
+export function newestTimeOf(resource: Resource): Micros | null {
+  return newest([resource.created, newestConditionOf(resource)]);
+}
+
+function newestConditionOf({ body }: Resource): Micros | null {
   const conditions = listAt(body, "status", "conditions");
-  return newest([
-    created,
-    ...conditions.flatMap((condition) => CONDITION_TIMES.map((field) => parseTime(valueAt(condition, field)))),
-  ]);
+  return newest(
+    conditions.flatMap((condition) => CONDITION_TIMES.map((field) => parseTime(valueAt(condition, field)))),
+  );
+}
+
+/** A running cluster renews its events and conditions, so an object created long after them all was added later. */
+function newestCredibleTime(resources: readonly Resource[], events: readonly ClusterEvent[]): Micros | null {
+  const alive = newest([...resources.map(newestConditionOf), ...events.map((event) => event.last)]);
+  const latest = events.length > 0 && alive !== null ? alive + HALF_A_YEAR : Number.POSITIVE_INFINITY;
+  return newest([alive, ...resources.map(({ created }) => created).filter((time) => (time ?? 0) <= latest)]);
 }
 
 function inferAnchor(files: readonly ParsedFile[], newestObject: Micros | null, hasEvents: boolean): Micros | null {
