@@ -30,7 +30,8 @@ const BYTE_LIST = /\[\d{2,3}(?: \d{1,3}){3,8192}/y;
 export const assignmentRule: Rule = {
   triggers: [
     ...["passw", "passphrase", "_pass", "_pw", "token", "dockercfg", "dockerconfigjson"],
-    ...["dbpass", "pass=", "pass:", 'pass"', " pass", "pwd=", "creds", "_credentials", "credentials:"],
+    ...["dbpass", "pass=", "pass:", 'pass"', " pass", "pwd=", "psk=", "psk:"],
+    ...["creds", "_credentials", "credentials:", " credentials"],
     // "secret" alone is in one log line of thirty.
     ...["secret=", "secret =", "secret:", 'secret"', "secret'", "secret\\", "_secret", "secret_", "client-secret"],
     ...["secretkey", "secret-key", "secretlist", '"secrets"', '"secrets\\', "me: secret"],

@@ -13,7 +13,7 @@ export interface SecretName {
 
 /** Matched against the name in lower case, less its separators. */
 const NAMES: readonly [RegExp, SecretKind, ambiguous?: true][] = [
-  [/(?:passw(?:or)?d|passphrase|passwordhash)\d?$/, "password"],
+  [/(?:passw(?:or)?d|passphrase|passwordhash|^psk)\d?$/, "password"],
   [/(?:db|admin|root|user|store|key)pass$/, "password"],
   [/(?:^pass|^pwd|creds|credentials)$/, "password", true],
   [/(?:dockerconfigjson|dockercfg|identitytoken)$/, "pull secret"],

@@ -76,6 +76,8 @@ export const TOKEN_RULES: readonly Rule[] = [
   shaped(["$2a$", "$2b$", "$2y$", "$apr1$", "$6$"], /\$\w{1,4}\$([\w./$=]{24}[\w./$=]*)/y, "password"),
   shaped(["sshpass"], /sshpass\s{1,100}-p\s{0,100}\\?["']?([^\s"'\\]+)/y, "password"),
   shaped(["mysql"], /mysql(?:\s{1,100}[^\s|;&]{1,200}){0,8}?\s{1,100}-p\\?["']?([^\s"'\\]+)/y, "password"),
+  shaped(["stats"], /stats\s{1,100}auth\s{1,100}[\w.@-]{1,100}:([^\s"'\\]+)/y, "password"),
+  shaped(["insecure-password"], /insecure-password\s{1,100}([^\s"'\\]+)/y, "password"),
   shaped(["hooks.slack.com"], /hooks\.slack\.com\/services\/([\w/]{20}[\w/]*)/y, "token"),
   shaped(
     ["curl"],

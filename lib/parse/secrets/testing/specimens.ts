@@ -164,11 +164,14 @@ export const SPECIMENS: Specimen[] = [
   specimen("password in a connection string", "password", (s) => `Server=db;Uid=app;Pwd=${s};`),
   specimen("password for mysql", "password", (s) => `mysql -u root -p${s} shop`),
   specimen("password for sshpass", "password", (s) => `sshpass -p ${s} ssh core@host`),
+  specimen("Wi-Fi key", "password", (s) => `psk=${s}`),
+  specimen("password of HAProxy's statistics", "password", (s) => `stats auth admin:${s}`),
+  specimen("password of an HAProxy user", "password", (s) => `user bob insecure-password ${s}`),
   specimen("registry credentials", "password", (s) => `podman pull --creds=bob:${s} image`),
   specimen("password in XML", "password", (s) => `<user>bob</user><password>${s}</password>`),
   specimen("password as Python 2 prints it", "password", (s) => `{u'oreg_auth_password': u'${s}'}`),
   specimen("password hash", "password", (s) => `admin:$2y$05$${s}`, opaque("p", 53)),
-  ...["PASS", "DBPASS", "DB_PW", "PASSWORD_ADMIN", "DB_CREDENTIALS"].map((name) =>
+  ...["PASS", "DBPASS", "DB_PW", "PASSWORD_ADMIN", "DB_CREDENTIALS", "CREDENTIALS"].map((name) =>
     specimen(`env entry ${name}`, "password", (s) => `- name: ${name}\n  value: ${s}`),
   ),
   specimen("signing key", CLIENT, (s) => `JWT_SIGNING_KEY=${s}`),
