@@ -80,7 +80,7 @@ function problemOf(root: Signal, cluster: Cluster): string {
   if (typeof stated === "string") return stated;
   const subject = root.object ? refKey(cluster.workload(root.object, root.node)) : (root.node ?? "");
   // Replicas that die with different last words have different problems.
-  const words = root.details.lastWords?.replace(/\S*\d\S*/g, "#").slice(0, 120);
+  const words = root.details.lastWords?.replace(/\S+/g, (word) => (/\d/.test(word) ? "#" : word)).slice(0, 120);
   return [subject, words, ...(root.rule.distinctBy ?? []).map((name) => root.details[name])].join("|");
 }
 

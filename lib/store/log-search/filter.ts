@@ -87,14 +87,14 @@ function resolveNodes(index: ArchiveIndex, names: readonly string[]): string[] {
 }
 
 /** Positions in LOG_LEVELS. */
-export function allowedLevels(filter: LogFilter): number[] {
+function allowedLevels(filter: LogFilter): number[] {
   const lowest = filter.level ? LOG_LEVELS.indexOf(filter.level) : 0;
   return LOG_LEVELS.flatMap((level, position) =>
     position >= lowest && (!filter.levels?.length || filter.levels.includes(level)) ? position : [],
   );
 }
 
-export function hasRange(filter: LogFilter): boolean {
+function hasRange(filter: LogFilter): boolean {
   return filter.from !== undefined || filter.to !== undefined;
 }
 
