@@ -193,6 +193,7 @@ test("an archive is renamed, given a case number, found by it and deleted", asyn
   await page.getByRole("textbox", { name: "Name" }).fill("<b>Acme</b> prod");
   await page.getByRole("textbox", { name: "Case number" }).fill("0391827");
   await page.keyboard.press("Enter");
+  await expect(page.getByRole("dialog")).toBeHidden();
   await page.getByRole("searchbox", { name: "Find an archive" }).fill("0391827");
   await expect(page.getByRole("row")).toHaveCount(2);
   await expect(row(page, "<b>Acme</b> prod")).toContainText(/Case 0391827.*AWS.*4\.12\.8.*2025-03-04 12:00 UTC.*Ready/);
