@@ -1,8 +1,9 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { type LogSummary, MOST_EXPORTED_LINES } from "@/lib/model/explore";
+import type { LogSummary } from "@/lib/model/explore";
 import { countOf, formatCount } from "@/lib/model/format";
+import { MOST_EXPORTED_LINES } from "@/lib/model/logs";
 import { formatTime, type Micros } from "@/lib/model/time";
 import { withQuery } from "@/lib/model/view";
 import { AddNoteButton } from "../notes";

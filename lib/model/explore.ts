@@ -3,8 +3,6 @@ import { LOG_LEVELS } from "./contract";
 
 // The answers of the log, pattern, file, resource and look-up routes.
 
-export const MOST_EXPORTED_LINES = 200_000;
-
 const text = z.string();
 const optionalText = z.string().nullable();
 const count = z.number();

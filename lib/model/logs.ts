@@ -1,6 +1,8 @@
 import type { LogLevel } from "./contract";
 import type { Duration, Micros } from "./time";
 
+export const MOST_EXPORTED_LINES = 200_000;
+
 /** "log" is any other timed log. "text" has no times: it is searchable, and not counted as log lines. */
 export type SourceKind = "container" | "journal" | "static-pod" | "audit" | "ansible" | "log" | "text";
 

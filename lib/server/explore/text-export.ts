@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { QueryError } from "../../model/errors";
-import { MOST_EXPORTED_LINES } from "../../model/explore";
 import { formatCount } from "../../model/format";
+import { MOST_EXPORTED_LINES } from "../../model/logs";
 import type { ArchiveIndex } from "../../store/archive-index";
 import { readFile, type StoredFile } from "../../store/files/read-file";
 import type { LogFilter } from "../../store/log-search/filter";
