@@ -27,7 +27,7 @@ export interface BuildOptions {
   /** Parsing threads; 0 parses in the calling thread. */
   threads?: number;
   /** How much text makes one Parquet part. */
-  batchBytes?: number;
+  partBytes?: number;
   signal?: AbortSignal;
   onProgress?(progress: IndexProgress): void;
 }
@@ -35,7 +35,7 @@ export interface BuildOptions {
 /** They run together, so that one computes while another waits for a query. */
 const STEPS: readonly IndexStep[] = [timelineStep, findingsStep, overviewStep, profileStep];
 const PROGRESS_EVERY_MS = 100;
-const MOST_THREADS = 8;
+export const DEFAULT_THREADS = Math.min(availableParallelism(), 8);
 
 /** Indexes an upload into a folder. The manifest is written last, so a folder that has one is whole. */
 export async function buildIndex(options: BuildOptions): Promise<Manifest> {
@@ -63,9 +63,9 @@ export async function indexInto(database: Database, scratchDir: string, options:
     limits: options.limits ?? DEFAULT_LIMITS,
     cluster: options.cluster,
     zones: options.zones ?? [],
-    threads: options.threads ?? Math.min(availableParallelism(), MOST_THREADS),
-    batchBytes: options.batchBytes ?? 32 << 20,
-    logFragments: [...new Set(STEPS.flatMap((step) => step.logFragments))],
+    threads: options.threads ?? DEFAULT_THREADS,
+    partBytes: options.partBytes ?? 32 << 20,
+    logFragments: STEPS.map((step) => step.logFragments).filter((list) => list.length > 0),
     signal,
     progress,
     report,

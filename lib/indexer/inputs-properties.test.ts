@@ -54,10 +54,10 @@ describe("indexing", { timeout: 20_000 * RUNS }, () => {
         fc.integer({ min: 11, max: 9000 }),
         fc.constantFrom(1 << 17, 1 << 25),
         fc.boolean(),
-        async (shuffled, chunkSize, batchBytes, zip) => {
+        async (shuffled, chunkSize, partBytes, zip) => {
           const tar = await packTar(Object.fromEntries(shuffled));
           expect(
-            await contentsOf(await opened([bytesPart("upload", zip ? gzipSync(tar) : tar, chunkSize)], { batchBytes })),
+            await contentsOf(await opened([bytesPart("upload", zip ? gzipSync(tar) : tar, chunkSize)], { partBytes })),
           ).toEqual(expected);
         },
       ),

@@ -164,7 +164,7 @@ test("analysis reads tails, windows, first appearances and density, across many 
     const words = n >= 15_000 && n % 1000 === 0 ? "disk vanished" : "probe failed";
     return `${formatTime(start + n * 1e5)} E0501 10:00:00.0 1 a.go:1] ${words} ${n} ${filler}`;
   });
-  const { snapshot, index } = await read({ [`${LOGS}/current.log`]: text(...lines) }, { batchBytes: 1 });
+  const { snapshot, index } = await read({ [`${LOGS}/current.log`]: text(...lines) }, { partBytes: 1 });
   const { logs, sources } = snapshot;
   const numbers = (records: { line: number; text: string }[]) =>
     records.map((record) => (record.text === lines[record.line - 1] ? record.line : -1));
@@ -177,4 +177,13 @@ test("analysis reads tails, windows, first appearances and density, across many 
   expect(numbers(await logs.firstSeen({ sources, from: start + MINUTE, limit: 9 }))).toEqual([15_001]);
   expect((await logs.density(MINUTE))[0]).toMatchObject({ start, warnings: 0, errors: 600 });
   await expect(logs.matches(["never declared"])[Symbol.asyncIterator]().next()).rejects.toThrow(/declares/);
+});
+
+test("a harmless line does not vouch for one that differs in digits alone, where digits spell the secret", async () => {
+  const secret = "Zq7uLpSvGiw1u3Ym0Hgx3IZNDz35HT0V";
+  const pairs = [`token sha512~${secret}`, `token sha256~${secret}`, `password%2D${secret}`, `password%3D${secret}`];
+  const { lines } = await read({
+    [`${LOGS}/current.log`]: text(...pairs.map((line) => `2022-05-01T10:00:00Z ${line}`)),
+  });
+  expect(lines.map(({ message }) => message.includes(secret))).toEqual([true, false, true, false]);
 });

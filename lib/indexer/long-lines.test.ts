@@ -18,7 +18,7 @@ it.each([
   ["a name, an address or a path without end", OPENING + long("a-1./")],
   ["quotes, brackets and escapes", OPENING + long('"(\\')],
   ["every phrase that a rule looks for", long(OPENING)],
-  ["every word that the masker looks for", long(`${SECRET_TRIGGERS.join(" ")} `)],
+  ["every word that the masker looks for", long(`${Object.values(SECRET_TRIGGERS).flat().join(" ")} `)],
 ])("gets through a long line of %s, wherever a cluster can say it", async (_, text) => {
   const cluster = new Scenario();
   const node = cluster.node("master-0", { role: "master" }).notReady(50, text);

@@ -7,7 +7,6 @@ import { formatTimeOrNull, MINUTE } from "../model/time";
 import { ArchiveIndex } from "../store/archive-index";
 import type { Database } from "../store/database";
 import { IndexedLogs } from "../store/indexed-logs";
-import type { BatchTable } from "./batch-writer";
 import { identifyCluster } from "./cluster-identity";
 import { findCollectionTime, newest } from "./collection-time";
 import { findDuplicateLines } from "./duplicate-lines";
@@ -15,8 +14,8 @@ import { historicRoots } from "./historic-roots";
 import { identifySources } from "./identify-sources";
 import { mergeEvents, mergeResources, sortResources, withoutManifests } from "./merge-objects";
 import { NodeNames } from "./node-names";
-import type { Parsed } from "./parsed";
-import { matchesFile, type PartWriter } from "./part-writer";
+import type { FragmentLists, Parsed } from "./parsed";
+import { fileOfPart, type Part, type PartTable } from "./parts";
 import { describeRoots, listLayouts } from "./roots";
 import { settleSources } from "./settle-sources";
 import { writeFilesTable, writeResourcesTable } from "./write-tables";
@@ -26,11 +25,10 @@ export interface Assembly {
   database: Database;
   outDir: string;
   scratchDir: string;
-  partWriter: PartWriter;
   cluster: ClusterChoice;
   clusters: ClusterChoice[];
   zones: readonly ZoneCorrection[];
-  logFragments: readonly string[];
+  logFragments: FragmentLists;
 }
 
 export interface Ingested {
@@ -40,7 +38,7 @@ export interface Ingested {
 
 /** All that needs the whole upload: entries come in any order, so nothing before this may depend on another file. */
 export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Ingested> {
-  const { database, outDir, scratchDir, partWriter, cluster, clusters } = assembly;
+  const { database, outDir, cluster, clusters } = assembly;
   const { roots, rootOf } = describeRoots(parsed);
   const historic = historicRoots(roots);
   const isHistoric = (path: string): boolean => historic.size > 0 && historic.has(rootOf(path));
@@ -58,8 +56,7 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
   const sources = found.map(({ source }) => source);
   for (const source of sources) source.historic = isHistoric(source.path);
   const time = findCollectionTime(files, resources, events, dataFiles);
-  const parts = (table: BatchTable): number[] =>
-    parsed.batches.filter((batch) => batch.table === table).map((batch) => batch.part);
+  const parts = (table: PartTable): Part[] => parsed.parts.filter((part) => part.table === table);
 
   const manifest: Manifest = {
     format: INDEX_FORMAT,
@@ -90,7 +87,7 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
   const index = new ArchiveIndex(database, outDir, manifest, sources);
   const clockOf = fileClocks(files, dataFiles, time.anchor, assembly.zones);
   const settleLogs = async (): Promise<void> => {
-    manifest.assumptions = await settleSources(index, found, clockOf, partWriter);
+    manifest.assumptions = await settleSources(index, found, clockOf, parsed.parts, assembly);
     manifest.duplicateLines = await findDuplicateLines(index);
   };
   await allDone([
@@ -109,10 +106,10 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
   manifest.collectedAt = formatTimeOrNull(collectedAt);
   manifest.collectedAtBasis = time.recordedEnd !== null ? "recorded" : collectedAt === null ? null : "inferred";
 
-  const matches = {
-    files: parts("matches").map((part) => matchesFile(scratchDir, part)),
-    fragments: assembly.logFragments,
-  };
+  const matches = assembly.logFragments.map((fragments, list) => ({
+    fragments,
+    files: parts("matches").flatMap((part) => (part.list === list ? fileOfPart(assembly, part) : [])),
+  }));
   const snapshot: Snapshot = {
     manifest,
     collectedAt,

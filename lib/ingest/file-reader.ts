@@ -2,25 +2,24 @@ import { stableId } from "../model/ids";
 import type { Json } from "../model/json";
 import type { SecretSighting } from "../model/manifest";
 import { formatTime } from "../model/time";
-import { NEWLINE } from "../parse/log/bytes";
 import type { JournalEntry } from "../parse/log/journal-entry";
 import { levelOfPriority } from "../parse/log/levels";
 import { Level } from "../parse/log/line-head";
 import { sniffContent } from "../parse/sniff";
-import { writeText } from "../store/table-writer";
-import type { BatchWriter } from "./batch-writer";
+import { showReserved } from "../store/table-writer";
 import { DocumentReader } from "./documents/document-reader";
 import { type JournalDecoder, journalDecoderFor } from "./logs/journal-decoders";
 import { LONGEST_LINE } from "./logs/line-splitter";
 import type { LogOutput } from "./logs/log-output";
 import { LogReader } from "./logs/log-reader";
 import type { Parsed, ParsedFile } from "./parsed";
+import type { PartWriter } from "./part-writer";
 
 export interface ReaderContext {
   /** Replaced after each job, so read it anew each time. */
   parsed: Parsed;
   logs: LogOutput;
-  documents: BatchWriter;
+  documents: PartWriter;
 }
 
 export interface FileReader {
@@ -128,7 +127,7 @@ function documentReader(
     { path, placement, format },
     {
       segment: (segment, line, endLine, text) => {
-        const part = writeSegment(context.documents, `${id}\x1f${segment}\x1f${line}\x1f${endLine}\x1f`, text);
+        const part = writeSegment(context.documents, { file: id, segment, line, endLine }, text);
         if (file.parts.at(-1) !== part) file.parts.push(part);
         file.lines = Math.max(file.lines, endLine);
         if (placement.data && whole.length <= LARGEST_DATA_FILE) whole += text;
@@ -173,11 +172,12 @@ function documentReader(
   };
 }
 
-function writeSegment(batch: BatchWriter, fields: string, text: string): number {
-  batch.reserve(fields.length + 3 * text.length + 1);
-  const end = writeText(batch.bytes, batch.length + batch.bytes.write(fields, batch.length), text);
-  batch.bytes[end] = NEWLINE;
-  return batch.commit(end + 1);
+/** Gives the part that holds it. */
+function writeSegment(documents: PartWriter, place: Record<string, number>, text: string): number {
+  const row = documents.nextRow(text.length);
+  for (const name in place) documents.integers(name)[row] = place[name] as number;
+  documents.texts("text").addText(row, showReserved(text));
+  return documents.part;
 }
 
 function jsonOrNull(text: string): Json {

@@ -6,10 +6,9 @@ import type { ClusterChoice, IndexProgress, ZoneCorrection } from "../model/mani
 import type { UploadPart } from "../model/upload";
 import type { Database } from "../store/database";
 import { assemble, type Ingested } from "./assemble";
-import { newPartCounters } from "./batch-writer";
 import { groupClusters } from "./clusters";
-import type { Parsed } from "./parsed";
-import { PartWriter } from "./part-writer";
+import type { FragmentLists, Parsed } from "./parsed";
+import { newPartCounters } from "./parts";
 import { readUpload } from "./read-upload";
 import { describeRoots } from "./roots";
 
@@ -23,8 +22,8 @@ export interface IngestOptions {
   cluster: string | undefined;
   zones: readonly ZoneCorrection[];
   threads: number;
-  batchBytes: number;
-  logFragments: readonly string[];
+  partBytes: number;
+  logFragments: FragmentLists;
   signal: AbortSignal | undefined;
   progress: IndexProgress;
   report(): void;
@@ -37,31 +36,23 @@ export function ingest(options: IngestOptions): Promise<Ingested> {
 
 /** Which clusters an upload holds is known only at its end. If it is several, a second pass reads just one. */
 async function pass(options: IngestOptions, known: ClusterChoice[] | null): Promise<Ingested> {
-  const { database, outDir, scratchDir, logFragments, batchBytes, progress } = options;
+  const { outDir, scratchDir, logFragments, partBytes, progress } = options;
   for (const dir of [join(outDir, "logs"), join(outDir, "documents"), scratchDir]) {
     await rm(dir, { recursive: true, force: true });
     await mkdir(dir, { recursive: true });
   }
   const chosen = known && choose(known, options.cluster);
   const skippedRoots = new Set(known?.flatMap((cluster) => (cluster === chosen ? [] : cluster.roots)));
-  const partWriter = new PartWriter(database, options, Math.max(2, options.threads));
-  let clusters: ClusterChoice[];
-  try {
-    Object.assign(progress, { phase: "reading", readBytes: 0, unpackedBytes: 0, files: 0 });
-    const setup = { scratchDir, logFragments, batchBytes, counters: newPartCounters() };
-    const parsed = await readUpload({ ...options, setup, skippedRoots }, partWriter);
-    refuseIfEmpty(parsed);
-    clusters = known ?? groupClusters(describeRoots(parsed).roots);
-    const cluster = choose(clusters, options.cluster);
-    if (known || clusters.length === 1) {
-      progress.phase = "storing";
-      options.report();
-      return await assemble(parsed, { ...options, partWriter, cluster, clusters });
-    }
-  } finally {
-    await partWriter.stop();
-  }
-  return pass(options, clusters);
+  Object.assign(progress, { phase: "reading", readBytes: 0, unpackedBytes: 0, files: 0 });
+  const setup = { outDir, scratchDir, logFragments, partBytes, counters: newPartCounters() };
+  const parsed = await readUpload({ ...options, setup, skippedRoots });
+  refuseIfEmpty(parsed);
+  const clusters = known ?? groupClusters(describeRoots(parsed).roots);
+  const cluster = choose(clusters, options.cluster);
+  if (!known && clusters.length > 1) return pass(options, clusters);
+  progress.phase = "storing";
+  options.report();
+  return assemble(parsed, { ...options, cluster, clusters });
 }
 
 function choose(clusters: readonly ClusterChoice[], key: string | undefined): ClusterChoice {

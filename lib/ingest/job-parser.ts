@@ -1,8 +1,9 @@
 import { placeEntry } from "../archive/layouts";
-import { type Batch, BatchWriter } from "./batch-writer";
 import { type FileReader, openFileReader, type ReaderContext } from "./file-reader";
 import { LogOutput } from "./logs/log-output";
 import { nothingParsed, type Parsed, type ParsedFile, type ParseJob, type ParserSetup } from "./parsed";
+import { PartWriter } from "./part-writer";
+import type { PartKind } from "./parts";
 
 const SNIFFED_BYTES = 8192;
 
@@ -13,23 +14,28 @@ interface OpenFile {
   reader: FileReader | null;
 }
 
-/** Parses one thread's jobs, in order. Rows go to batch files; all else is returned. */
+/** Parses one thread's jobs, in order. Rows go to Parquet parts; all else is returned. */
 export class JobParser {
   private readonly context: ReaderContext;
+  private readonly writers: PartWriter[] = [];
   private open: OpenFile | null = null;
 
   constructor(setup: ParserSetup) {
-    const onBatch = (batch: Batch): void => void this.context.parsed.batches.push(batch);
+    const newWriter = (kind: PartKind): PartWriter => {
+      const writer = new PartWriter(kind, setup, (part) => this.context.parsed.parts.push(part));
+      this.writers.push(writer);
+      return writer;
+    };
     this.context = {
       parsed: nothingParsed(),
-      logs: new LogOutput(setup.logFragments, setup, onBatch),
-      documents: new BatchWriter("documents", false, setup, onBatch),
+      logs: new LogOutput(setup.logFragments, newWriter),
+      documents: newWriter({ table: "documents", unsettled: false }),
     };
   }
 
-  /** Null ends the work, and closes the last batches. */
+  /** Null ends the work, and closes the last parts. */
   parse(job: ParseJob | null): Parsed {
-    if (!job) for (const writer of this.writers()) writer.close();
+    if (!job) for (const writer of this.writers) writer.close();
     let offset = 0;
     for (const { path, length, last } of job?.pieces ?? []) {
       if (path !== null) this.start(path);
@@ -39,15 +45,6 @@ export class JobParser {
     const { parsed } = this.context;
     this.context.parsed = nothingParsed();
     return parsed;
-  }
-
-  abandon(): void {
-    for (const writer of this.writers()) writer.abandon();
-  }
-
-  private writers(): BatchWriter[] {
-    const { logs, documents } = this.context;
-    return [logs.settled, logs.unsettled, logs.matches, documents];
   }
 
   private start(path: string): void {

@@ -1,8 +1,11 @@
-import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { type MessagePort, parentPort } from "node:worker_threads";
 import { JobParser } from "./job-parser";
 import type { ParseJob, ParserSetup } from "./parsed";
 
-const parser = new JobParser(workerData as ParserSetup);
 const port = parentPort as MessagePort;
 
-port.on("message", (job: ParseJob | null) => port.postMessage(parser.parse(job)));
+// The set-up comes as a message, so that a thread can be started before there is work for it.
+port.once("message", (setup: ParserSetup) => {
+  const parser = new JobParser(setup);
+  port.on("message", (job: ParseJob | null) => port.postMessage(parser.parse(job)));
+});

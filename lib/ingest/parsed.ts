@@ -1,13 +1,16 @@
 import type { SecretSighting } from "../model/manifest";
 import type { ClusterEvent, DataFile, Resource } from "../model/resources";
 import type { IngestProblem, Placement } from "../model/upload";
-import type { Batch, BatchPlace } from "./batch-writer";
 import type { LogFacts } from "./logs/shares";
+import type { Part, PartPlace } from "./parts";
 
 // What passes between the thread that reads the upload and those that parse it.
 
-export interface ParserSetup extends BatchPlace {
-  logFragments: readonly string[];
+/** For each index step, the fragments of the log lines that it will ask for. */
+export type FragmentLists = readonly (readonly string[])[];
+
+export interface ParserSetup extends PartPlace {
+  logFragments: FragmentLists;
 }
 
 /** Consecutive pieces of files, packed into one buffer so that small files do not cost a message each. */
@@ -36,9 +39,9 @@ export interface Parsed {
   dataFiles: DataFile[];
   problems: IngestProblem[];
   secrets: SecretSighting[];
-  batches: Batch[];
+  parts: Part[];
 }
 
 export function nothingParsed(): Parsed {
-  return { files: [], resources: [], events: [], dataFiles: [], problems: [], secrets: [], batches: [] };
+  return { files: [], resources: [], events: [], dataFiles: [], problems: [], secrets: [], parts: [] };
 }

@@ -5,12 +5,29 @@ import type { Parsed, ParseJob, ParserSetup } from "./parsed";
 const JOB_BYTES = 1 << 20;
 const MOST_PIECES = 512;
 /** How far reading may run ahead of one thread. It lets the next file start on another thread meanwhile. */
-const MOST_WAITING_JOBS = 24;
+const MOST_WAITING_JOBS = 48;
 
 interface Lane {
   waiting: number;
   send(job: ParseJob | null): void;
   stop(): Promise<unknown>;
+}
+
+let idleThreads: Worker[] = [];
+
+function newThread(): Worker {
+  return new Worker(new URL("./parse-worker.js", import.meta.url));
+}
+
+/** Has threads load their code now, for the next pool to take over. */
+export function startIdleThreads(count: number): void {
+  for (let started = 0; started < count; started++) {
+    const worker = newThread().on("error", () => {
+      // The pool then starts its own, and reports what stops that.
+      idleThreads = idleThreads.filter((other) => other !== worker);
+    });
+    idleThreads.push(worker);
+  }
 }
 
 /** Packs files into jobs and spreads them over threads. A file stays on one thread, as its lines depend on each other. */
@@ -34,12 +51,7 @@ export class ParserPool {
     this.lane = this.lanes[0] as Lane;
   }
 
-  /** `onChunk` hears of every chunk, and may hold the reading back. */
-  async addFile(
-    path: string,
-    content: AsyncIterable<Buffer>,
-    onChunk: (bytes: number) => Promise<void> | undefined,
-  ): Promise<void> {
+  async addFile(path: string, content: AsyncIterable<Buffer>, onChunk: (bytes: number) => void): Promise<void> {
     let piece = { path: path as string | null, length: 0, last: false };
     this.pieces.push(piece);
     for await (const chunk of content) {
@@ -54,7 +66,7 @@ export class ParserPool {
         this.length += copied;
         piece.length += copied;
       }
-      await onChunk(chunk.length);
+      onChunk(chunk.length);
     }
     piece.last = true;
     if (this.length < JOB_BYTES / 2 && this.pieces.length < MOST_PIECES && piece.path !== null) return;
@@ -91,11 +103,12 @@ export class ParserPool {
 
   private inlineLane(setup: ParserSetup): Lane {
     const parser = new JobParser(setup);
-    return { waiting: 0, send: (job) => this.onParsed(parser.parse(job)), stop: async () => parser.abandon() };
+    return { waiting: 0, send: (job) => this.onParsed(parser.parse(job)), stop: async () => {} };
   }
 
   private threadLane(setup: ParserSetup): Lane {
-    const worker = new Worker(new URL("./parse-worker.js", import.meta.url), { workerData: setup });
+    const worker = idleThreads.pop() ?? newThread();
+    worker.postMessage(setup);
     const lane: Lane = {
       waiting: 0,
       send: (job) => {

@@ -1,104 +1,86 @@
-import { rm } from "node:fs/promises";
-import { join } from "node:path";
-import { partFile, readParquet } from "../store/archive-index";
-import type { Database } from "../store/database";
-import { copyToParquet, readDelimited } from "../store/table-writer";
-import { DOCUMENT_COLUMNS } from "../store/tables";
-import type { Batch } from "./batch-writer";
-import { STAGED_LOG_COLUMNS, storedLogRows } from "./logs/row-format";
+import { writeFileSync } from "node:fs";
+import { serialize } from "node:v8";
+import { type RowGroup, writeParquet } from "../store/parquet/file";
+import { encodeIntegers } from "../store/parquet/integer-column";
+import { TextColumn } from "../store/parquet/text-column";
+import { fileOfPart, PART_TABLES, type Part, type PartKind, type PartPlace, spoolOfPart } from "./parts";
 
-/** Small, because fetching one line decompresses its whole row group. */
-const ROW_GROUP_ROWS = { logs: 8192, matches: 32_768, documents: 2048 };
-/** Unsettled batches wait as they are up to this size, which spares compressing them twice; beyond it, compressed. */
-const MOST_WAITING_BYTES = 1 << 30;
+const GROUP_BYTES = 2 << 20;
+/** What settling a time reads or corrects. The other columns are compressed at once, and never again. */
+const SETTLED_LATER = ["source", "time", "flags"];
 
-/** Turns batches into Parquet parts while reading goes on. */
+/** Writes one thread's rows of one table. Callers ask for the `nextRow`, and put its cells into the columns. */
 export class PartWriter {
-  private readonly queue: (() => Promise<void>)[] = [];
-  private readonly running = new Set<Promise<void>>();
-  private readonly waiting: { batch: Batch; rows: string; file: string }[] = [];
-  private waitingBytes = 0;
-  private failure: { error: unknown } | null = null;
+  /** The number of the part that holds the latest row. */
+  part = -1;
+  /** How many rows of that part precede the open row group. */
+  rowsBefore = 0;
+  private readonly integerColumns = new Map<string, Float64Array>();
+  private readonly textColumns = new Map<string, TextColumn>();
+  private readonly groupRows: number;
+  private groups: RowGroup[] = [];
+  private rows = 0;
+  private groupBytes = 0;
+  private partBytes = 0;
 
   constructor(
-    private readonly database: Database,
-    private readonly dirs: { outDir: string; scratchDir: string },
-    private readonly concurrency: number,
-  ) {}
-
-  add(batch: Batch): void {
-    const staged = readDelimited(
-      batch.file,
-      batch.table === "documents" ? DOCUMENT_COLUMNS : STAGED_LOG_COLUMNS,
-      batch.longestRow,
-    );
-    const rows = `FROM ${staged}`;
-    if (!batch.unsettled) {
-      this.store(rows, batch, batch.file);
-    } else if (this.waitingBytes + batch.bytes <= MOST_WAITING_BYTES) {
-      this.waitingBytes += batch.bytes;
-      this.waiting.push({ batch, rows, file: batch.file });
-    } else {
-      const spool = `${batch.file}.parquet`;
-      this.convert(rows, batch, spool, batch.file);
-      this.waiting.push({ batch, rows: `FROM ${readParquet([spool])}`, file: spool });
+    private readonly kind: PartKind,
+    private readonly place: PartPlace,
+    private readonly onPart: (part: Part) => void,
+  ) {
+    const { columns, groupRows } = PART_TABLES[kind.table];
+    this.groupRows = groupRows;
+    for (const [name, type] of Object.entries(columns)) {
+      if (type === "VARCHAR") this.textColumns.set(name, new TextColumn(groupRows));
+      else this.integerColumns.set(name, new Float64Array(groupRows));
     }
   }
 
-  /** Undefined while the backlog is short, so that the common case costs no promise. */
-  backlog(): Promise<void> | undefined {
-    if (this.failure) throw this.failure.error;
-    return this.queue.length > this.concurrency ? Promise.race(this.running) : undefined;
+  integers(name: string): Float64Array {
+    return this.integerColumns.get(name) as Float64Array;
   }
 
-  /** Writes the batches that waited. `settle` turns SQL for staged rows into SQL for final ones. */
-  async finish(settle: (rows: string, batch: Batch) => string): Promise<void> {
-    await this.drain();
-    for (const { batch, rows, file } of this.waiting.splice(0)) this.store(settle(rows, batch), batch, file);
-    await this.drain();
+  texts(name: string): TextColumn {
+    return this.textColumns.get(name) as TextColumn;
   }
 
-  /** Waits for the conversions under way, and starts no more. */
-  async stop(): Promise<void> {
-    this.queue.length = 0;
-    await Promise.all(this.running);
+  /** The position in the columns of a new row with about this much text. */
+  nextRow(textBytes: number): number {
+    if (this.rows === this.groupRows || this.groupBytes >= GROUP_BYTES) {
+      this.endGroup();
+      if (this.partBytes >= this.place.partBytes) this.close();
+    }
+    if (this.part < 0) this.part = Atomics.add(this.place.counters, PART_TABLES[this.kind.table].counter, 1);
+    this.groupBytes += textBytes;
+    return this.rows++;
   }
 
-  private async drain(): Promise<void> {
-    while (this.running.size > 0) await Promise.race(this.running);
-    if (this.failure) throw this.failure.error;
+  close(): void {
+    if (this.part < 0) return;
+    if (this.rows > 0) this.endGroup();
+    const { place, groups } = this;
+    const part = { ...this.kind, number: this.part };
+    if (part.unsettled) writeFileSync(spoolOfPart(place, part), serialize(groups));
+    else writeParquet(fileOfPart(place, part), PART_TABLES[part.table].columns, groups);
+    this.groups = [];
+    this.part = -1;
+    this.rowsBefore = 0;
+    this.partBytes = 0;
+    this.onPart(part);
   }
 
-  private store(rows: string, batch: Batch, spent: string): void {
-    const { table, part } = batch;
-    const file =
-      table === "matches" ? matchesFile(this.dirs.scratchDir, part) : partFile(this.dirs.outDir, table, part);
-    this.convert(table === "logs" ? storedLogRows(rows, part) : rows, batch, file, spent);
+  private endGroup(): void {
+    const { rows } = this;
+    const columns: RowGroup["columns"] = {};
+    for (const [name, type] of Object.entries(PART_TABLES[this.kind.table].columns)) {
+      if (type === "VARCHAR") columns[name] = this.texts(name).finish(rows);
+      else if (this.kind.unsettled && SETTLED_LATER.includes(name)) columns[name] = this.integers(name).slice(0, rows);
+      else columns[name] = encodeIntegers(this.integers(name).subarray(0, rows), type);
+    }
+    this.groups.push({ rows, columns });
+    this.rowsBefore += rows;
+    this.partBytes += this.groupBytes;
+    this.rows = 0;
+    this.groupBytes = 0;
   }
-
-  private convert(rows: string, batch: Batch, target: string, spent: string): void {
-    this.queue.push(async () => {
-      await this.database.run(copyToParquet(rows, target, ROW_GROUP_ROWS[batch.table]));
-      await rm(spent);
-    });
-    this.startNext();
-  }
-
-  private startNext(): void {
-    const task = this.running.size < this.concurrency && !this.failure ? this.queue.shift() : undefined;
-    if (!task) return;
-    const run: Promise<void> = task()
-      .catch((error: unknown) => {
-        this.failure ??= { error };
-      })
-      .then(() => {
-        this.running.delete(run);
-        this.startNext();
-      });
-    this.running.add(run);
-  }
-}
-
-export function matchesFile(scratchDir: string, part: number): string {
-  return join(scratchDir, `matches-${part}.parquet`);
 }

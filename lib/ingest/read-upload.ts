@@ -7,7 +7,6 @@ import { maskPath } from "../parse/secrets";
 import { EventTexts } from "./event-texts";
 import { nothingParsed, type Parsed, type ParserSetup } from "./parsed";
 import { ParserPool } from "./parser-pool";
-import type { PartWriter } from "./part-writer";
 
 export interface ReadOptions {
   parts: UploadPart[];
@@ -22,24 +21,22 @@ export interface ReadOptions {
   report(): void;
 }
 
-/** The one pass over the upload: rows go to the part writer as they come, and everything else is returned. */
-export async function readUpload(options: ReadOptions, partWriter: PartWriter): Promise<Parsed> {
+/** The one pass over the upload: rows go to Parquet parts as they come, and everything else is returned. */
+export async function readUpload(options: ReadOptions): Promise<Parsed> {
   const { parts, limits, setup, skippedRoots, signal, progress } = options;
   const all = nothingParsed();
   const texts = new EventTexts();
   const pool = new ParserPool(setup, options.threads, (parsed) => {
-    for (const batch of parsed.batches) partWriter.add(batch);
     for (const event of parsed.events) texts.share(event);
     for (const key of Object.keys(all) as (keyof Parsed)[])
       for (const item of parsed[key]) (all[key] as unknown[]).push(item);
   });
   const wanted = (path: string): boolean =>
     skippedRoots.size === 0 || !(skippedRoots.has(path) || skippedRoots.has(placeEntry(path).root));
-  const onChunk = (bytes: number): Promise<void> | undefined => {
+  const onChunk = (bytes: number): void => {
     signal?.throwIfAborted();
     progress.unpackedBytes += bytes;
     options.report();
-    return partWriter.backlog();
   };
   try {
     const entries = readEntries(parts, {

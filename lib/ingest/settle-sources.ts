@@ -3,8 +3,8 @@ import type { ArchiveIndex } from "../store/archive-index";
 import { LineFlag, NO_TIME } from "../store/tables";
 import type { FoundSource } from "./identify-sources";
 import type { ParsedFile } from "./parsed";
-import type { PartWriter } from "./part-writer";
-import { settleTimes } from "./settle-times";
+import type { Part, PartFolders } from "./parts";
+import { settleParts } from "./settle-times";
 import type { FileClock } from "./zones";
 
 /** Gives UTC times to the sources whose lines lack a year or zone, and says what had to be assumed. */
@@ -12,16 +12,14 @@ export async function settleSources(
   index: ArchiveIndex,
   found: readonly FoundSource[],
   clockOf: (file: ParsedFile) => FileClock,
-  partWriter: PartWriter,
+  parts: readonly Part[],
+  folders: PartFolders,
 ): Promise<string[]> {
   const local = found
     .filter(({ raw }) => raw.hasYearless || raw.lastZoneless !== null)
     .map(({ source, raw, file }) => ({ source, raw, clock: clockOf(file) }));
   for (const { source, clock } of local) source.zone = clock.zone;
-  await partWriter.finish((rows, batch) => {
-    const within = local.filter(({ source }) => batch.table === "matches" || source.parts.includes(batch.part));
-    return settleTimes(rows, new Map(within.map(({ source, clock }) => [source.id, clock])));
-  });
+  await settleParts(parts, folders, new Map(local.map(({ source, clock }) => [source.id, clock])));
   const ranges = await index.database.all<{ source: number; first: number; last: number }>(
     `SELECT source, min(time) AS first, max(time) AS last FROM ${index.fileRows(local.map(({ source }) => source))}
      WHERE time < ${NO_TIME} AND flags < ${LineFlag.fileOnly} GROUP BY source`,

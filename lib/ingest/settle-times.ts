@@ -1,7 +1,11 @@
+import { readFile, rm } from "node:fs/promises";
+import { deserialize } from "node:v8";
 import { DAY, daysInMonth, MINUTE, type Micros } from "../model/time";
 import { PLACEHOLDER_YEAR } from "../parse/log/line-head";
+import { type RowGroup, writeParquet } from "../store/parquet/file";
 import { NO_TIME } from "../store/tables";
-import { StagedFlag } from "./logs/row-format";
+import { StagedFlag } from "./logs/row-writer";
+import { fileOfPart, PART_TABLES, type Part, type PartFolders, spoolOfPart } from "./parts";
 import type { FileClock } from "./zones";
 
 const PLACEHOLDER_START = Date.UTC(PLACEHOLDER_YEAR, 0, 1) * 1000;
@@ -23,22 +27,46 @@ export function yearShifts(anchor: Micros): number[] {
   });
 }
 
-/** SQL that gives staged log rows their UTC time. `clocks` has every source among the rows that needs one. */
-export function settleTimes(rows: string, clocks: ReadonlyMap<number, FileClock>): string {
-  if (clocks.size === 0) return rows;
-  const anchorDays = [
-    ...new Set([...clocks.values()].flatMap(({ anchor }) => (anchor === null ? [] : [Math.floor(anchor / DAY)]))),
-  ];
-  const shifts = [0, ...anchorDays.flatMap((day) => yearShifts(day * DAY))];
-  const values = [...clocks].map(([source, { anchor, zone }]) => {
-    const firstShift = anchor === null ? "NULL" : 2 + 366 * anchorDays.indexOf(Math.floor(anchor / DAY));
-    return `(${source}, ${firstShift}::INTEGER, ${zone.offsetMinutes * MINUTE}::BIGINT)`;
-  });
-  return `SELECT source, line,
-      CASE WHEN flags >= ${StagedFlag.yearless}
-          THEN coalesce(time + ([${shifts.join(",")}]::BIGINT[])[firstShift + (time - ${PLACEHOLDER_START}) // ${DAY}] - east, ${NO_TIME})
-        WHEN flags >= ${StagedFlag.zoneless} THEN time - east
-        ELSE time END AS time,
-      level, (flags & ${StagedFlag.zoneless - 1})::UTINYINT AS flags, template, head, shape, text
-    FROM (${rows}) LEFT JOIN (VALUES ${values.join(",")}) AS clocks(source, firstShift, east) USING (source)`;
+/** Gives the rows of the spooled parts their UTC time, and writes those parts. `clocks` has every source that needs one. */
+export async function settleParts(
+  parts: readonly Part[],
+  folders: PartFolders,
+  clocks: ReadonlyMap<number, FileClock>,
+): Promise<void> {
+  const shiftsByDay = new Map<number, number[]>();
+  const corrections = new Map<number, Correction>();
+  for (const [source, { anchor, zone }] of clocks) {
+    const day = anchor === null ? null : Math.floor(anchor / DAY);
+    const shifts = day === null ? [] : (shiftsByDay.get(day) ?? yearShifts(day * DAY));
+    if (day !== null) shiftsByDay.set(day, shifts);
+    corrections.set(source, { shifts, east: zone.offsetMinutes * MINUTE });
+  }
+  for (const part of parts.filter(({ unsettled }) => unsettled)) {
+    const spool = spoolOfPart(folders, part);
+    const groups = deserialize(await readFile(spool)) as RowGroup[];
+    for (const { columns } of groups) settleRows(columns as LocalRows, corrections);
+    writeParquet(fileOfPart(folders, part), PART_TABLES[part.table].columns, groups);
+    await rm(spool);
+  }
+}
+
+interface Correction {
+  /** Empty when nothing gives the year. */
+  shifts: readonly number[];
+  east: Micros;
+}
+
+type LocalRows = Record<"source" | "time" | "flags", Float64Array>;
+
+function settleRows({ source, time, flags }: LocalRows, corrections: ReadonlyMap<number, Correction>): void {
+  let correction: Correction | undefined;
+  for (let row = 0; row < time.length; row++) {
+    if (row === 0 || source[row] !== source[row - 1]) correction = corrections.get(source[row] as number);
+    const staged = flags[row] as number;
+    if (staged < StagedFlag.zoneless) continue;
+    const local = time[row] as number;
+    const shift = staged >= StagedFlag.yearless ? correction?.shifts[Math.floor((local - PLACEHOLDER_START) / DAY)] : 0;
+    time[row] = shift === undefined ? NO_TIME : local + shift - (correction?.east ?? 0);
+    flags[row] = staged & (StagedFlag.zoneless - 1);
+  }
 }

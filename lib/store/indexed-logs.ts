@@ -6,7 +6,7 @@ import { type ArchiveIndex, amongIds, readParquet } from "./archive-index";
 import { fetchTexts } from "./log-rows";
 import { LineFlag, NO_TIME } from "./tables";
 
-/** The lines that ingest set aside, and the fragments that it looked for. */
+/** One index step's fragments, and the lines that ingest set aside for them. */
 export interface MatchedLines {
   files: readonly string[];
   fragments: readonly string[];
@@ -30,30 +30,34 @@ const COLUMNS = "source, line, time, level, head";
 export class IndexedLogs implements LogAccess {
   constructor(
     private readonly index: ArchiveIndex,
-    private readonly matched: MatchedLines,
+    private readonly matched: readonly MatchedLines[],
   ) {}
 
   async *matches(fragments: readonly string[], differsAfter?: string): AsyncGenerator<LogRun> {
-    const undeclared = fragments.find((fragment) => !this.matched.fragments.includes(fragment));
-    if (undeclared !== undefined) throw new Error(`No index step declares the log fragment "${undeclared}".`);
-    if (fragments.length === 0 || this.matched.files.length === 0) return;
+    if (fragments.length === 0) return;
+    const [files] = this.matched
+      .filter((declared) => fragments.every((fragment) => declared.fragments.includes(fragment)))
+      .sort((a, b) => a.fragments.length - b.fragments.length)
+      .map((declared) => declared.files);
+    if (!files) throw new Error(`No index step declares all of these log fragments: ${fragments.join(", ")}.`);
+    if (files.length === 0) return;
     const { index } = this;
     const unique =
       index.manifest.duplicateLines > 0 ? `ANTI JOIN ${index.table("duplicates")} AS repeats USING (source, line)` : "";
-    const rows = `(FROM ${readParquet(this.matched.files)} ${unique} WHERE regexp_matches(text, $pattern, 'i'))`;
+    const rows = `(FROM ${readParquet(files)} ${unique} WHERE regexp_matches(text, $pattern, 'i'))`;
     const ofPods = amongIds(
       "source",
       index.sources.flatMap(({ pod, id }) => (pod && differsAfter ? id : [])),
     );
     const batches = index.database.batches<Row & { lastTime: number; lastLine: number; count: number }>(
-      `WITH floods AS (SELECT source FROM ${readParquet(this.matched.files)} GROUP BY source HAVING count(*) > ${FLOOD.lines}),
+      `WITH floods AS (SELECT source FROM ${readParquet(files)} GROUP BY source HAVING count(*) > ${FLOOD.lines}),
        runs AS (
          SELECT source, min(line) AS line, max(time) AS lastTime, max(line) AS lastLine, count(*) AS count
          FROM ${rows} GROUP BY source, time // ${MINUTE}, template, CASE
            WHEN ${ofPods} AND contains(text, $marker) THEN hash(split_part(text, $marker, 2))
            WHEN source IN (FROM floods) THEN hash(substr(text, head + 1), time // ${MINUTE}) % ${FLOOD.runs}
            ELSE hash(substr(text, head + 1)) END)
-       SELECT ${COLUMNS}, text, lastTime, lastLine, count FROM ${readParquet(this.matched.files)} JOIN runs USING (source, line)
+       SELECT ${COLUMNS}, text, lastTime, lastLine, count FROM ${readParquet(files)} JOIN runs USING (source, line)
        ORDER BY source, line`,
       {
         marker: differsAfter ?? "",

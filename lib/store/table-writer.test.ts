@@ -1,11 +1,10 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { readParquet } from "./archive-index";
 import { Database } from "./database";
-import { type Cell, writeTable, writeText } from "./table-writer";
+import { type Cell, showReserved, writeTable } from "./table-writer";
 
 const dir = await mkdtemp(join(tmpdir(), "gatherline-it's-"));
 const database = await Database.open();
@@ -51,15 +50,6 @@ test("extensions are never fetched", async () => {
   expect(settings).toEqual([{ install: false }]);
 });
 
-test("text written as bytes differs only in its newlines and reserved characters", () => {
-  const unit = fc.constantFrom(..."a\n\n\v\t\x8a\u010aé😀\r\x1e");
-  fc.assert(
-    fc.property(fc.string({ unit, maxLength: 12 }), (text) => {
-      const bytes = Buffer.alloc(3 * text.length + 3, "\n");
-      const end = writeText(bytes, 1, text);
-      const encoded = text.replaceAll("\x1e", "␞").replaceAll("\r", "␍").replaceAll("\n", "\x1e");
-      expect(bytes.toString("utf8", 0, end + 1)).toBe(`\n${encoded}\n`);
-    }),
-    { seed: 3, numRuns: 500 },
-  );
+test("a document keeps its newlines, and shows the other reserved characters", () => {
+  expect(showReserved("a\n\x1eb\r\té\n")).toBe("a\n␞b␍\té\n");
 });

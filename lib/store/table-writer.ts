@@ -4,9 +4,8 @@ import { sqlText } from "./sql-text";
 
 // Rows reach DuckDB as one delimited file: a call into native code per value is several times slower.
 
-export const FIELD_SEPARATOR = 0x1f;
 /** Stands for a newline within a value. */
-export const INNER_NEWLINE = 0x1e;
+const INNER_NEWLINE = 0x1e;
 
 export type ColumnType = "BIGINT" | "INTEGER" | "UINTEGER" | "UTINYINT" | "DOUBLE" | "BOOLEAN" | "VARCHAR";
 export type Columns = Readonly<Record<string, ColumnType>>;
@@ -30,30 +29,16 @@ function encodeText(text: string): string {
   );
 }
 
-/**
- * Writes a value as `encodeText` gives it, and returns its end. `target` needs three bytes for each character.
- * Replacing a text's many newlines among its bytes is several times faster than in a string.
- */
-export function writeText(target: Buffer, start: number, text: string): number {
-  if (RESERVED_BUT_NEWLINE.some((character) => text.includes(character)))
-    return start + target.write(encodeText(text), start);
-  const end = start + target.write(text, start);
-  const view = new DataView(target.buffer, target.byteOffset, target.length);
-  let at = start;
-  for (; at + 4 <= end; at += 4) {
-    const word = view.getInt32(at, true);
-    const others = word ^ 0x0a0a0a0a;
-    const newlines = ~(((others & 0x7f7f7f7f) + 0x7f7f7f7f) | others | 0x7f7f7f7f) >>> 7;
-    view.setInt32(at, word ^ Math.imul(newlines, 0x0a ^ INNER_NEWLINE), true);
-  }
-  for (; at < end; at++) if (target[at] === 0x0a) target[at] = INNER_NEWLINE;
-  return end;
+/** The same pictures for a document's text, in which a search marks its matches with those characters. */
+export function showReserved(text: string): string {
+  if (!RESERVED_BUT_NEWLINE.some((character) => text.includes(character))) return text;
+  return encodeText(text).replaceAll("\x1e", "\n");
 }
 
 const USUAL_ROW_BYTES = 1 << 19;
 
 /** SQL that reads a delimited file. `longestRow` is in bytes. */
-export function readDelimited(file: string, columns: Columns, longestRow: number): string {
+function readDelimited(file: string, columns: Columns, longestRow: number): string {
   const types = Object.entries(columns).map(([name, type]) => `${sqlText(name)}: '${type}'`);
   const lineSize = Math.max(longestRow + 1024, USUAL_ROW_BYTES);
   // DuckDB's parallel reader gives up on a file when one thread's share of it lies within a single row.

@@ -15,8 +15,7 @@ export const LineFlag = {
   fileOnly: 4,
 } as const;
 
-/** `logs/<part>.parquet`: every line of every log, in file order. */
-export const LOG_COLUMNS = {
+const LINE_COLUMNS = {
   source: "BIGINT",
   line: "INTEGER",
   time: "BIGINT",
@@ -27,6 +26,11 @@ export const LOG_COLUMNS = {
   template: "UINTEGER",
   /** How many characters of the text precede the message. */
   head: "INTEGER",
+} as const satisfies Columns;
+
+/** `logs/<part>.parquet`: every line of every log, in file order. */
+export const LOG_COLUMNS = {
+  ...LINE_COLUMNS,
   /** Shared by lines of one file that differ in digits alone. */
   shape: "BIGINT",
   /** The text is in `firstText` for one line of each shape, and in `laterText` for the others. Queries see `text`. */
@@ -34,12 +38,15 @@ export const LOG_COLUMNS = {
   laterText: "VARCHAR",
 } as const satisfies Columns;
 
+/** The lines that an index step asked for. They are kept only while indexing. */
+export const MATCH_COLUMNS = { ...LINE_COLUMNS, text: "VARCHAR" } as const satisfies Columns;
+
 /** `duplicates.parquet`: lines that repeat another source's. Present when the manifest counts any. */
 export const DUPLICATE_COLUMNS = { source: "BIGINT", line: "INTEGER" } as const satisfies Columns;
 
 /**
  * `documents/<part>.parquet`: text files other than logs, in segments that give the file when joined in order.
- * Each object is one segment. Newlines are stored as INNER_NEWLINE.
+ * Each object is one segment.
  */
 export const DOCUMENT_COLUMNS = {
   file: "BIGINT",

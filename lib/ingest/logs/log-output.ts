@@ -1,29 +1,37 @@
 import { KeywordScanner } from "../../parse/log/keyword-scanner";
 import { LEVEL_HINTS } from "../../parse/log/levels";
 import { SECRET_TRIGGERS } from "../../parse/secrets";
-import { type Batch, type BatchPlace, BatchWriter } from "../batch-writer";
+import type { PartWriter } from "../part-writer";
+import type { PartKind } from "../parts";
+import { LogRowWriter, MatchRowWriter } from "./row-writer";
 import { ShapeCache } from "./shape-cache";
 
-/** Why a line needs a closer look. */
-export const Mark = { secret: 2, level: 4, wanted: 8 } as const;
+/** Why a line needs a closer look. `wanted` has one bit for each list of fragments. */
+export const Mark = { secretByName: 2, secretByForm: 4, level: 8, wanted: 0xf0 } as const;
+
+const WANTED_BITS = [16, 32, 64, 128];
 
 /** What all log files of one thread share. */
 export class LogOutput {
   readonly shapes: ShapeCache;
-  /** Rows whose time is final go to Parquet at once. */
-  readonly settled: BatchWriter;
-  readonly unsettled: BatchWriter;
-  readonly matches: BatchWriter;
+  readonly settled: LogRowWriter;
+  readonly unsettled: LogRowWriter;
+  readonly matches: readonly MatchRowWriter[];
 
-  constructor(fragments: readonly string[], place: BatchPlace, onBatch: (batch: Batch) => void) {
+  constructor(fragmentLists: readonly (readonly string[])[], newWriter: (kind: PartKind) => PartWriter) {
+    // Lists that share a bit get each other's lines too, which their queries filter out.
+    const markOf = (list: number): number => WANTED_BITS[list % WANTED_BITS.length] as number;
     const scanner = new KeywordScanner([
-      { mark: Mark.secret, keywords: SECRET_TRIGGERS },
+      { mark: Mark.secretByName, keywords: SECRET_TRIGGERS.byName },
+      { mark: Mark.secretByForm, keywords: SECRET_TRIGGERS.byForm },
       { mark: Mark.level, keywords: LEVEL_HINTS },
-      { mark: Mark.wanted, keywords: fragments },
+      ...fragmentLists.map((keywords, list) => ({ mark: markOf(list), keywords })),
     ]);
     this.shapes = new ShapeCache(scanner);
-    this.settled = new BatchWriter("logs", false, place, onBatch);
-    this.unsettled = new BatchWriter("logs", true, place, onBatch);
-    this.matches = new BatchWriter("matches", true, place, onBatch);
+    this.settled = new LogRowWriter(newWriter({ table: "logs", unsettled: false }), this.shapes);
+    this.unsettled = new LogRowWriter(newWriter({ table: "logs", unsettled: true }), this.shapes);
+    this.matches = fragmentLists.map(
+      (_, list) => new MatchRowWriter(newWriter({ table: "matches", unsettled: true, list }), markOf(list)),
+    );
   }
 }

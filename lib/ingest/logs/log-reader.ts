@@ -5,11 +5,10 @@ import { Clock, Level, type LineHead } from "../../parse/log/line-head";
 import { HeadReader } from "../../parse/log/read-head";
 import { LineMasker } from "../../parse/secrets";
 import { LineFlag } from "../../store/tables";
-import type { BatchWriter } from "../batch-writer";
 import { LineSplitter } from "./line-splitter";
 import { type LogOutput, Mark } from "./log-output";
 import { PartialLines } from "./partial-lines";
-import { FIELDS_BYTES, type RowFields, writeFields } from "./row-format";
+import type { LogRowWriter, RowFields } from "./row-writer";
 import { type LogFacts, Shares } from "./shares";
 
 export interface LogResult extends LogFacts {
@@ -17,8 +16,10 @@ export interface LogResult extends LogFacts {
   cutLines: number;
 }
 
+const MAY_BE_SECRET = Mark.secretByName | Mark.secretByForm;
+
 /**
- * Turns one log file into rows. An ordinary line goes from the input to the batch as bytes;
+ * Turns one log file into rows. An ordinary line goes from the input to its page as bytes;
  * only a line with odd characters or a possible secret becomes a string on the way.
  */
 export class LogReader {
@@ -27,9 +28,7 @@ export class LogReader {
   private readonly heads: HeadReader;
   private readonly shares: Shares;
   private readonly masker: LineMasker;
-  private batch: BatchWriter;
-  /** Shapes are shared within one file and one part, so that a search need read no other. */
-  private scope = { part: -1, id: 0 };
+  private rows: LogRowWriter;
   private lines = 0;
 
   constructor(
@@ -42,7 +41,9 @@ export class LogReader {
     this.heads = new HeadReader(kind === "journal" ? "yes" : kind === "container" ? "no" : "maybe");
     this.shares = new Shares(path, placement);
     this.masker = new LineMasker((secretKind) => onSecret(secretKind, this.lines));
-    this.batch = output.settled;
+    this.rows = output.settled;
+    output.settled.startFile();
+    output.unsettled.startFile();
   }
 
   write(chunk: Buffer): void {
@@ -82,14 +83,18 @@ export class LogReader {
     const line = ++this.lines;
     if (this.partials.concerns(head)) this.addChunk(bytes, start, end, head);
     else if (marks & NOT_PLAIN) this.addText(bytes.toString("utf8", start, end), line);
-    else if (!(marks & Mark.secret || this.masker.open) || !this.addIfMasked(bytes.toString("latin1", start, end))) {
+    else if (!(marks & MAY_BE_SECRET || this.masker.open) || !this.addIfMasked(bytes.toString("latin1", start, end))) {
       this.addRow(bytes, start, end, head, line, marks, false);
     }
   }
 
   private addIfMasked(text: string): boolean {
-    const masked = this.masker.mask(text);
+    const { masker } = this;
+    const wasOpen = masker.open;
+    const masked = masker.mask(text);
     if (masked !== text) this.addSafeText(masked, this.lines, Level.unstated, false);
+    // Other digits would not turn this mention of a token or a password into its value.
+    else if (!wasOpen && !masker.open && !text.includes("%")) this.output.shapes.clear(Mark.secretByName);
     return masked !== text;
   }
 
@@ -129,22 +134,10 @@ export class LogReader {
     row.template = shapes.template(start, head.words, end);
     row.head = marks & NOT_PLAIN ? [...bytes.toString("utf8", start, head.message)].length : head.message - start;
     // Once a file has such a row the rest of it follows, so that its lines stay together.
-    if (row.clock > Clock.utc) this.batch = this.output.unsettled;
-    const { batch } = this;
-    batch.reserve(end - start + FIELDS_BYTES);
-    const { part, rows } = batch.current();
-    if (part !== this.scope.part) this.scope = { part, id: shapes.newScope() };
-    const firstRow = shapes.firstRow(this.scope.id, rows);
-    row.shape = 2 * firstRow + Number(firstRow === rows);
-    if (marks & NOT_PLAIN) bytes.copy(batch.bytes, batch.length, start, end);
-    else batch.placeAscii(bytes, start, end);
-    const rowStart = batch.length;
-    const rowEnd = writeFields(batch.bytes, rowStart + end - start, row);
-    share.tally(row, batch.commit(rowEnd));
-    if (marks & Mark.wanted) {
-      const { matches } = this.output;
-      matches.reserve(rowEnd - rowStart);
-      matches.commit(matches.length + batch.bytes.copy(matches.bytes, matches.length, rowStart, rowEnd));
-    }
+    if (row.clock > Clock.utc) this.rows = this.output.unsettled;
+    this.rows.add(row, bytes, start, end);
+    share.tally(row, this.rows.parts.part);
+    if (marks & Mark.wanted)
+      for (const matches of this.output.matches) if (marks & matches.mark) matches.add(row, bytes, start, end);
   }
 }

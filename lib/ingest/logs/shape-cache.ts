@@ -59,6 +59,11 @@ export class ShapeCache {
     return this.slots[this.slot + Field.marks] as number;
   }
 
+  /** Spares later lines of this shape the closer look that a mark asks for. */
+  clear(mark: number): void {
+    this.slots[this.slot + Field.marks] = this.marks & ~mark;
+  }
+
   /** `words` is where the template starts, in the line from `start` to `end`. */
   template(start: number, words: number, end: number): number {
     const { slots, slot } = this;

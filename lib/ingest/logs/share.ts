@@ -5,7 +5,7 @@ import { SPACE, TAB } from "../../parse/log/bytes";
 import { inferLevel } from "../../parse/log/levels";
 import { Clock, Level, type LineHead } from "../../parse/log/line-head";
 import { LineFlag } from "../../store/tables";
-import type { RowFields } from "./row-format";
+import type { RowFields } from "./row-writer";
 
 /** A source as its file alone shows it. */
 export interface RawSource {
@@ -56,7 +56,7 @@ export class Share {
       parts: [],
     };
     this.row = {
-      source: Buffer.from(String(id)),
+      source: id,
       line: 0,
       clock: Clock.none,
       seconds: 0,
@@ -65,7 +65,6 @@ export class Share {
       flags: 0,
       template: 0,
       head: 0,
-      shape: 0,
     };
   }
 

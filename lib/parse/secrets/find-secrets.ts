@@ -18,11 +18,11 @@ const TRIGGERS = RULES.flatMap((rule) => rule.triggers.map((literal) => ({ liter
 const SEARCH = new TriggerSearch(TRIGGERS.map(({ literal }) => literal));
 
 /** Lower-case literals. A line with none of them, ignoring case, holds no secret unless the masker is open. */
-export const SECRET_TRIGGERS: readonly string[] = [
-  "@",
-  ...PRINTED_SECRET_TRIGGERS,
-  ...TRIGGERS.map(({ literal }) => literal),
-];
+export const SECRET_TRIGGERS: Record<"byName" | "byForm", readonly string[]> = {
+  /** Their rules treat all digits alike, except in a percent escape. */
+  byName: ["@", ...assignmentRule.triggers],
+  byForm: [...PRINTED_SECRET_TRIGGERS, ...RULES.flatMap((rule) => (rule === assignmentRule ? [] : rule.triggers))],
+};
 
 /** A kubeconfig in a data URL holds its key in base64 again; nothing real goes deeper than this. */
 const DEEPEST_ENCODING = 3;

@@ -5,11 +5,13 @@ import { ocYaml } from "../yaml/testing/oc-yaml";
 import { LineMasker, SECRET_TRIGGERS, TextMasker } from "./index";
 import { base64, opaque, pem, SPECIMENS } from "./testing/specimens";
 
+const TRIGGERS = Object.values(SECRET_TRIGGERS).flat();
+
 /** Shows the masker only the lines that the log reader would. */
 function maskLog(text: string) {
   const kinds: string[] = [];
   const masker = new LineMasker((kind) => kinds.push(kind));
-  const isShown = (line: string) => masker.open || SECRET_TRIGGERS.some((word) => line.toLowerCase().includes(word));
+  const isShown = (line: string) => masker.open || TRIGGERS.some((word) => line.toLowerCase().includes(word));
   const lines = text.split("\n").map((line) => (isShown(line) ? masker.mask(line) : line));
   return { text: lines.join("\n"), kinds };
 }
@@ -199,7 +201,7 @@ describe("masking", () => {
 
   it("keeps the line count of any text", () => {
     const fragment = fc.constantFrom(
-      ...SECRET_TRIGGERS,
+      ...TRIGGERS,
       ...SPECIMENS.map(({ text }) => text),
       ...`"'\\\n :=,{}%-|`,
       "  ",

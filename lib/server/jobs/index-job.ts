@@ -1,7 +1,8 @@
 // The main program of the child process that indexes one archive, bundled as dist/index-job.js.
 import { rmSync } from "node:fs";
-import { buildIndex } from "../../indexer/build-index";
+import { buildIndex, DEFAULT_THREADS } from "../../indexer/build-index";
 import { tuneEngine } from "../../indexer/tune-engine";
+import { startIdleThreads } from "../../ingest/parser-pool";
 import { InputError, messageOf } from "../../model/errors";
 import type { UploadPart } from "../../model/upload";
 import { LineMasker } from "../../parse/secrets";
@@ -41,6 +42,8 @@ async function run({ parts, ...order }: JobOrder): Promise<void> {
 }
 
 tuneEngine();
+// An idle thread holds memory, and two are enough for the first files.
+startIdleThreads(Math.min(DEFAULT_THREADS, 2));
 process.on("message", (message: ToJob) => {
   if (message.type === "complete") complete = true;
   else run(message.order).catch((error: unknown) => send(failure(error)));

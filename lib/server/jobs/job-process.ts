@@ -1,6 +1,15 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { constants, setPriority } from "node:os";
 import type { IndexProgress } from "../../model/manifest";
 import type { FromJob, JobOrder, JobResult, ToJob } from "./protocol";
+
+/**
+ * Passing buffers count against the heap, so with a small one V8 collects in full dozens of times for each gigabyte.
+ * Beyond that size it grows in small steps, since what it holds by then is live.
+ */
+const HEAP_FLAGS = ["--initial-old-space-size=192", "--heap-growing-percent=25"];
+/** Has glibc reuse those buffers, rather than ask the kernel to map and clear each. */
+const ALLOCATOR = { MALLOC_MMAP_THRESHOLD_: String(4 << 20), MALLOC_TRIM_THRESHOLD_: String(64 << 20) };
 
 /** A child process for one job: a crash takes nothing else down, and its memory goes back to the system. */
 export class JobProcess {
@@ -19,10 +28,11 @@ export class JobProcess {
     );
     // What it prints as it crashes may quote the archive, so none of that reaches the log.
     this.child = fork(script, [], {
-      env: env as NodeJS.ProcessEnv,
-      execArgv: [],
+      env: { ...ALLOCATOR, ...(env as NodeJS.ProcessEnv) },
+      execArgv: HEAP_FLAGS,
       stdio: ["ignore", "ignore", "ignore", "ipc"],
     });
+    if (this.child.pid !== undefined) yieldToReaders(this.child.pid);
     let settle = (_result: JobResult): void => {};
     this.result = new Promise((resolve) => {
       settle = resolve;
@@ -70,4 +80,12 @@ export class JobProcess {
 function crashMessage(how: string): string {
   const likely = how === "SIGKILL" || how === "SIGABRT" ? ", most likely for lack of memory" : "";
   return `The indexing process crashed (${how})${likely}. The upload is kept: retry.`;
+}
+
+function yieldToReaders(pid: number): void {
+  try {
+    setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  } catch {
+    // The server's own priority is lower still, or the process has died, which its result reports.
+  }
 }

@@ -10,7 +10,6 @@ import {
   type TextQuery,
   toPattern,
 } from "../log-search/text-match";
-import { INNER_NEWLINE } from "../table-writer";
 
 export interface StoredFile {
   id: number;
@@ -23,7 +22,6 @@ export interface StoredFile {
 
 type PlainLine = Pick<FileLine, "line" | "text" | "time" | "level">;
 
-const NEWLINE = String.fromCharCode(INNER_NEWLINE);
 const NOTICES: Partial<Record<FileContent, string>> = {
   binary: "This file is binary, so the index keeps only its name and size. Its bytes are in the original upload.",
   empty: "This file is empty in the upload.",
@@ -75,7 +73,7 @@ export async function searchFile(
     file.content === "log"
       ? logRowsOf(index, file)
       : `(SELECT line + generate_subscripts(pieces, 1) - 1 AS line, unnest(pieces) AS text
-          FROM (SELECT line, string_split(text, chr(${INNER_NEWLINE})) AS pieces FROM ${segmentsOf(index, file)}))`;
+          FROM (SELECT line, string_split(text, chr(10)) AS pieces FROM ${segmentsOf(index, file)}))`;
   const [found] = await index.database.all<{ total: number; lines: number[] | null }>(
     `SELECT count(*) AS total, min(line, ${query.limit}) AS lines
      FROM (SELECT DISTINCT line FROM ${lines} WHERE line <= ${file.lines} AND ${matchesSql("text", "$pattern")})`,
@@ -97,7 +95,7 @@ export async function readSegment(
     { segment },
     signal,
   );
-  return row ? { line: row.line, text: row.text.replaceAll(NEWLINE, "\n") } : null;
+  return row ?? null;
 }
 
 /** The object whose text holds this line. Null between objects, and for a copy that another file supersedes. */
@@ -161,7 +159,7 @@ async function documentLines(
   return segments
     .map(({ text }) => text)
     .join("")
-    .split(NEWLINE)
+    .split("\n")
     .map((text, position) => ({ line: firstLine + position, text: text.replace(/[\r\u240d]$/, "") }))
     .filter(({ line }) => line >= from && line <= to);
 }

@@ -2,7 +2,6 @@ import type { DiffLine } from "../../../model/compare";
 import { isObject, type JsonObject } from "../../../model/json";
 import { parseObject } from "../../../parse/object-text";
 import { type ArchiveIndex, amongIds } from "../../../store/archive-index";
-import { INNER_NEWLINE } from "../../../store/table-writer";
 
 export interface ObjectPlace {
   path: string;
@@ -30,7 +29,7 @@ export async function readObjectTexts(
   const parts = new Set(files.flatMap((file) => JSON.parse(file.parts) as number[]));
   const keys = places.map(({ path, segment }) => `${ids.get(path)}:${segment}`);
   const rows = await index.database.all<StoredText & { key: string }>(
-    `SELECT file || ':' || segment AS key, line, replace(text, chr(${INNER_NEWLINE}), chr(10)) AS text
+    `SELECT file || ':' || segment AS key, line, text
      FROM ${index.parts("documents", parts)}
      WHERE ${amongIds("file", [...ids.values()])} AND key IN (SELECT unnest(string_split($keys, ',')))`,
     { keys: keys.join() },
