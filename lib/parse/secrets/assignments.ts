@@ -45,7 +45,7 @@ export const assignmentRule: Rule = {
     const inside = end - 3;
     const nameStart = runStart(text, inside, NAME, inside - 100);
     const nameEnd = endOfMatch(REST_OF_NAME, text, inside);
-    if (text[nameEnd] === "%") inspectUrlEncoded(scan, start);
+    if (text[nameEnd] === "%") inspectUrlEncoded(scan, inside);
     const word = text.slice(nameStart, nameEnd);
     if (word === "Secret" || word === "SecretList" || word === "secrets") inspectJsonSecrets(scan, nameStart, nameEnd);
     const name = secretName(word);
