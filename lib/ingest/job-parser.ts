@@ -2,8 +2,7 @@ import { placeEntry } from "../archive/layouts";
 import { type FileReader, openFileReader, type ReaderContext } from "./file-reader";
 import { LogOutput } from "./logs/log-output";
 import { nothingParsed, type Parsed, type ParsedFile, type ParseJob, type ParserSetup } from "./parsed";
-import { PartWriter } from "./part-writer";
-import type { PartKind } from "./parts";
+import { type NewPartWriter, PartWriter } from "./part-writer";
 
 const SNIFFED_BYTES = 8192;
 
@@ -21,8 +20,11 @@ export class JobParser {
   private open: OpenFile | null = null;
 
   constructor(setup: ParserSetup) {
-    const newWriter = (kind: PartKind): PartWriter => {
-      const writer = new PartWriter(kind, setup, (part) => this.context.parsed.parts.push(part));
+    const newWriter: NewPartWriter = (kind, beside) => {
+      const writer = new PartWriter(kind, setup, (part) => {
+        beside?.(setup.outDir, part.number);
+        this.context.parsed.parts.push(part);
+      });
       this.writers.push(writer);
       return writer;
     };

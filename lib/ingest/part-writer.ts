@@ -9,6 +9,9 @@ const GROUP_BYTES = 2 << 20;
 /** What settling a time reads or corrects. The other columns are compressed at once, and never again. */
 const SETTLED_LATER = ["source", "time", "flags"];
 
+/** `beside` writes whatever goes with a finished part into the index folder. */
+export type NewPartWriter = (kind: PartKind, beside?: (outDir: string, part: number) => void) => PartWriter;
+
 /** Writes one thread's rows of one table. Callers ask for the `nextRow`, and put its cells into the columns. */
 export class PartWriter {
   /** The number of the part that holds the latest row. */

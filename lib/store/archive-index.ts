@@ -55,10 +55,10 @@ export class ArchiveIndex {
     return table === "logs" ? `(SELECT *, coalesce(firstText, laterText) AS text FROM ${rows})` : rows;
   }
 
-  /** SQL for the rows of these sources as their files hold them, with markers and duplicates. */
-  fileRows(sources: readonly LogSource[]): string {
-    if (sources.length === 0) return NO_LOG_ROWS;
-    const parts = new Set(sources.flatMap((source) => source.parts));
+  /** SQL for the rows of these sources as their files hold them, with markers and duplicates; from all parts or some. */
+  fileRows(sources: readonly LogSource[], within?: ReadonlySet<number>): string {
+    const parts = new Set(sources.flatMap((source) => source.parts).filter((part) => !within || within.has(part)));
+    if (parts.size === 0) return NO_LOG_ROWS;
     const chosen = new Set(sources.map((source) => source.id));
     const others = this.sources.filter(
       (source) => !chosen.has(source.id) && source.parts.some((part) => parts.has(part)),
@@ -75,8 +75,8 @@ export class ArchiveIndex {
   }
 
   /** SQL for the log lines of these sources, each line once. */
-  logRows(sources: readonly LogSource[]): string {
-    return this.withoutRepeats(this.fileRows(sources));
+  logRows(sources: readonly LogSource[], within?: ReadonlySet<number>): string {
+    return this.withoutRepeats(this.fileRows(sources, within));
   }
 
   /** Leaves markers and duplicates out of any SQL that gives log rows. */

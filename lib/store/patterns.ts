@@ -49,8 +49,8 @@ export async function listPatterns(
 ): Promise<PatternPage> {
   await checkPatterns(index.database, filter);
   const sources = withinRange(pickSources(index, filter), filter);
-  const { condition, parameters } = rowFilter(index, sources, filter);
-  const rows = `${index.logRows(sources)} WHERE ${condition}`;
+  const { condition, parameters, parts } = await rowFilter(index, sources, filter);
+  const rows = `${index.logRows(sources, parts)} WHERE ${condition}`;
   const groups = await index.database.all<Group>(
     `SELECT *, count(*) OVER () AS total, sum(count) OVER () AS lines
      FROM (

@@ -1,8 +1,7 @@
 import { KeywordScanner } from "../../parse/log/keyword-scanner";
 import { LEVEL_HINTS } from "../../parse/log/levels";
 import { SECRET_TRIGGERS } from "../../parse/secrets";
-import type { PartWriter } from "../part-writer";
-import type { PartKind } from "../parts";
+import type { NewPartWriter } from "../part-writer";
 import { LogRowWriter, MatchRowWriter } from "./row-writer";
 import { ShapeCache } from "./shape-cache";
 
@@ -18,7 +17,7 @@ export class LogOutput {
   readonly unsettled: LogRowWriter;
   readonly matches: readonly MatchRowWriter[];
 
-  constructor(fragmentLists: readonly (readonly string[])[], newWriter: (kind: PartKind) => PartWriter) {
+  constructor(fragmentLists: readonly (readonly string[])[], newWriter: NewPartWriter) {
     // Lists that share a bit get each other's lines too, which their queries filter out.
     const markOf = (list: number): number => WANTED_BITS[list % WANTED_BITS.length] as number;
     const scanner = new KeywordScanner([
@@ -28,8 +27,8 @@ export class LogOutput {
       ...fragmentLists.map((keywords, list) => ({ mark: markOf(list), keywords })),
     ]);
     this.shapes = new ShapeCache(scanner);
-    this.settled = new LogRowWriter(newWriter({ table: "logs", unsettled: false }), this.shapes);
-    this.unsettled = new LogRowWriter(newWriter({ table: "logs", unsettled: true }), this.shapes);
+    this.settled = new LogRowWriter(false, newWriter, this.shapes);
+    this.unsettled = new LogRowWriter(true, newWriter, this.shapes);
     this.matches = fragmentLists.map(
       (_, list) => new MatchRowWriter(newWriter({ table: "matches", unsettled: true, list }), markOf(list)),
     );

@@ -1,9 +1,10 @@
 import { SECOND } from "../../model/time";
 import { NOT_PLAIN } from "../../parse/log/keyword-scanner";
 import { Clock } from "../../parse/log/line-head";
+import { GramCollector } from "../../store/grams";
 import type { TextColumn } from "../../store/parquet/text-column";
 import { NO_TIME } from "../../store/tables";
-import type { PartWriter } from "../part-writer";
+import type { NewPartWriter, PartWriter } from "../part-writer";
 import type { ShapeCache } from "./shape-cache";
 
 /** Further bits of `flags`, cleared when the row's time is settled. */
@@ -59,6 +60,8 @@ class LineColumns {
 
 /** Writes the line that `shapes` read last to the table of all logs. */
 export class LogRowWriter {
+  readonly parts: PartWriter;
+  private readonly grams = new GramCollector();
   private readonly columns: LineColumns;
   private readonly shape: Float64Array;
   private readonly firstText: TextColumn;
@@ -67,9 +70,12 @@ export class LogRowWriter {
   private scope = { part: -1, id: 0 };
 
   constructor(
-    readonly parts: PartWriter,
+    unsettled: boolean,
+    newWriter: NewPartWriter,
     private readonly shapes: ShapeCache,
   ) {
+    const parts = newWriter({ table: "logs", unsettled }, (dir, part) => this.grams.write(dir, part));
+    this.parts = parts;
     this.columns = new LineColumns(parts);
     this.shape = parts.integers("shape");
     this.firstText = parts.texts("firstText");
@@ -86,9 +92,15 @@ export class LogRowWriter {
     if (parts.part !== this.scope.part) this.scope = { part: parts.part, id: shapes.newScope() };
     const firstRow = shapes.firstRow(this.scope.id, parts.rowsBefore + at);
     this.shape[at] = parts.part * 2 ** 32 + firstRow;
-    const texts = firstRow === parts.rowsBefore + at ? this.firstText : this.laterText;
-    if (shapes.marks & NOT_PLAIN) texts.addBytes(at, bytes, start, end);
-    else texts.addAscii(at, bytes, start, end);
+    const isFirst = firstRow === parts.rowsBefore + at;
+    const texts = isFirst ? this.firstText : this.laterText;
+    if (shapes.marks & NOT_PLAIN) {
+      texts.addBytes(at, bytes, start, end);
+      if (isFirst) this.grams.addText(bytes.toString("utf8", start, end));
+    } else {
+      texts.addAscii(at, bytes, start, end);
+      if (isFirst) this.grams.addAscii(bytes, start, end);
+    }
   }
 }
 

@@ -39,7 +39,7 @@ export const assignmentRule: Rule = {
     ...["_key", "apikey", "api-key", "accesskey", "access-key", "accountkey", "encryptionkey"],
     ...["privatekey", "private-key", "key-data", "tls.key"],
   ],
-  inspect(scan: Scan, start: number, end: number): number {
+  inspect(scan: Scan, _start: number, end: number): number {
     const { text } = scan;
     // Every trigger has a letter of the name here, whatever it has before and after.
     const inside = end - 3;

@@ -3,10 +3,11 @@ import type { LogSource, SourceKind } from "../../model/logs";
 import type { Micros } from "../../model/time";
 import { type ArchiveIndex, amongIds } from "../archive-index";
 import type { Parameters } from "../database";
+import { gramsOf, holdsAll, readGrams } from "../grams";
 import { NO_TIME } from "../tables";
 import { auditField } from "./audit";
 import { isDigitBlind, shapeSources } from "./shapes";
-import { holdsSql } from "./text-match";
+import { holdsSql, toPattern } from "./text-match";
 
 /** Values within one list are alternatives; all lists that are given must hold. */
 export interface SourceFilter {
@@ -43,6 +44,8 @@ export interface LogFilter extends SourceFilter, Partial<Record<AuditFilter, rea
 export interface RowFilter {
   condition: string;
   parameters: Parameters;
+  /** The only parts in which lines can pass, when that is known. */
+  parts: ReadonlySet<number> | undefined;
   /** The condition depends on what lines say, which is nearly all of a scan's cost. */
   byText: boolean;
   /** It reads each line's `text` to tell, and not just the shapes. */
@@ -104,7 +107,23 @@ export function withinRange(sources: readonly LogSource[], filter: LogFilter): r
   return sources.filter(({ first, last }) => first !== null && last !== null && last >= from && first <= to);
 }
 
-export function rowFilter(index: ArchiveIndex, sources: readonly LogSource[], filter: LogFilter): RowFilter {
+async function partsThatMayHold(index: ArchiveIndex, { q = "", regex }: LogFilter): Promise<Set<number> | undefined> {
+  const grams = toPattern(q, regex) === toPattern(q, false) ? gramsOf(q) : [];
+  if (grams.length === 0) return undefined;
+  const byPart = await index.memo("log-grams", async () => {
+    const all: Uint8Array[] = [];
+    for (let part = 0; part < index.manifest.logParts; part++) all.push(await readGrams(index.dir, part));
+    return all;
+  });
+  return new Set(byPart.flatMap((bits, part) => (holdsAll(bits, grams) ? part : [])));
+}
+
+export async function rowFilter(
+  index: ArchiveIndex,
+  sources: readonly LogSource[],
+  filter: LogFilter,
+): Promise<RowFilter> {
+  const parts = await partsThatMayHold(index, filter);
   const cheap: string[] = [];
   const costly: string[] = [];
   const parameters: Parameters = {};
@@ -130,7 +149,7 @@ export function rowFilter(index: ArchiveIndex, sources: readonly LogSource[], fi
   if (withShapes) {
     const passing = testsOn("firstText").join(" AND ");
     // By way of a list, which the planner takes for small: otherwise it may build its hash table from all the lines.
-    cheap.push(`shape IN (SELECT unnest(list(shape)) FROM ${index.fileRows(withShapes)} WHERE ${passing})`);
+    cheap.push(`shape IN (SELECT unnest(list(shape)) FROM ${index.fileRows(withShapes, parts)} WHERE ${passing})`);
   } else costly.push(...testsOn("text"));
   for (const name of AUDIT_FILTERS) {
     const values = filter[name];
@@ -138,5 +157,5 @@ export function rowFilter(index: ArchiveIndex, sources: readonly LogSource[], fi
   }
   const readsText = costly.length > 0;
   const condition = [...cheap, ...costly].join(" AND ") || "true";
-  return { condition, parameters, byText: readsText || searched.length > 0, readsText };
+  return { condition, parameters, parts, byText: readsText || searched.length > 0, readsText };
 }

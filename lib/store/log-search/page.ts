@@ -38,7 +38,8 @@ export async function searchLogs(
   const picked = pickSources(index, filter);
   const inRange = withinRange(picked, filter);
   const sources = inRange.length <= LONGEST_ID_LIST ? inRange : picked;
-  const scan: Scan = { index, sources, where: rowFilter(index, sources, filter), seek, wanted: limit + 1, signal };
+  const where = await rowFilter(index, sources, filter);
+  const scan: Scan = { index, sources, where, seek, wanted: limit + 1, signal };
   const { total, rows } = await findRows(scan, filter);
   rememberTotal(index, filter, total);
 
@@ -99,7 +100,7 @@ async function matchAndCount(scan: Scan): Promise<{ total: number; rows: TextRow
        SELECT *, unnest(range(1, greatest(len(heads), 1) + 1)) AS position
        FROM (
          SELECT count(*) AS total, ${extreme}(${HEAD_STRUCT}, ${wanted}) ${onPage} AS heads, ${texts} AS texts
-         FROM ${index.logRows(sources)} WHERE ${where.condition}
+         FROM ${index.logRows(sources, where.parts)} WHERE ${where.condition}
        )
      )`,
     where.parameters,
@@ -112,7 +113,7 @@ async function matchAndCount(scan: Scan): Promise<{ total: number; rows: TextRow
 async function topRows<Row>(scan: Scan, columns: string): Promise<Row[]> {
   const { index, where, seek, wanted, signal } = scan;
   return index.database.all<Row>(
-    `SELECT ${columns} FROM ${index.logRows(await sourcesAhead(scan))}
+    `SELECT ${columns} FROM ${index.logRows(await sourcesAhead(scan), where.parts)}
      WHERE ${beyondSql(seek)} AND ${where.condition} ORDER BY ${orderSql(seek)} LIMIT ${wanted}`,
     where.parameters,
     signal,

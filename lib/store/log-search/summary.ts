@@ -30,7 +30,7 @@ export async function summariseLogs(
 ): Promise<LogSummary> {
   await checkPatterns(index.database, filter);
   const sources = withinRange(pickSources(index, filter), filter);
-  const { condition, parameters } = rowFilter(index, sources, filter);
+  const { condition, parameters, parts } = await rowFilter(index, sources, filter);
   const buckets = bucketing(sources, filter, bucketCount);
   const auditFields = sources.length > 0 && sources.every((source) => source.kind === "audit") ? AUDIT_FILTERS : [];
   const dimensions = ["source", "bucket", ...auditFields];
@@ -40,7 +40,7 @@ export async function summariseLogs(
        level, count(*) AS count
      FROM (
        SELECT source, level, ${buckets.sql} AS bucket ${auditFields.map((name) => `, ${auditField(name)} AS "${name}"`).join("")}
-       FROM ${index.logRows(sources)} WHERE ${condition}
+       FROM ${index.logRows(sources, parts)} WHERE ${condition}
      )
      GROUP BY GROUPING SETS (${dimensions.map((name) => `("${name}", level)`).join(", ")})`,
     parameters,
