@@ -3,11 +3,8 @@ import { constants, setPriority } from "node:os";
 import type { IndexProgress } from "../../model/manifest";
 import type { FromJob, JobOrder, JobResult, ToJob } from "./protocol";
 
-/**
- * Passing buffers count against the heap, so with a small one V8 collects in full dozens of times for each gigabyte.
- * Beyond that size it grows in small steps, since what it holds by then is live.
- */
-const HEAP_FLAGS = ["--initial-old-space-size=192", "--heap-growing-percent=25"];
+/** Passing buffers count against the heap, so with a small one V8 collects in full dozens of times a gigabyte. */
+const HEAP_FLAGS = ["--initial-old-space-size=192"];
 /** Has glibc reuse those buffers, rather than ask the kernel to map and clear each. */
 const ALLOCATOR = { MALLOC_MMAP_THRESHOLD_: String(4 << 20), MALLOC_TRIM_THRESHOLD_: String(64 << 20) };
 
