@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { type Figure, median, ratioFigure, timed } from "./measure";
 import { withServer } from "./server";
 
-/** A rare phrase, a common word, and one that is nowhere. */
-const SEARCHES = ["Connection Refused", "failed", "no such phrase"];
+/** A phrase, a common word, an address, and words that are nowhere. */
+const SEARCHES = ["Connection Refused", "failed", "172.30.0.1:443", "no such phrase"];
 
 /** Needs the archive unpacked in `dir`/unpacked. */
 export async function benchSearch(archive: string, dir: string, runs: number): Promise<Figure[]> {
