@@ -89,6 +89,14 @@ test("on SIGTERM it takes nothing new, finishes the upload under way and exits w
   expect(await (await startServer({ GATHERLINE_DATA: server.dataDir })).settled(id)).toMatchObject({ state: "ready" });
 });
 
+test("it goes on serving, and stops when told, after its log's reader has left", async () => {
+  const server = await startServer();
+  server.stopReadingLog();
+  const { id } = await server.post(smallGather("unheard"));
+  expect((await server.settled(id)).state).toBe("ready");
+  expect(await server.stop()).toBe(0);
+});
+
 test("killed at any moment, it finishes what it acknowledged and leaves nothing half-written", async () => {
   const env = { GATHERLINE_DATA: temporaryFolder() };
   const acknowledged: string[] = [];

@@ -43,6 +43,7 @@ async function launch(args: string[], settings: Environment, ready: RegExp) {
     dataDir: env.GATHERLINE_DATA,
     /** All that it has printed and logged. */
     output: () => output,
+    stopReadingLog: () => child.stderr.destroy(),
     /** Gives the exit status. */
     async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<number | null> {
       processes.delete(running);

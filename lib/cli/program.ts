@@ -82,6 +82,8 @@ export async function runProgram(web: WebOptions): Promise<never> {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") process.exit(report(error));
   });
+  // With nobody reading the log, reporting that there would fail in turn, for ever.
+  process.stderr.on("error", () => {});
   const status = await defineProgram(web)
     .parseAsync()
     .then(() => EXIT.done, report);
