@@ -90,10 +90,12 @@ export class ArchiveIndex {
 const NULL_LOG_ROW = Object.entries(LOG_COLUMNS).map(([name, type]) => `NULL::${type} AS ${name}`);
 const NO_LOG_ROWS = `(SELECT ${NULL_LOG_ROW.join(", ")}, '' AS text WHERE false)`;
 
-/** A SQL condition. DuckDB parses one long string far faster than a list of thousands of literals. */
+/** A SQL condition, in a form that DuckDB tests within a scan. With a bare IN list it reads every row's text first. */
 export function amongIds(column: string, ids: readonly number[]): string {
   if (ids.length === 0) return "false";
-  if (ids.length <= 50) return `(${column} IN (${ids.join(",")}))`;
+  if (ids.length === 1) return `(${column} = ${ids[0]})`;
+  if (ids.length <= 32) return `((${column} IN (${ids.join(",")})) IS TRUE)`;
+  // One long string is parsed far faster than thousands of literals.
   return `(${column} IN (SELECT unnest(string_split('${ids.join(",")}', ','))::BIGINT))`;
 }
 

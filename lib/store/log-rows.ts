@@ -15,7 +15,7 @@ export async function fetchTexts(
   if (refs.length === 0) return [];
   const ids = [...new Set(refs.map((ref) => ref.source))];
   const parts = new Set(ids.flatMap((id) => (index.sourceById.get(id) as LogSource).parts));
-  // One expression over both columns is evaluated within the scan, before any text is read; a join would not be.
+  // The sources and the lines narrow the scan, each alone. The keys then drop the pairs that were not asked for.
   const keys = refs.map(({ source, line }) => (source + line * LINE_STRIDE) % KEY_RANGE);
   const lines = refs.map((ref) => ref.line);
   const rows = await index.database.all<LineRef & { text: string }>(
