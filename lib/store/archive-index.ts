@@ -57,12 +57,14 @@ export class ArchiveIndex {
 
   /** SQL for the rows of these sources as their files hold them, with markers and duplicates; from all parts or some. */
   fileRows(sources: readonly LogSource[], within?: ReadonlySet<number>): string {
-    const parts = new Set(sources.flatMap((source) => source.parts).filter((part) => !within || within.has(part)));
+    const parts = new Set<number>();
+    for (const source of sources) for (const part of source.parts) if (!within || within.has(part)) parts.add(part);
     if (parts.size === 0) return NO_LOG_ROWS;
     const chosen = new Set(sources.map((source) => source.id));
-    const others = this.sources.filter(
-      (source) => !chosen.has(source.id) && source.parts.some((part) => parts.has(part)),
-    );
+    const others =
+      chosen.size === this.sources.length
+        ? []
+        : this.sources.filter((source) => !chosen.has(source.id) && source.parts.some((part) => parts.has(part)));
     // The shorter list makes the cheaper filter.
     const filter =
       others.length < chosen.size

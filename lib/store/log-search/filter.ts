@@ -80,10 +80,9 @@ export function matchingSources(index: ArchiveIndex, filter: SourceFilter): read
 
 /** Journals print short host names, so a user may well type one for a node that the cluster knows in full. */
 function resolveNodes(index: ArchiveIndex, names: readonly string[]): string[] {
-  if (names.length === 0) return [];
-  const known = [...new Set(index.sources.flatMap((source) => source.node ?? []))];
   return names.map((name) => {
-    if (known.includes(name)) return name;
+    if (index.sources.some((source) => source.node === name)) return name;
+    const known = [...new Set(index.sources.flatMap((source) => source.node ?? []))];
     const [only, ...others] = known.filter((node) => node.split(".")[0] === name);
     return only !== undefined && others.length === 0 ? only : name;
   });
