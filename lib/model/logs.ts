@@ -79,7 +79,7 @@ export interface LogDensity {
 export interface LogAccess {
   /**
    * Every line that holds one of the fragments (ASCII literals, ignoring case), by source and then line.
-   * Ingest sets these lines aside as it reads, so the fragments must be among an index step's `logFragments`.
+   * Ingest sets these lines aside as it reads, so the fragments must all be among one index step's `logFragments`.
    * A pod's lines of one template that hold `differsAfter` are one message if they agree from there on.
    */
   matches(fragments: readonly string[], differsAfter?: string): AsyncIterable<LogRun>;
