@@ -18,6 +18,8 @@ const ORDERS: Record<PatternSort, string> = {
   newest: `first = ${NO_TIME}, first DESC, count DESC`,
 };
 const SPARKLINE_BUCKETS = 40;
+/** These lines share only their lack of a template, so no one of them can stand for the rest. */
+const NO_WORDS = "(lines with no constant word, such as stack frames)";
 const LONGEST_SAMPLE = 2000;
 
 interface Group {
@@ -145,7 +147,7 @@ async function samplesOf(
     rows.map((row, position) => [
       row.template,
       {
-        template: templateOf(row.text.slice(row.head, row.head + LONGEST_SAMPLE)),
+        template: row.template === 0 ? NO_WORDS : templateOf(row.text.slice(row.head, row.head + LONGEST_SAMPLE)),
         sample: lines[position] as DetailedLogLine,
       },
     ]),
