@@ -30,12 +30,12 @@ const BYTE_LIST = /\[\d{2,3}(?: \d{1,3}){3,8192}/y;
 export const assignmentRule: Rule = {
   triggers: [
     ...["passw", "passphrase", "_pass", "_pw", "token", "dockercfg", "dockerconfigjson"],
-    ...["dbpass", "pass=", "pass:", 'pass"', " pass", "pwd=", "psk=", "psk:"],
+    ...["dbpass", "pass=", "pass:", 'pass"', " pass", "pwd", "psk=", "psk:"],
     ...["creds", "_credentials", "credentials:", " credentials"],
     // "secret" alone is in one log line of thirty.
     ...["secret=", "secret =", "secret:", 'secret"', "secret'", "secret\\", "_secret", "secret_", "client-secret"],
     ...["secretkey", "secret-key", "secretlist", '"secrets"', '"secrets\\', "me: secret"],
-    ...['"auth"', '"auth\\', "'auth'", " auth: "],
+    ...['"auth"', '"auth\\', "'auth'", " auth: ", "me: auth"],
     ...["_key", "apikey", "api-key", "accesskey", "access-key", "accountkey", "encryptionkey"],
     ...["privatekey", "private-key", "key-data", "tls.key"],
   ],
@@ -63,6 +63,8 @@ function valueAfter(scan: Scan, name: SecretName, nameStart: number, nameEnd: nu
   const separator = matchAt(SEPARATOR, text, nameEnd);
   if (!separator) {
     if (text.startsWith("--", nameStart)) return flagValue(scan, name, nameEnd);
+    // keepalived's configuration has nothing between a name and its value.
+    if (text.startsWith("auth_pass", nameStart)) return flagValue(scan, name, nameEnd);
     const element = text[nameStart - 1] === "<" ? endOfMatch(ELEMENT_CONTENT, text, nameEnd) : nameEnd;
     if (element > nameEnd) return { start: nameEnd + 1, end: element, quoted: true };
     return envValue(scan, name, nameStart, nameEnd);

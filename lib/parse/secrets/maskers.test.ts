@@ -67,6 +67,12 @@ describe.each(SPECIMENS)("$name", ({ name, kind, text, hidden }) => {
   });
 });
 
+it("masks an env entry named AUTH", () => {
+  const entry = (value: string) => `- name: AUTH\n  value: ${value}`;
+  expect(maskText(entry(opaque("a"))).text).toBe(entry("REDACTED"));
+  expect(maskLog(entry(opaque("a"))).text).toBe(entry("REDACTED"));
+});
+
 describe("what is no secret", () => {
   it.each([
     pem("CERTIFICATE", "a"),
@@ -104,6 +110,9 @@ describe("what is no secret", () => {
     '{"reason":"ExpiredToken: expired"}',
     "token: the server has asked for credentials",
     "spec.password: Required value",
+    "auth_pass {{ .Cluster.Name }}_api_vip",
+    "- name: PWD\n  value: /opt/app-root/src",
+    "- name: auth\n  value: enabled",
     "PWD=/root PASSWORD_FILE=db PASSWORD_MIN_LENGTH=12",
     "failed to load credentials: NoCredentialProviders: no valid providers",
     "credentials: aws-cloud-credentials",

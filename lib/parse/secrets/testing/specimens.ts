@@ -167,11 +167,12 @@ export const SPECIMENS: Specimen[] = [
   specimen("Wi-Fi key", "password", (s) => `psk=${s}`),
   specimen("password of HAProxy's statistics", "password", (s) => `stats auth admin:${s}`),
   specimen("password of an HAProxy user", "password", (s) => `user bob insecure-password ${s}`),
+  specimen("password of keepalived", "password", (s) => `authentication {\n  auth_type PASS\n  auth_pass ${s}\n}`),
   specimen("registry credentials", "password", (s) => `podman pull --creds=bob:${s} image`),
   specimen("password in XML", "password", (s) => `<user>bob</user><password>${s}</password>`),
   specimen("password as Python 2 prints it", "password", (s) => `{u'oreg_auth_password': u'${s}'}`),
   specimen("password hash", "password", (s) => `admin:$2y$05$${s}`, opaque("p", 53)),
-  ...["PASS", "DBPASS", "DB_PW", "PASSWORD_ADMIN", "DB_CREDENTIALS", "CREDENTIALS"].map((name) =>
+  ...["PASS", "PWD", "DBPASS", "DB_PW", "PASSWORD_ADMIN", "DB_CREDENTIALS", "CREDENTIALS"].map((name) =>
     specimen(`env entry ${name}`, "password", (s) => `- name: ${name}\n  value: ${s}`),
   ),
   specimen("signing key", CLIENT, (s) => `JWT_SIGNING_KEY=${s}`),
