@@ -2,18 +2,23 @@
 import { type Micros, parseTime } from "../../../model/time";
 import { ascii, COLON, indexOfByte, isDigit, SPACE, startsWith, twoDigits } from "../bytes";
 import { Clock, type LineHead } from "../line-head";
+import { localMonth } from "../local-months";
 import { monthAt, type Stamp } from "../stamps";
 import { zoneOffsetMinutes } from "../zone-names";
 
 const LONGEST_NAME = 255;
+const LONGEST_MONTH = 6;
 const KERNEL = ascii("kernel: ");
 
 /** `Apr 06 19:14:20[.152475] host tag[pid]: `; syslog pads the day with a space. */
 export function readShortJournal(bytes: Buffer, start: number, end: number, head: LineHead, stamp: Stamp): boolean {
-  if (bytes[start + 3] !== SPACE || bytes[start + 6] !== SPACE) return false;
-  const padded = bytes[start + 4] === SPACE && isDigit(bytes[start + 5]);
-  const day = padded ? (bytes[start + 5] as number) - 0x30 : twoDigits(bytes, start + 4);
-  const at = stamp.yearless(bytes, start + 7, monthAt(bytes, start), day);
+  let gap = start + 3;
+  while (bytes[gap + 6] !== COLON || bytes[gap] !== SPACE || bytes[gap + 3] !== SPACE)
+    if (++gap > start + LONGEST_MONTH) return false;
+  const month = gap === start + 3 ? monthAt(bytes, start) : localMonth(bytes.toString("utf8", start, gap));
+  const padded = bytes[gap + 1] === SPACE && isDigit(bytes[gap + 2]);
+  const day = padded ? (bytes[gap + 2] as number) - 0x30 : twoDigits(bytes, gap + 1);
+  const at = stamp.yearless(bytes, gap + 4, month, day);
   if (at < 0 || at > end) return false;
   head.offerTime(stamp.clock, stamp.seconds, stamp.micros);
   if (!readHostAndTag(bytes, at + 1, end, head, false)) head.body = Math.min(at + 1, end);
