@@ -93,11 +93,17 @@ export function foreignFormatOf(head: Buffer): ForeignFormat | null {
   return FOREIGN.find(([magic]) => startsWith(head, magic))?.[1] ?? null;
 }
 
+const ARCHIVE_NAME = /\.(?:tar|tgz|tar\.(?:gz|xz|bz2|zst)|zip)$/i;
 const PIECE_NAME = /\.(?:tar|tgz|gz|xz|bz2|zst|zip)[._-]?(?:part[._-]?)?(?:[a-z]{2}|\d{1,4})$|\.z\d\d$/i;
 
-/** Only the first piece that `split` makes starts like an archive; the others are known by their names. */
-export function splitPieceOf(path: string, head: Buffer): ForeignFormat | null {
-  if (!PIECE_NAME.test(path.slice(-20)) || !looksBinary(head)) return null;
+/** For bytes of no known format. Only the first piece that `split` makes starts like an archive. */
+export function foreignByName(path: string, head: Buffer): ForeignFormat | null {
+  const ending = path.slice(-20);
+  if (!(ARCHIVE_NAME.test(ending) || PIECE_NAME.test(ending)) || !looksBinary(head)) return null;
+  if (ARCHIVE_NAME.test(ending)) {
+    const advice = "Its name is an archive's, so it may be damaged or encrypted. Download or pack it again.";
+    return { what: "binary data of no known format", archive: true, advice };
+  }
   const advice = "Join the pieces (`cat gather.tar.gz.* > gather.tar.gz`), and send the result.";
   return { what: "one piece of a split archive", archive: true, advice };
 }

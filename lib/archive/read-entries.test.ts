@@ -193,6 +193,11 @@ describe("damage", () => {
     expect(problems).toMatchObject([{ path: "b.7z", outcome: "skipped" }]);
   });
 
+  it("does not take a ruined archive for a piece of one", async () => {
+    const noise = Buffer.from(Array.from({ length: 4000 }, (_, at) => (at * at + 7) % 251));
+    await expect(readAll([streamed("a.tar.gz", noise)])).rejects.toThrow(/no known format.*damaged or encrypted/);
+  });
+
   it("says how to join the pieces of a split archive", async () => {
     const whole = await packTarGz({ first: "kept\n", noise: createHash("shake256", { outputLength: 9000 }).digest() });
     const pieces = [streamed("a.tgz.aa", whole.subarray(0, 4000)), streamed("a.tgz.ab", whole.subarray(4000))];

@@ -5,7 +5,7 @@ import { type ByteStream, type Chunks, Damage, Recording } from "./byte-stream";
 import { type Decompressed, decompress } from "./decompress";
 import { readFileChunks, type Spool } from "./disk";
 import { isDesktopLitter, joinPath, UniquePaths } from "./entry-paths";
-import { EMPTY_TAR_BYTES, foreignFormatOf, isTar, isZip, looksBinary, splitPieceOf } from "./formats";
+import { EMPTY_TAR_BYTES, foreignByName, foreignFormatOf, isTar, isZip, looksBinary } from "./formats";
 import { refuseDamaged, refuseFormat, unreadableReason } from "./refusals";
 import { type TarMember, tarMembers } from "./tar";
 import { encodingOf, toPlainUtf8 } from "./text-encoding";
@@ -105,7 +105,7 @@ export class Unpacker {
 
   private entryOf(item: Item, { bytes, head, compressed }: Decompressed): Entry {
     const path = this.claim(item.path || "unnamed");
-    const foreign = foreignFormatOf(head) ?? splitPieceOf(path, head);
+    const foreign = foreignFormatOf(head) ?? foreignByName(path, head);
     const encoding = foreign ? null : encodingOf(head);
     this.files++;
     if (foreign) {
