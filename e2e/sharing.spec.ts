@@ -105,6 +105,7 @@ test("a dismissed finding no longer leads the overview", async ({ page }) => {
   await expect(page.getByRole("button", { name: "Dismissed" })).toBeVisible();
   await page.getByRole("link", { name: "Overview" }).click();
   await expect(headline).not.toHaveText(title);
+  await expect(page.getByRole("region", { name: "Verdict" })).toContainText(`“${title}” (dismissed by`);
 });
 
 test("an assumed zone is shown, and correcting it moves the lines", async ({ page }) => {

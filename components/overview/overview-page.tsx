@@ -3,7 +3,6 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { apiPaths } from "@/lib/model/api";
-import { countOf } from "@/lib/model/format";
 import type { OverviewPage as OverviewData } from "@/lib/model/overview";
 import {
   AppLink,
@@ -73,7 +72,7 @@ function OtherFindings({ overview: { findings, assessment } }: { overview: Overv
     <Panel
       flush
       title={assessment.finding ? "Other findings" : "Findings"}
-      aside={<AppLink href={links.page("findings")}>{countOf(findings.length, "finding")} in all</AppLink>}
+      aside={<AppLink href={links.page("findings")}>All findings</AppLink>}
     >
       <ul className="divide-y divide-line/70">
         {others.slice(0, OTHER_FINDINGS).map(({ id, title, severity, status }) => (

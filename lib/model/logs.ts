@@ -1,5 +1,5 @@
 import type { LogLevel } from "./contract";
-import type { Duration, Micros } from "./time";
+import { type Duration, formatDuration, MINUTE, type Micros } from "./time";
 
 export const MOST_EXPORTED_LINES = 200_000;
 
@@ -93,4 +93,14 @@ export interface LogAccess {
   firstSeen(window: LogWindow): Promise<LogRecord[]>;
   /** Warning and error lines per source and bucket; empty buckets are left out. */
   density(bucket: Duration): Promise<LogDensity[]>;
+}
+
+/** Collecting takes minutes, so logs that end a little earlier are ordinary. */
+const EARLY_END = 10 * MINUTE;
+
+/** "29 min before collection", or null if logs that end then reach as far as can be expected. */
+export function describeEarlyEnd(end: Micros, collectedAt: Micros | null): string | null {
+  return collectedAt !== null && collectedAt - end > EARLY_END
+    ? `${formatDuration(collectedAt - end)} before collection`
+    : null;
 }

@@ -112,7 +112,26 @@ function looseEnds({ unhealthyPodCount: pods, alerts }: Overview): string[] {
   return left.length > 0 ? [`Even so, ${both.format(left)}.`] : [];
 }
 
-function judge(overview: Overview, findings: readonly DetailedFinding[]): Judgement {
+interface Dismissal {
+  finding: DetailedFinding;
+  author: string;
+}
+
+/** The dismissed findings that would otherwise count in the verdict. */
+function dismissedFaults(findings: readonly DetailedFinding[], verdicts: readonly Verdict[]): Dismissal[] {
+  return findings.flatMap((finding) => {
+    const mark = verdicts.find(({ findingId, verdict }) => findingId === finding.id && verdict === "dismissed");
+    return mark && finding.status === "active" && finding.severity !== "info" ? { finding, author: mark.author } : [];
+  });
+}
+
+function describeDismissals([first, ...others]: readonly Dismissal[]): string | null {
+  if (!first) return null;
+  const rest = others.length > 0 ? ` and ${countOf(others.length, "other active finding")}` : "";
+  return `This leaves out the ${first.finding.severity} finding “${first.finding.title}” (dismissed by ${first.author})${rest}.`;
+}
+
+function judge(overview: Overview, findings: readonly DetailedFinding[], dismissed: readonly Dismissal[]): Judgement {
   const caveat = blindSpot(overview);
   const active = findings.filter(({ status }) => status === "active");
   const critical = active.find(({ severity }) => severity === "critical");
@@ -123,11 +142,14 @@ function judge(overview: Overview, findings: readonly DetailedFinding[]): Judgem
   const changing = overview.upgrade !== null && overview.upgrade.state !== "settled" ? overview.upgrade.summary : null;
   if (down.length > 0) {
     // Operators come and go during an install or upgrade, so then their state alone does not mean broken.
-    const detail = changing ? `${changing}. This may pass as it goes on. ` : "";
+    // Dismissing an explanation does not make the fault a passing one.
+    const lasting = dismissed.some(({ finding }) => finding.severity === "critical");
+    const mayPass = changing !== null && !lasting;
+    const detail = `${changing ? `${changing}. ` : ""}${mayPass ? "This may pass as it goes on. " : ""}`;
     return {
-      health: changing ? "warning" : "broken",
+      health: mayPass ? "warning" : "broken",
       headline: capitalised(down.join("; ")) + (changing ? `, while the cluster is ${overview.upgrade?.state}` : ""),
-      detail: `${detail}No critical finding explains it. Start from the objects' own messages.`,
+      detail: `${detail}No ${lasting ? "remaining" : "critical"} finding explains it. Start from the objects' own messages.`,
       finding: null,
       caveat,
     };
@@ -168,9 +190,16 @@ function judge(overview: Overview, findings: readonly DetailedFinding[]): Judgem
   };
 }
 
-/** `findings` are most important first, without those that a user dismissed. */
-export function assess(overview: Overview, findings: readonly DetailedFinding[], zone: string = UTC): Assessment {
-  const judgement = judge(overview, findings);
+/** `findings` are most important first. */
+export function assess(
+  overview: Overview,
+  findings: readonly DetailedFinding[],
+  verdicts: readonly Verdict[] = [],
+  zone: string = UTC,
+): Assessment {
+  const dismissed = dismissedFaults(findings, verdicts);
+  const judgement = judge(overview, withoutDismissed(findings, verdicts), dismissed);
+  judgement.caveat = [describeDismissals(dismissed), judgement.caveat].filter(Boolean).join(" ") || null;
   const { health, headline, detail, finding, caveat } = judgement;
   const collectedAt = parseTime(overview.collectedAt);
   const collected = overview.collectedAtBasis === "inferred" ? "last record" : "collected";

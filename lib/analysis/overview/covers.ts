@@ -1,8 +1,8 @@
 import { countOf, formatCount } from "../../model/format";
-import type { LogSource } from "../../model/logs";
+import { describeEarlyEnd, type LogSource } from "../../model/logs";
 import type { CoveredSubject, Overview } from "../../model/overview";
 import type { Snapshot } from "../../model/snapshot";
-import { formatDuration } from "../../model/time";
+import { formatDuration, HOUR } from "../../model/time";
 
 function present(subject: string, count: number, detail: string): CoveredSubject {
   return count > 0 ? { subject, covered: "yes", detail } : { subject, covered: "no", detail: "not collected" };
@@ -24,6 +24,25 @@ function share(subject: string, have: number, of: number, noun: string, sources:
   };
 }
 
+const EVENTS_KEPT = 3 * HOUR;
+
+/** A repeating event's first time may be weeks old, so one from before events expire does not count. */
+function eventReach({ events, collectedAt }: Snapshot): string {
+  if (collectedAt === null) return "";
+  let oldest = collectedAt;
+  for (const { first, last, historic } of events) {
+    const seen = first !== null && collectedAt - first <= EVENTS_KEPT ? first : last;
+    if (seen !== null && !historic) oldest = Math.min(oldest, seen);
+  }
+  return oldest < collectedAt ? `, over the last ${formatDuration(collectedAt - oldest)}` : "";
+}
+
+function withEarlyEnd(covered: CoveredSubject, sources: readonly LogSource[], snapshot: Snapshot): CoveredSubject {
+  const end = sources.reduce((latest, { last }) => Math.max(latest, last ?? 0), 0);
+  const early = end > 0 && describeEarlyEnd(end, snapshot.collectedAt);
+  return early ? { ...covered, detail: `${covered.detail}, ending ${early}` } : covered;
+}
+
 /** What the archive lets a reader see, and what it does not. */
 export function coversOf(snapshot: Snapshot, { nodes, alerts }: Pick<Overview, "nodes" | "alerts">): CoveredSubject[] {
   const { counts } = snapshot.manifest;
@@ -35,17 +54,8 @@ export function coversOf(snapshot: Snapshot, { nodes, alerts }: Pick<Overview, "
   const podObjects = snapshot.ofKind("", "Pod");
   const namespaces = new Set(podObjects.map(({ namespace }) => namespace));
   const nodeObjects = nodes.filter(({ collected }) => collected).length;
-  const audit = ofKind("audit");
-
-  // An event's first time may be weeks old. The oldest last time shows how far back the API server still kept them.
-  const oldest = snapshot.events.reduce(
-    (least, { last, historic }) => (last === null || historic ? least : Math.min(least, last)),
-    Number.POSITIVE_INFINITY,
-  );
-  const reach =
-    snapshot.collectedAt !== null && oldest < snapshot.collectedAt
-      ? `, over the last ${formatDuration(snapshot.collectedAt - oldest)}`
-      : "";
+  const withJournal = nodes.filter(({ hasJournal }) => hasJournal).length;
+  const [journals, audit] = [ofKind("journal"), ofKind("audit")];
 
   return [
     present("Operators", counts.operators, countOf(counts.operators, "operator")),
@@ -62,15 +72,9 @@ export function coversOf(snapshot: Snapshot, { nodes, alerts }: Pick<Overview, "
           podObjects.length,
           `${countOf(podObjects.length, "pod")} in ${countOf(namespaces.size, "namespace")}`,
         ),
-    present("Events", counts.events, countOf(counts.events, "event") + reach),
-    share("Pod logs", logged.size, pods.size, "pod", podLogs),
-    share(
-      "Node journals",
-      nodes.filter(({ hasJournal }) => hasJournal).length,
-      nodes.length,
-      "node",
-      ofKind("journal"),
-    ),
+    present("Events", counts.events, countOf(counts.events, "event") + eventReach(snapshot)),
+    withEarlyEnd(share("Pod logs", logged.size, pods.size, "pod", podLogs), podLogs, snapshot),
+    withEarlyEnd(share("Node journals", withJournal, nodes.length, "node", journals), journals, snapshot),
     present("Alerts", alerts ? 1 : 0, "as they stood at collection"),
     present("Audit logs", audit.length, countOf(audit.length, "log")),
   ];

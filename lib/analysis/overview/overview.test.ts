@@ -3,7 +3,7 @@ import { indexFiles } from "../../indexer/testing/index-files";
 import type { DetailedFinding } from "../../model/findings";
 import type { Facets, Overview } from "../../model/overview";
 import { type Files, Scenario } from "../scenario";
-import { assess, withoutDismissed } from "./assessment";
+import { assess } from "./assessment";
 
 async function overviewOf(files: Files) {
   const { index, dispose } = await indexFiles(files);
@@ -35,7 +35,9 @@ beforeAll(async () => {
   cluster.node("worker-0").journal("kubelet").info(10, "Started");
   cluster.pool("worker").degraded(5000, "worker-1", "unexpected on-disk state");
   const pod = (name: string, started = 0) => cluster.pod("shop", name, { node: "worker-0", started });
-  pod("looping").container("app").crashLooping(100, { from: 7000, to: 7010, message: "starting\npanic: no database" });
+  pod("looping")
+    .container("app")
+    .crashLooping(100, { from: 7000, to: 7010, message: "starting\npanic: no database\n+ exit 2" });
   pod("finished").container("app").exited({ from: 0, to: 5, exitCode: 0 });
   pod("killed").container("app").exited({ from: 0, to: 5, exitCode: 137, reason: "OOMKilled" });
   pod("starting", 7190).container("app").waiting("ContainerCreating");
@@ -70,8 +72,8 @@ describe("the state at collection", () => {
     expect(states(troubled.unhealthyPods)).toEqual([
       "looping: CrashLoopBackOff (critical)",
       "homeless: Unschedulable (warning)",
-      "killed: OOMKilled (exit 137) (warning)",
       "stuck: Terminating (warning)",
+      "killed: OOMKilled (exit 137) (warning)",
       "starting: ContainerCreating (info)",
     ]);
     expect(troubled.unhealthyPods[0]).toMatchObject({ message: "panic: no database", restarts: 8 });
@@ -94,7 +96,11 @@ describe("the state at collection", () => {
 
   test("does not take what was not collected for absent", () => {
     expect(healthy).toMatchObject({ alerts: null, setup: { proxy: null, mirrors: null } });
-    expect(troubled.covers).toContainEqual({ subject: "Node journals", covered: "partly", detail: "1 of 2 nodes" });
+    expect(troubled.covers).toContainEqual({
+      subject: "Node journals",
+      covered: "partly",
+      detail: "1 of 2 nodes, ending 2 h before collection",
+    });
     expect(troubled.covers).toContainEqual({ subject: "Audit logs", covered: "no", detail: "not collected" });
   });
 
@@ -118,7 +124,7 @@ describe("the assessment", () => {
     }) as unknown as DetailedFinding;
 
   test("states the top finding with its confidence, ready to paste", () => {
-    const { health, caseText } = assess(troubled, [finding("quorum", "critical")], "Asia/Tokyo");
+    const { health, caseText } = assess(troubled, [finding("quorum", "critical")], [], "Asia/Tokyo");
     expect(health).toBe("broken");
     expect(caseText.split("\n")).toEqual([
       `OpenShift 4.12.8 on AWS, cluster ${troubled.cluster.id}, collected 2025-03-04 21:00 UTC+09:00.`,
@@ -129,13 +135,16 @@ describe("the assessment", () => {
   });
 
   test("stays broken when the finding is dismissed but the objects are still down", () => {
-    const left = withoutDismissed(
+    const assessment = assess(
+      troubled,
       [finding("quorum", "critical")],
       [{ findingId: "quorum", verdict: "dismissed", author: "ann", updatedAt: "" }],
     );
-    const assessment = assess({ ...troubled, upgrade: healthy.upgrade }, left);
+    expect(assessment.caseText).toContain("critical finding “Title of quorum” (dismissed by ann)");
+    expect(assessment.detail).not.toContain("may pass");
+    expect(assess(troubled, [])).toMatchObject({ health: "warning", detail: expect.stringContaining("may pass") });
     expect(assessment).toMatchObject({ health: "broken", finding: null });
-    expect(assessment.headline).toBe(
+    expect(assessment.headline).toContain(
       "Operator etcd is degraded or unavailable; node worker-1 is not ready; pool worker is degraded",
     );
   });

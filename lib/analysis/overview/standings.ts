@@ -8,10 +8,11 @@ import { activeAlerts, type Condition, conditionEvidence, conditionsOf } from ".
 const HEALTH_ORDER: readonly Standing["health"][] = ["critical", "warning", "info", "unknown", "ok"];
 const LONGEST_MESSAGE = 1000;
 
-export function worstFirst<Row extends Standing>(rows: readonly Row[]): Row[] {
+export function worstFirst<Row extends Standing>(rows: readonly Row[], isOver = (_row: Row): boolean => false): Row[] {
   return rows.toSorted(
     (a, b) =>
       HEALTH_ORDER.indexOf(a.health) - HEALTH_ORDER.indexOf(b.health) ||
+      Number(isOver(a)) - Number(isOver(b)) ||
       a.name.localeCompare(b.name, "en", { numeric: true }),
   );
 }
@@ -134,11 +135,11 @@ export function alertStandings(snapshot: Snapshot): AlertStanding[] | null {
   );
   if (!readable) return null;
   return worstFirst(
-    activeAlerts(snapshot).map(({ name, state, severity, activeAt, namespace, message, evidence }) => ({
+    activeAlerts(snapshot).map(({ name, state, severity, activeAt, firingAt, namespace, message, evidence }) => ({
       name,
       health: state === "firing" && (severity === "critical" || severity === "warning") ? severity : "info",
       state: severity && severity !== "none" ? `${state}, ${severity}` : state,
-      since: formatTimeOrNull(activeAt),
+      since: formatTimeOrNull(firingAt === null ? activeAt : Math.min(firingAt, snapshot.collectedAt ?? firingAt)),
       message: clipMessage(message),
       namespace,
       evidence,

@@ -4,7 +4,8 @@ import type { Resource } from "../../model/resources";
 import type { Snapshot } from "../../model/snapshot";
 import { formatTimeOrNull, MINUTE, type Micros, parseTime } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
-import { type Container, conditionOf, containersOf } from "../facts";
+import { type Container, type ContainerRun, conditionOf, containersOf } from "../facts";
+import { lastWordsInStatus } from "../signals/last-words";
 import { clipMessage, worstFirst } from "./standings";
 
 /** A pod that has been starting or stopping for less than this at collection is merely busy. */
@@ -19,9 +20,8 @@ interface Trouble {
   field: JsonPath;
 }
 
-/** A termination message is often the end of a log, and its last line says the most. */
-function lastLine(message: string | undefined): string {
-  return message?.trim().split("\n").at(-1) ?? "";
+function lastWords(pod: Resource, run: ContainerRun | null): string {
+  return (run && lastWordsInStatus(pod, run)[0]?.text) ?? "";
 }
 
 function failedRun(containers: readonly Container[]): Container["current"] {
@@ -54,19 +54,19 @@ function troubleOf(pod: Resource, containers: readonly Container[], collectedAt:
       state:
         status("reason") ?? (failed ? `${failed.reason ?? "Error"} (exit ${failed.exitCode ?? "unknown"})` : "Failed"),
       since: failed?.end ?? since,
-      message: status("message") ?? lastLine(failed?.message),
+      message: status("message") ?? lastWords(pod, failed),
       field: failed ? [...failed.field, "exitCode"] : ["status", "phase"],
     };
   }
   const stuck = containers.find(({ waiting }) => waiting && !ORDINARY_WAITS.has(waiting.reason));
   if (stuck?.waiting) {
     const { reason, message, field } = stuck.waiting;
-    const lastWords = reason === "CrashLoopBackOff" ? lastLine(stuck.previous?.message) : "";
+    const dying = reason === "CrashLoopBackOff" ? lastWords(pod, stuck.previous) : "";
     return {
       health: "critical",
       state: reason ?? "Waiting",
       since,
-      message: lastWords || message,
+      message: dying || message,
       field: [...field, "reason"],
     };
   }
@@ -84,25 +84,26 @@ function troubleOf(pod: Resource, containers: readonly Container[], collectedAt:
 
 /** Pods that are neither running and ready, nor finished with success. */
 export function unhealthyPods(snapshot: Snapshot): PodStanding[] {
-  return worstFirst(
-    snapshot.ofKind("", "Pod").flatMap((pod): PodStanding[] => {
-      const containers = containersOf(pod);
-      const trouble = troubleOf(pod, containers, snapshot.collectedAt);
-      if (!trouble) return [];
-      const { health, state, since, message, field } = trouble;
-      return [
-        {
-          name: pod.name,
-          namespace: pod.namespace,
-          node: pod.node,
-          health,
-          state,
-          since: formatTimeOrNull(since),
-          message: clipMessage(message),
-          restarts: containers.reduce((sum, { restarts }) => sum + restarts, 0),
-          evidence: evidenceAt(pod.origin, field),
-        },
-      ];
-    }),
-  );
+  const over = new Set<PodStanding>();
+  const standings = snapshot.ofKind("", "Pod").flatMap((pod): PodStanding[] => {
+    const containers = containersOf(pod);
+    const trouble = troubleOf(pod, containers, snapshot.collectedAt);
+    if (!trouble) return [];
+    const { health, state, since, message, field } = trouble;
+    const standing = {
+      name: pod.name,
+      namespace: pod.namespace,
+      node: pod.node,
+      health,
+      state,
+      since: formatTimeOrNull(since),
+      message: clipMessage(message),
+      restarts: containers.reduce((sum, { restarts }) => sum + restarts, 0),
+      evidence: evidenceAt(pod.origin, field),
+    };
+    if (textAt(pod.body, "status", "phase") === "Failed") over.add(standing);
+    return [standing];
+  });
+  // Pods that ended stay around for days, and would hide those that are stuck now.
+  return worstFirst(standings, (standing) => over.has(standing));
 }

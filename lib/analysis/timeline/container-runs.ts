@@ -2,6 +2,7 @@ import { type Resource, refOf } from "../../model/resources";
 import type { Tone } from "../../model/timeline";
 import { evidenceAt } from "../../parse/locate";
 import { type Container, type ContainerRun, conditionOf, containersOf } from "../facts";
+import { lastWordsInStatus } from "../signals/last-words";
 import { type Builder, type Draft, sentence } from "./draft";
 
 type Details = Pick<Draft, "label" | "tone" | "start" | "end" | "summary" | "evidence" | "key">;
@@ -47,8 +48,8 @@ function runOf(pod: Resource, container: Container, run: ContainerRun | null): D
   const failed = run.exitCode !== 0 || run.reason === "OOMKilled";
   const exit = run.exitCode ?? "unknown";
   const evidence = [evidenceAt(pod.origin, [...run.field, "exitCode"])];
-  const lastWords = run.message.trimEnd().split("\n").at(-1)?.trim().slice(0, 40);
-  if (failed && lastWords) evidence.push(evidenceAt(pod.origin, [...run.field, "message"], lastWords));
+  const [lastWords] = failed ? lastWordsInStatus(pod, run) : [];
+  if (lastWords) evidence.push(lastWords.evidence());
   return {
     label: failed ? `${run.reason ?? "Error"} (exit ${exit})` : "Completed",
     tone: failed ? failureTone(container, run) : "neutral",

@@ -1,4 +1,4 @@
-import { assess, withoutDismissed } from "../../analysis/overview/assessment";
+import { assess } from "../../analysis/overview/assessment";
 import type { ArchiveDetails, Note, Verdict } from "../../model/api";
 import type { DetailedFinding } from "../../model/findings";
 import { countOf, formatCount } from "../../model/format";
@@ -37,12 +37,11 @@ export async function archiveReport(input: ReportInput): Promise<ReportDocument>
     index.json<Overview>("overview"),
     index.json<DetailedFinding[]>("findings"),
   ]);
-  const standing = withoutDismissed(findings, verdicts);
-  const assessment = assess(overview, standing, zone);
+  const assessment = assess(overview, findings, verdicts, zone);
   const notes = byIncidentTime(input.notes);
   const picture = await timelinePicture(index, {
     zone,
-    chain: standing.find(({ id }) => id === assessment.finding?.id)?.chain,
+    chain: findings.find(({ id }) => id === assessment.finding?.id)?.chain,
     flags: notes.flatMap(({ anchor }, position) => {
       const time = anchorTime(anchor);
       return time === null ? [] : [{ time, label: `Note ${position + 1}` }];

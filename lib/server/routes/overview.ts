@@ -101,10 +101,9 @@ export const overviewRoutes: Route[] = [
         index.json<DetailedFinding[]>("findings"),
         verdicts(),
       ]);
-      const findings = withoutDismissed(all, marks);
       return {
-        assessment: assess(overview, findings, query.tz),
-        findings: findings.map(summariseFinding),
+        assessment: assess(overview, all, marks, query.tz),
+        findings: withoutDismissed(all, marks).map(summariseFinding),
         layouts: layoutsOf(index.manifest),
         ...overview,
       };
