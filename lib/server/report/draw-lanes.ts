@@ -1,5 +1,6 @@
 import { scaleUtc } from "d3-scale";
-import type { Link, ObjectRef } from "../../model/contract";
+import type { ObjectRef } from "../../model/contract";
+import type { ChainLink } from "../../model/findings";
 import { shortenMiddle } from "../../model/format";
 import { DAY, MINUTE, type Micros, parseTime, SECOND } from "../../model/time";
 import { gapsIn, type LaneMarks, laneId, type Mark, type TimeRange, TONES, type Tone } from "../../model/timeline";
@@ -11,7 +12,7 @@ export interface PictureOptions {
   /** By default, the stretch on which the timeline opens. */
   range?: TimeRange;
   /** A finding's chain: its lanes are drawn first, whatever their health, with each step's number where it starts. */
-  chain?: readonly Pick<Link, "object" | "start">[];
+  chain?: readonly Pick<ChainLink, "object" | "start" | "gaps">[];
   /** Numbered flags above the lanes, for notes. */
   flags?: readonly { time: Micros; label: string }[];
 }
@@ -68,6 +69,7 @@ export function drawLanes(
     svg("defs", {}, hatching),
     ...ruler(range, zone, x, bottom),
     ...lanes.map((lane, position) => drawLane(lane, range, x, TOP + position * ROW)),
+    ...chain.flatMap(({ gaps }) => gaps).flatMap((gap) => shadeGap(gap, range, x, bottom)),
     ...steps.flatMap((step, position) => {
       const crowding = steps
         .slice(position + 1)
@@ -96,6 +98,13 @@ export function drawLanes(
       svg("text", { x: LABELS + position * 100 + 23, y: bottom + 21, fill: "var(--muted)" }, label),
     ]),
   );
+}
+
+function shadeGap(gap: ChainLink["gaps"][number], range: TimeRange, x: Scale, bottom: number): Svg[] {
+  const [start, end] = [parseTime(gap.start), parseTime(gap.end)];
+  if (start === null || end === null || end < range.from || start > range.to) return [];
+  const band = { x: x(start), y: TOP, width: Math.max(2, x(end) - x(start)), height: bottom - TOP };
+  return [svg("rect", { ...band, fill: FILLS.critical, opacity: 0.35 }, svg("title", {}, "Gap"))];
 }
 
 /** Just before the moment, so that it hides no short failure. */

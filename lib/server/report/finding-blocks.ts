@@ -6,7 +6,9 @@ import { formatInZone } from "../../model/zone";
 import type { Block } from "./document";
 
 const MOST_LINKS = 12;
-const EVIDENCE_PER_LINK = 2;
+/** The root cause's lines are the proof, and a gap needs those at both its ends. */
+const MOST_EVIDENCE = { cause: 5, effect: 2 };
+const MOST_GAPS = 5;
 const MOST_CONTEXT = 3;
 
 export function describeVerdict(verdict: Verdict | undefined): string {
@@ -15,6 +17,12 @@ export function describeVerdict(verdict: Verdict | undefined): string {
 
 function quoted(evidence: readonly Evidence[]): Block[] {
   return evidence.map((line) => ({ type: "evidence", evidence: line }));
+}
+
+function describeGap(gap: ChainLink["gaps"][number], zone: string): string | null {
+  const [start, end] = [parseTime(gap.start), parseTime(gap.end)];
+  if (start === null || end === null) return null;
+  return `Gap of ${formatDuration(end - start)} from ${formatInZone(start, zone, "auto")}`;
 }
 
 function linkBlocks(link: ChainLink, position: number, zone: string): Block[] {
@@ -30,11 +38,12 @@ function linkBlocks(link: ChainLink, position: number, zone: string): Block[] {
   const lines = [
     circumstances.length > 0 && `(${circumstances.join(", ")})`,
     link.summary,
+    ...link.gaps.slice(0, MOST_GAPS).map((gap) => describeGap(gap, zone)),
     link.causedBy !== null && `Linked to step ${link.causedBy + 1}${link.why ? `: ${link.why}` : ""}`,
   ];
   return [
     { type: "paragraph", lead: `Step ${position + 1}: ${link.label}`, text: lines.filter(Boolean).join("\n") },
-    ...quoted(link.evidence.slice(0, EVIDENCE_PER_LINK)),
+    ...quoted(link.evidence.slice(0, link.causedBy === null ? MOST_EVIDENCE.cause : MOST_EVIDENCE.effect)),
   ];
 }
 

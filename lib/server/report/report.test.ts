@@ -73,7 +73,10 @@ describe("an archive's report", () => {
     expect(markdown).toContain("**Verdict:** confirmed by ann");
     expect(markdown).toContain(`${path}:${line}\n${text.trim()}`);
     expect(markdown).toMatch(/by bob, at .{19} UTC\+09:00: {2}\nCustomer saw it here/);
+    for (const evidence of top.chain[0]!.evidence) expect(markdown).toContain(`${evidence.path}:${evidence.line}\n`);
+    expect(markdown).toMatch(/Gap of [\d.]+ s from /);
     const html = toHtml(report);
+    expect(html).toContain("<title>Gap</title>");
     expect(html).toMatch(/<svg.*ClusterOperator.*Note 1.*<\/svg>/s);
     expect(html).toMatch(/<circle[^>]*><\/circle><text[^>]*>1<\/text>/);
     expect(html).not.toMatch(/NaN|<[a-z]+[^>]* (src|href)=/);

@@ -40,7 +40,8 @@ export async function timelinePicture(index: ArchiveIndex, options: PictureOptio
   const caption =
     `${formatInZone(range.from, options.zone)} to ${formatInZone(range.to, options.zone)}: ` +
     `the ${lanes.length} most telling of ${timeline.summary.lanes} lanes. Bars are states, dots are events, ticks are warning and error log lines.` +
-    (chain.length > 0 ? " Numbers are the steps of the leading finding." : "");
+    (chain.length > 0 ? " Numbers are the steps of the leading finding." : "") +
+    (chain.some(({ gaps }) => gaps.length > 0) ? " A red band is a gap in its cause." : "");
   return [
     { type: "picture", svg: drawLanes(lanes, range, options), caption, instead: troubleTable(lanes, options.zone) },
   ];
