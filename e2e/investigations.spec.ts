@@ -62,6 +62,13 @@ for (const real of [false, true]) {
       await expectColleagueSeesTheSame(page, browser, "This node cannot resolve api-int");
     });
 
+    test("a search of logs points to the termination message that no log holds", async ({ page }) => {
+      const { id } = await server.upload(real ? samplePath("ovn-dns") : failedNameLookup());
+      await page.goto(`${server.url}/a/${id}/logs?q=lookup+api-int`);
+      await page.getByRole("link", { name: /match(es)? on the timeline/ }).click();
+      await expect(page.getByRole("grid")).toContainText("ovnkube-node-");
+    });
+
     test("from counts per node to the first errors on that node", async ({ page, browser }) => {
       const { id } = await server.upload(real ? samplePath("cni-library") : missingLibrary());
       await page.goto(`${server.url}/a/${id}/resources?kind=Pod`);

@@ -5,8 +5,11 @@ import { arrangeLines } from "./arrange-lines";
 
 const lineAt = (seconds: number, source: number, line: number, continuation = false) =>
   ({ time: formatTime((1e9 + seconds) * SECOND), source, line, continuation }) as DetailedLogLine;
-const silences = (seconds: number[]) =>
-  arrangeLines(seconds.map((at, n) => lineAt(at, 1, n))).map(({ silence }) => silence && silence / SECOND);
+const silences = (seconds: number[], filtered = false) =>
+  arrangeLines(
+    seconds.map((at, n) => lineAt(at, 1, n)),
+    filtered,
+  ).map(({ silence }) => silence && silence / SECOND);
 
 test("another source's line does not split an entry", () => {
   const arranged = arrangeLines([
@@ -26,4 +29,8 @@ test("another source's line does not split an entry", () => {
 test("a long pause is a silence, unless the log always pauses so", () => {
   expect(silences([0, 1, 2, 17, 18])).toEqual([null, null, null, 15, null]);
   expect(silences([0, 30, 60, 90, 120, 400]).slice(3)).toEqual([null, null, 280]);
+});
+
+test("between the matches of a search, only minutes count as a silence", () => {
+  expect(silences([0, 1, 40, 400], true)).toEqual([null, null, null, 360]);
 });

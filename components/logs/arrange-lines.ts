@@ -1,5 +1,5 @@
 import type { DetailedLogLine } from "@/lib/model/explore";
-import { type Duration, HOUR, type Micros, parseTime, SECOND } from "@/lib/model/time";
+import { type Duration, HOUR, MINUTE, type Micros, parseTime, SECOND } from "@/lib/model/time";
 
 export interface ArrangedLine {
   line: DetailedLogLine;
@@ -10,7 +10,8 @@ export interface ArrangedLine {
   silence: Duration | null;
 }
 
-const SHORTEST_SILENCE = 5 * SECOND;
+/** Matches of a search are far apart by nature. */
+const SHORTEST_SILENCE = { whole: 5 * SECOND, filtered: 2 * MINUTE };
 const RECENT_PAUSES = 8;
 /** A pause is no silence if it is about as long as this many of the recent ones: the log merely ticks slowly. */
 const HABIT = 2;
@@ -19,7 +20,7 @@ const HABIT = 2;
  * A runtime stamps each line of one entry separately, so in time order other sources' lines fall between them.
  * This moves them back together, and finds the silences.
  */
-export function arrangeLines(lines: readonly DetailedLogLine[]): ArrangedLine[] {
+export function arrangeLines(lines: readonly DetailedLogLine[], filtered: boolean = false): ArrangedLine[] {
   const entries: DetailedLogLine[][] = [];
   const openEntries = new Map<number, DetailedLogLine[]>();
   for (const line of lines) {
@@ -40,7 +41,7 @@ export function arrangeLines(lines: readonly DetailedLogLine[]): ArrangedLine[] 
       const alike = pauses.slice(-RECENT_PAUSES).filter((recent) => recent > pause / 2).length;
       if (pause > 0) pauses.push(pause);
       if (time !== null) latest = Math.max(latest ?? time, time);
-      const long = pause >= HOUR || (pause >= SHORTEST_SILENCE && alike < HABIT);
+      const long = pause >= HOUR || (pause >= SHORTEST_SILENCE[filtered ? "filtered" : "whole"] && alike < HABIT);
       return { line, time, joined: position > 0, silence: long ? pause : null };
     }),
   );

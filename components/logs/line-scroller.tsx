@@ -125,7 +125,7 @@ export function LineScroller(props: LineScrollerProps): ReactNode {
         onScroll={observe}
         onKeyDown={onKeyDown}
         onClick={onClick}
-        className="relative min-h-0 flex-1 overflow-auto bg-panel font-mono text-xs leading-5 [overflow-anchor:none]"
+        className="@container relative min-h-0 flex-1 overflow-auto bg-panel font-mono text-xs leading-5 [overflow-anchor:none]"
       >
         <div className={cx("min-w-full", wrap ? "wrap-anywhere whitespace-pre-wrap" : "w-max whitespace-pre")}>
           {children}

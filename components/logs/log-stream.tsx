@@ -78,7 +78,8 @@ export function LogStream({ top, onJump, onLost, onPosition }: LogStreamProps): 
   const [view, setView] = useView(LOG_PARAMS);
   const notedKeys = useNotedLines();
   const source = useLineWindow((cursor, signal) => loadPage(path, { ...view, line: view.line ?? top }, cursor, signal));
-  const rows = useMemo(() => arrangeLines(source.lines), [source.lines]);
+  const filtered = hidesLines(view);
+  const rows = useMemo(() => arrangeLines(source.lines, filtered), [source.lines, filtered]);
   const keys = useMemo(() => rows.map(({ line }) => lineKey(line)), [rows]);
   const headings = useMemo(() => rows.map(({ time }) => headingOf(time, view.tz)), [rows, view.tz]);
   const [opens] = useState(view.line ? "selected" : top ? "top" : view.tail ? "end" : "start");
@@ -110,7 +111,6 @@ export function LogStream({ top, onJump, onLost, onPosition }: LogStreamProps): 
     );
   }
   const openingLine = opening.lines.at(opens === "end" || opening.atEnd ? -1 : 0);
-  const filtered = hidesLines(view);
   return (
     <>
       <p className="shrink-0 border-b bg-sunken px-3 text-xs leading-5 text-muted">

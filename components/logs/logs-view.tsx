@@ -8,6 +8,7 @@ import { formatTime, type Micros } from "@/lib/model/time";
 import { withQuery } from "@/lib/model/view";
 import { AddNoteButton } from "../notes";
 import { apiUrl, Button, ButtonLink, cx, DownloadLink, Spinner, useApi, useArchiveId, useLinks, useView } from "../ui";
+import { BeyondLogs } from "./beyond-logs";
 import { Counts } from "./counts";
 import { Histogram } from "./histogram";
 import { LineDetails } from "./line-details";
@@ -105,6 +106,7 @@ export function LogsView(): ReactNode {
               />
             )}
           </div>
+          {data && <BeyondLogs summary={data} />}
           <LogStream
             key={streamKey}
             top={streamKey === firstKey ? view.top : null}

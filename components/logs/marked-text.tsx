@@ -9,6 +9,8 @@ const MOST_MARKS = 200;
 const LEAD_IN = 16;
 const LONGEST_WORD = 22;
 const CLIPPED_TO = 36;
+/** The characters of a row that are not its message, and those from the cut on that are kept in sight. */
+const [ROW_HEAD, KEPT] = [54, 60];
 
 /** `text` from `start` on, with the ranges marked. */
 export function withMarks(text: string, ranges: readonly (readonly [number, number])[], start = 0): ReactNode[] {
@@ -48,7 +50,10 @@ export function MarkedText({ excerpt, start = 0, clipped }: MarkedTextProps): Re
     <>
       {offset > 0 && <Omitted characters={offset} />}
       {hidden > start && (
-        <span style={{ width: `${CLIPPED_TO}ch` }} className="inline-block overflow-hidden align-bottom text-ellipsis">
+        <span
+          style={{ maxWidth: `max(${CLIPPED_TO}ch, 100cqw - ${ROW_HEAD + Math.min(KEPT, text.length - hidden)}ch)` }}
+          className="inline-block overflow-hidden align-bottom text-ellipsis"
+        >
           {text.slice(start, hidden)}
         </span>
       )}

@@ -9,7 +9,9 @@ export function shortNode(node: string): string {
 }
 
 export function sourceLabel({ node, pod, container, unit, path }: Named): string {
-  if (pod) return container && !pod.startsWith(container) ? `${container} · ${pod}` : pod;
+  // A static pod ends in its node's name, whose domain would be all that shortening leaves of it.
+  const short = pod && node && pod.endsWith(node) ? pod.slice(0, -node.length) + shortNode(node) : pod;
+  if (short) return container && !short.startsWith(container) ? `${container} · ${short}` : short;
   const name = unit ?? container ?? path.slice(path.lastIndexOf("/") + 1);
   return node ? `${name} · ${shortNode(node)}` : name;
 }
