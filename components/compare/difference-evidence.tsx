@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { type DetailedDifference, NOT_COLLECTED, SIDES, type Side, sideName } from "@/lib/model/compare";
 import { shortenMiddle } from "@/lib/model/format";
-import { MINUTE, parseTime } from "@/lib/model/time";
+import { MINUTE, parseTime, SECOND } from "@/lib/model/time";
 import { laneId } from "@/lib/model/timeline";
 import { AppLink, Button, EvidenceLine, TimeText, useLinks, useView } from "../ui";
 import { COMPARE_PARAMS, type TabProps } from "./compare-view";
@@ -13,6 +13,7 @@ export function DifferenceEvidence({ ids, row }: TabProps & { row: DetailedDiffe
   const [, setView] = useView(COMPARE_PARAMS);
   const [anchorA, anchorB] = SIDES.map((side) => parseTime(row.sources[side].time));
   const [laneA, laneB] = SIDES.map((side) => row.sources[side].object).map((object) => object && laneId(object));
+  const length = row.seconds === null ? 3 * MINUTE : row.seconds * SECOND;
   const aligned = {
     view: "timelines",
     align: "item",
@@ -20,8 +21,8 @@ export function DifferenceEvidence({ ids, row }: TabProps & { row: DetailedDiffe
     anchorB,
     laneA,
     laneB,
-    offsetFrom: -MINUTE,
-    offsetTo: 4 * MINUTE,
+    offsetFrom: Math.round(-length / 3),
+    offsetTo: Math.round((4 * length) / 3),
     q: "",
   } as const;
   return (

@@ -53,6 +53,8 @@ export interface DetailedDifference extends Difference {
   sources: Both<SideSource>;
   /** The title of a finding, active on one side only, whose chain holds this row's object. */
   partOf: string | null;
+  /** For a duration, the longer side's. */
+  seconds: number | null;
   /** The rows that this one stands for, when many alike are folded into it. */
   members: DetailedDifference[];
 }
@@ -204,10 +206,14 @@ export function describeCluster({ version, platform, networkType }: ClusterIdent
 export const NO_DIFFERENCES =
   "No differences in findings, health, versions, topology, settings, restarts, events or durations.";
 
+/** The rate of a few lines says more about how long their log is. */
+const LEAST_FOR_A_RATE = 10;
+
 /** "12 lines, 3.5 an hour". */
 export function describeUse({ count, perHour }: TemplateUse): string {
   if (count === 0) return "none";
-  const rate = perHour === null ? "" : `, ${formatCount(Number(perHour.toPrecision(2)))} an hour`;
+  const rate =
+    perHour === null || count < LEAST_FOR_A_RATE ? "" : `, ${formatCount(Number(perHour.toPrecision(2)))} an hour`;
   return countOf(count, "line") + rate;
 }
 

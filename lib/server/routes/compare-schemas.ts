@@ -28,6 +28,7 @@ const rowSchema = differenceSchema.extend({
     z.object({ evidence: z.array(evidenceSchema), object: objectRefSchema.nullable(), findingId: text, time }),
   ),
   partOf: text.describe("The title of a one-sided finding whose chain holds this row's object"),
+  seconds: z.number().nullable().describe("For a duration, the longer side's"),
 });
 const members = z.array(z.any()).describe("The differences folded into this one, in the same shape");
 const detailedDifferenceSchema: z.ZodType<DetailedDifference> = rowSchema.extend({ members });

@@ -1,6 +1,6 @@
 import { mapBoth, otherSide, SIDES, sideName } from "../../../model/compare";
 import { countOf } from "../../../model/format";
-import { formatDuration } from "../../../model/time";
+import { formatDuration, SECOND } from "../../../model/time";
 import { pairItems, sumOf } from "../collections";
 import type { Profile } from "../profile/profile";
 import { brief, listed } from "../wording";
@@ -29,7 +29,9 @@ export function durationRows({ profiles }: Pairing): Row[] {
     if (slow.longest - fast.longest < slow.tolerance || slow.longest < slow.ratio * fast.longest) return [];
     const place = slow.where.value ? ` (${slow.where.value})` : "";
     const typical =
-      slow.samples > 1 ? ` The median of ${sideName(worse)}'s ${slow.samples} is ${formatDuration(slow.median)}.` : "";
+      slow.samples > 1
+        ? ` Of the ${slow.samples} measured in ${sideName(worse)}, the median took ${formatDuration(slow.median)}.`
+        : "";
     const against = `${fast.samples > 1 ? "at most " : ""}${formatDuration(fast.longest)} in ${sideName(otherSide(worse))}`;
     return [
       {
@@ -37,6 +39,7 @@ export function durationRows({ profiles }: Pairing): Row[] {
         subject,
         summary: `${subject} was slow in ${sideName(worse)}: ${formatDuration(slow.longest)}${place} against ${against}.${typical}`,
         sides: mapBoth({ a, b }, ({ where, longest }) => ({ ...where, value: formatDuration(longest) })),
+        seconds: slow.longest / SECOND,
         score: slow.score,
         severity: "warning",
         worse,

@@ -43,6 +43,7 @@ export interface Row {
   family?: Family;
   members?: Row[];
   partOf?: string;
+  seconds?: number;
 }
 
 /** Rows of one sort. The best `own` of them are listed singly, and the rest as one row. */
@@ -145,6 +146,7 @@ export function toDifference(row: Row): DetailedDifference {
       time: formatTimeOrNull(time),
     })),
     partOf: row.partOf ?? null,
+    seconds: row.seconds ?? null,
     members: (row.members ?? []).map(toDifference),
   };
 }
