@@ -41,13 +41,16 @@ export function Stage({ grouping, onGrouping, onRange, ...canvas }: StageProps):
     if (settled) onRange(next);
   }
 
+  // Zooming keeps the selection in sight.
+  const share = ((canvas.selection?.from ?? Infinity) - range.from) / lengthOf(range);
+  const pivot = share >= 0 && share <= 1 ? share : 0.5;
   const zoomButton = (label: string, icon: "plus" | "minus", factor: number): ReactNode => (
     <Button
       variant="ghost"
       size="small"
       icon={icon}
       aria-label={label}
-      onClick={() => onRange(zoomRange(range, factor, 0.5, bounds))}
+      onClick={() => onRange(zoomRange(range, factor, pivot, bounds))}
     />
   );
   const corner = useMemo(

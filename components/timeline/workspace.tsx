@@ -138,6 +138,7 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
       {lanes === 0 && (
         <Notice tone="neutral" className="border-b">
           No lane has an item that matches these filters.
+          {view.q && ` The text “${view.q}” filters every view until you clear it; log lines are under Logs.`}
         </Notice>
       )}
       {!error && (

@@ -11,7 +11,7 @@ import {
 } from "../model/timeline";
 import { filterKey, type ItemMask, maskOf } from "./timeline-filter";
 import { groupsOf, type LaneGroup } from "./timeline-groups";
-import type { Lane, Timeline } from "./timeline-index";
+import { CRITICAL_TONE, type Lane, type Timeline, WARNING_TONE } from "./timeline-index";
 
 export interface TreeQuery extends TimelineFilter {
   grouping: Grouping;
@@ -116,13 +116,25 @@ function compareLanes(a: Lane, b: Lane): number {
 function rowsOfLane(timeline: Timeline, mask: ItemMask, lane: Lane, parent: string, expanded: boolean): LaneRow[] {
   const row = { ...laneRow(lane.object), depth: 1, failing: lane.failing, expanded, parent };
   if (!expanded) return [row];
-  const tracks = new Set<number>();
-  const { lane: lanes, track } = timeline.columns;
+  const lastingTones = new Map<number, number>();
+  const { lane: lanes, track, end, tone } = timeline.columns;
   for (let item = lanes.indexOf(lane.position); item >= 0; item = lanes.indexOf(lane.position, item + 1)) {
-    if (mask[item]) tracks.add(track[item] as number);
+    if (!mask[item]) continue;
+    const position = track[item] as number;
+    const lasting = end[item] === Infinity ? (tone[item] as number) : 0;
+    lastingTones.set(position, Math.max(lasting, lastingTones.get(position) ?? 0));
   }
-  const names = [...tracks].sort((a, b) => a - b).map((position) => timeline.catalogue.tracks[position]?.name ?? "");
-  return [row, ...names.map((name) => ({ ...trackRow(lane, name), depth: 2, parent: lane.id }))];
+  const tracks = [...lastingTones]
+    .sort(([a], [b]) => a - b)
+    .map(
+      ([position, worst]): LaneRow => ({
+        ...trackRow(lane, timeline.catalogue.tracks[position]?.name ?? ""),
+        failing: worst === CRITICAL_TONE ? "critical" : worst === WARNING_TONE ? "warning" : null,
+        depth: 2,
+        parent: lane.id,
+      }),
+    );
+  return [row, ...tracks];
 }
 
 function trackRow(lane: Lane, name: string): LaneRow {

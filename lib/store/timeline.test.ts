@@ -91,6 +91,14 @@ describe("the lane tree", () => {
     expect(await ids({ open: [CART] })).toContain(trackId(CART, "Container app"));
   });
 
+  it("says which of a lane's tracks are failing", async () => {
+    const tracks = (await tree({ open: [CART] })).filter(({ parent }) => parent === CART);
+    expect(Object.fromEntries(tracks.map(({ label, failing }) => [label, failing]))).toMatchObject({
+      "Container app": "critical",
+      Events: null,
+    });
+  });
+
   it("groups by namespace and by operator", async () => {
     expect((await tree({ grouping: "namespace" })).find(({ id }) => id === CART)!.parent).toBe("namespace:shop");
     const rows = await tree({ grouping: "operator", open: ["operator:dns"] });

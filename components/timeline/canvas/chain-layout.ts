@@ -39,6 +39,11 @@ export function placeSteps(steps: readonly Step[], scale: Scale, widthOf: (text:
   return placed;
 }
 
+/** Its number stands at no time of its own: the step is out of sight, or the tree has moved the number far off. */
+export function isDisplaced({ x, bar }: PlacedStep): boolean {
+  return !bar || Math.abs(bar.left - BESIDE - x) > 2 * INDENT;
+}
+
 /** The place that a step would take if it were alone. */
 function wanted(step: Step, cause: Step | undefined, scale: Scale, widthOf: (text: string) => number): PlacedStep {
   const { range, label, failedAt } = step;

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { DAY, HOUR, MILLISECOND, MINUTE, parseTime, SECOND } from "@/lib/model/time";
 import { gapsIn, laneRow, type Mark } from "@/lib/model/timeline";
-import { placeSteps } from "./chain-layout";
+import { isDisplaced, placeSteps } from "./chain-layout";
 import { boxesOf, hitTest, placeRows, ROW_HEIGHT, rowAt, visiblePart } from "./layout";
 import type { Step } from "./scene";
 import { ticksOf } from "./ticks";
@@ -147,6 +147,11 @@ describe("a chain's steps", () => {
     const placed = place(step(1, null, together), step(2, 1, together), step(3, 2, together), step(4, 1, together));
     expect(placed.map(({ x }) => x)).toEqual([440, 464, 488, 488]);
     expect(placed.map(({ bar }) => bar!.left)).toEqual([500, 500, 500, 500]);
+  });
+
+  it("mark a number that stands far from its time", () => {
+    const [late, early] = [step(1, null, { from: 700, to: 900 }), step(2, 1, { from: 300, to: 900 })];
+    expect(place(late, early, step(3, 2, { from: HOUR, to: HOUR })).map(isDisplaced)).toEqual([true, false, true]);
   });
 
   it("say in words what is out of sight or has no time", () => {

@@ -1,4 +1,4 @@
-import { BADGE_RADIUS, type PlacedStep, placeSteps } from "./chain-layout";
+import { BADGE_RADIUS, isDisplaced, type PlacedStep, placeSteps } from "./chain-layout";
 import { STEP_BAR } from "./layout";
 import { looksOf } from "./paint-rows";
 import { BOLD_FONT, fillRect, type Pen } from "./pen";
@@ -29,10 +29,15 @@ export function paintChain(pen: Pen, scene: Scene): void {
   }
   pen.setLineDash([]);
   pen.textAlign = "center";
-  for (const { step, x, bar } of placed) {
+  for (const own of placed) {
+    const { step, x, bar } = own;
     const y = middleOf(step.number);
     if (bar && step.failedAt !== null) paintDisc(pen, "×", scale.x(step.failedAt), y, colors.ink, colors.panel);
-    paintDisc(pen, String(step.number), x, y, colors.accent, colors["on-accent"]);
+    if (isDisplaced(own)) {
+      paintDisc(pen, String(step.number), x, y, colors.panel, colors.accent);
+      pen.strokeStyle = colors.accent;
+      pen.stroke();
+    } else paintDisc(pen, String(step.number), x, y, colors.accent, colors["on-accent"]);
   }
   pen.restore();
 }
