@@ -156,6 +156,13 @@ test("a folder becomes one archive, to which files can be added", async ({ page 
   await choose(page, await tarFile("journals.tar", more.looseFiles()), "Choose files to add");
   await expect(page.getByRole("listitem").filter({ hasText: "Node journals" })).toContainText("1 node");
   expect(openedId(page)).toBe(id);
+
+  const ruined = join(temporaryFolder(), "ruined.tar.gz");
+  writeFileSync(ruined, Buffer.alloc(4096, "\0\x01\xfe", "latin1"));
+  await page.getByRole("button", { name: "Actions for case-folder" }).click();
+  await page.getByRole("button", { name: "Add files" }).click();
+  await choose(page, ruined, "Choose files to add");
+  await expect(card(page).getByRole("alert")).toContainText("no known format");
 });
 
 test("dropped files are uploaded together", async ({ page }) => {

@@ -23,6 +23,7 @@ import {
   TimeText,
   usePagedApi,
   useView,
+  withCode,
 } from "../ui";
 import { ArchiveMenu } from "./archive-menu";
 import { PickButton } from "./drop-zone";
@@ -153,7 +154,7 @@ function NameCell({ archive, send }: { archive: ArchiveDetails; send: SendFiles 
         {archive.caseNumber && <span className="text-ink">Case {archive.caseNumber} · </span>}
         {archive.uploadedBy}, <TimeText time={archive.createdAt} precision="minute" />
       </p>
-      {archive.state === "failed" && <p className="text-xs text-critical">{archive.error}</p>}
+      {archive.state === "failed" && <p className="text-xs text-critical">{withCode(archive.error ?? "")}</p>}
       {stalled && (
         <div className="mt-1 flex flex-wrap items-center gap-1.5 text-xs">
           <p className="w-full">

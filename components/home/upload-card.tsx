@@ -53,7 +53,10 @@ export function UploadCard({ upload, alone }: { upload: UploadState; alone: bool
   const duplicateOf = upload.adding || failure ? null : archive?.duplicateOf;
   const ready = settled?.state === "ready" && !failure ? settled : undefined;
 
-  const opensNow = alone && ready && !duplicateOf ? ready.id : null;
+  // An unreadable addition does not fail the archive, and must not look like success either.
+  const unread = upload.adding ? ready?.problems.find(({ path }) => path === upload.name) : undefined;
+
+  const opensNow = alone && ready && !duplicateOf && !unread ? ready.id : null;
   useEffect(() => {
     if (opensNow === null) return;
     router.push(archiveHref(opensNow));
@@ -85,6 +88,7 @@ export function UploadCard({ upload, alone }: { upload: UploadState; alone: bool
         )}
       </div>
       {failure ? <ErrorNotice error={failure} /> : !ready && <ArchiveProgress progress={progressOf(upload, data)} />}
+      {unread && <ErrorNotice error={unread.reason} />}
       {status === "reconnecting" && (
         <Notice tone="warning">The connection is lost. The upload continues by itself when it is back.</Notice>
       )}
@@ -119,7 +123,7 @@ function DuplicateOffer({
             , as <strong>{existing.name}</strong> at <TimeText time={existing.createdAt} precision="minute" />
           </>
         )}
-        . Its notes and links are there.
+        . Its notes and links are there. Opening it deletes this copy, which otherwise stays in the list.
       </p>
       <div className="my-1 flex gap-2">
         <Button

@@ -5,7 +5,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import type { Lookup } from "@/lib/model/explore";
 import type { ArchiveLinks, ArchivePage } from "@/lib/model/view";
-import { Button, Dialog, ErrorNotice, Kbd, MiddleText, useApi, useLinks } from "../ui";
+import { Button, Dialog, ErrorNotice, Kbd, MiddleText, PathText, useApi, useLinks } from "../ui";
 
 interface Choice {
   label: string;
@@ -137,7 +137,7 @@ function Choices({ archiveId, onDone }: { archiveId: string; onDone(): void }): 
                 onSelect={() => go(href)}
                 className="flex h-7 cursor-pointer items-center justify-between gap-4 rounded px-2 data-[selected=true]:bg-accent-soft"
               >
-                <MiddleText text={label} tail={heading === "Files" ? 50 : 12} />{" "}
+                {heading === "Files" ? <PathText path={label} /> : <MiddleText text={label} tail={12} />}{" "}
                 {detail && <span className="shrink-0 text-xs text-muted">{detail}</span>}
               </Command.Item>
             ))}

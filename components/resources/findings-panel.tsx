@@ -7,14 +7,16 @@ import { useFindings } from "../findings/use-findings";
 import { useVerdicts } from "../notes";
 import { AppLink, Badge, ErrorNotice, Panel, SeverityBadge, useArchiveId, useLinks } from "../ui";
 
-/** The findings whose chains pass through an object, and its part in each. Nothing if there are none. */
+/** The findings whose chains pass through an object or happen on a node, and its part in each. Nothing if there are none. */
 export function FindingsPanel({ object }: { object: ObjectRef }): ReactNode {
   const archiveId = useArchiveId();
   const links = useLinks();
   const { data, error } = useFindings(archiveId);
   const { verdicts } = useVerdicts(archiveId);
   const parts = (data?.findings ?? []).flatMap((finding) => {
-    const step = finding.chain.find((link) => link.object && refKey(link.object) === refKey(object));
+    const step =
+      finding.chain.find((link) => link.object && refKey(link.object) === refKey(object)) ??
+      finding.chain.find((link) => object.kind === "Node" && link.node === object.name);
     const matters = finding.severity !== "info" && verdicts.get(finding.id)?.verdict !== "dismissed";
     return step && matters ? [{ finding, step }] : [];
   });

@@ -136,7 +136,11 @@ function KindTable({ route, type }: { route: string; type: ResourceKind }): Reac
         sort={sort ? { id: sort, desc: descending } : null}
         onSort={({ id, desc }) => setView({ sort: id, descending: desc })}
         onSelect={(row) => router.push(links.resource(row))}
-        empty={<EmptyState icon="search" title={`No ${kind} matches these filters`} />}
+        empty={
+          <EmptyState icon="search" title={`No ${kind} matches these filters`}>
+            {q && `The text “${q}” filters every view until you clear it.`}
+          </EmptyState>
+        }
       />
     </div>
   );

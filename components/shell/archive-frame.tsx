@@ -90,7 +90,7 @@ function ArchiveName({ archive: { name, caseNumber, synthetic } }: { archive: Ar
   return (
     <div className="max-w-80 min-w-16 leading-4">
       <h1 className="flex font-semibold">
-        <MiddleText text={archiveStem(name)} tail={6} />
+        <MiddleText text={archiveStem(name)} tail={/\s/.test(name) ? 0 : 6} />
       </h1>
       {synthetic ? (
         <p title="Made up as an example: no real cluster wrote this" className="text-xs font-medium text-note">

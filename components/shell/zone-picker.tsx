@@ -5,6 +5,8 @@ import { isZone, UTC } from "@/lib/model/zone";
 import { cx, Icon, MenuItem, Popover, useView } from "../ui";
 
 const MOST_SHOWN = 60;
+/** Browsers list these under the names that the cities had before. */
+const RENAMED = ["America/Nuuk", "Asia/Ho_Chi_Minh", "Asia/Kathmandu", "Asia/Kolkata", "Asia/Yangon", "Europe/Kyiv"];
 
 export function ZonePicker(): ReactNode {
   const [{ tz }] = useView();
@@ -25,10 +27,10 @@ function ZoneChoices({ close }: { close(): void }): ReactNode {
   const [text, setText] = useState("");
   const local = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const sought = text.trim().replaceAll(" ", "_");
-  const found = [...new Set([UTC, local, tz, ...Intl.supportedValuesOf("timeZone")])].filter((zone) =>
-    zone.toLowerCase().includes(sought.toLowerCase()),
+  const found = [...new Set([UTC, local, tz, ...Intl.supportedValuesOf("timeZone"), ...RENAMED.filter(isZone)])].filter(
+    (zone) => zone.toLowerCase().includes(sought.toLowerCase()),
   );
-  // Browsers list one name per zone, but accept its others too (Asia/Kolkata, Asia/Calcutta).
+  // Browsers list one name per zone, but accept its others too.
   if (found.length === 0 && isZone(sought)) found.push(sought);
 
   function choose(zone: string | undefined): void {

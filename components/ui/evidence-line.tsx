@@ -13,6 +13,11 @@ const IMAGE_FOLDER = /\/[^/]*-sha256-[0-9a-f]{64}\//;
 const LONGEST_TAIL = 44;
 const LAST_SEGMENTS = /\/.*/;
 
+export function PathText({ path }: { path: string }): ReactNode {
+  const tail = LAST_SEGMENTS.exec(path.slice(-LONGEST_TAIL))?.[0].length ?? LONGEST_TAIL;
+  return <MiddleText text={path} drawn={path.replace(IMAGE_FOLDER, "/…/")} tail={tail} />;
+}
+
 export interface FileLinkProps {
   path: string;
   line?: number | null;
@@ -29,11 +34,7 @@ export function FileLink({ path, line, archiveId }: FileLinkProps): ReactNode {
       className="flex min-h-6 min-w-0 items-center gap-1 text-xs text-accent hover:underline"
     >
       <Icon name="file" className="size-3" />
-      <MiddleText
-        text={place}
-        drawn={place.replace(IMAGE_FOLDER, "/…/")}
-        tail={LAST_SEGMENTS.exec(place.slice(-LONGEST_TAIL))?.[0].length ?? LONGEST_TAIL}
-      />
+      <PathText path={place} />
     </AppLink>
   );
 }

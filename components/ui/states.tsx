@@ -98,7 +98,14 @@ export function Notice({
 
 /** Why an action failed; nothing while it has not. */
 export function ErrorNotice({ error }: { error: unknown }): ReactNode {
-  return error ? <Notice tone="critical">{messageOf(error)}</Notice> : null;
+  return error ? <Notice tone="critical">{withCode(messageOf(error))}</Notice> : null;
+}
+
+/** Messages are written for terminals too, with commands between backticks. */
+export function withCode(message: string): ReactNode[] {
+  return message
+    .split(/`([^`]+)`/)
+    .map((part, position) => (position % 2 === 0 ? part : <code key={part}>{part}</code>));
 }
 
 /** `fraction` is null while the length of the work is unknown. */

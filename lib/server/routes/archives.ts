@@ -59,6 +59,18 @@ async function changedColumns(
   };
 }
 
+function describeChanges({ name, caseNumber, access, zones, renew }: ArchiveChanges): string {
+  const audience = access?.visibility === "restricted" && [...access.users, ...access.groups, "the uploader"];
+  const changes = [
+    name !== undefined && `named ${name}`,
+    caseNumber !== undefined && (caseNumber ? `case ${caseNumber}` : "no case number"),
+    access && (audience ? `restricted to ${audience.join(", ")}` : "visible to the team"),
+    zones && "zones corrected",
+    renew && "kept longer",
+  ];
+  return changes.filter(Boolean).join("; ");
+}
+
 /** Reads only as fast as the client does. */
 function streamOf(chunks: AsyncIterable<Uint8Array>): ReadableStream<Uint8Array> {
   const iterator = chunks[Symbol.asyncIterator]();
@@ -118,7 +130,7 @@ export const archivesRoutes: Route[] = [
       if (Object.keys(columns).length > 0) {
         await services.catalogue.transaction().execute(async (transaction) => {
           await updateArchive(transaction, archive.id, columns);
-          await services.accessLog.record(user.login, "change", archive, JSON.stringify(body), transaction);
+          await services.accessLog.record(user.login, "change", archive, describeChanges(body), transaction);
         });
       }
       if (body.zones) services.queue.notify(archive.id);

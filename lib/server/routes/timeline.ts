@@ -65,7 +65,8 @@ function rangeOf({ from, to }: TimeRange): TimeRange {
 
 function findItem(timeline: Timeline, id: string): number {
   const item = timeline.itemWithId(id);
-  if (item === null) throw notFound("This archive's timeline has no such item. List them to get their ids.");
+  if (item === null)
+    throw notFound("This archive's timeline has no such item. The link may be cut short, or from another archive.");
   return item;
 }
 
