@@ -2,6 +2,7 @@ import type { Evidence, ObjectRef } from "../../model/contract";
 import { refKey } from "../../model/resources";
 import { MINUTE, type Micros } from "../../model/time";
 import type { Cluster } from "./cluster";
+import { DurationTally } from "./durations";
 import type { Sighting, Signal, SignalRule } from "./signal";
 
 const DEFAULT_PAUSE = 10 * MINUTE;
@@ -33,11 +34,19 @@ interface Episode {
 /** Joins sightings into signals as they stream by, so that memory follows episodes, not lines. */
 export class Episodes {
   private readonly series = new Map<string, { rule: SignalRule; episodes: Episode[] }>();
+  private readonly tallies = new Map<string, DurationTally>();
 
   add(rule: SignalRule, sighting: Sighting, standing: Standing, quotedBy: ObjectRef | null = null): void {
     const { object, node, start, details } = sighting;
     let key = `${rule.id}|${object ? refKey(object) : node}|${start === null}`;
     for (const name of rule.distinctBy ?? []) key += `|${details?.[name]}`;
+    const took = details && rule.timed?.took(details);
+    if (rule.timed && typeof took === "number") {
+      const tally = this.tallies.get(key) ?? new DurationTally();
+      this.tallies.set(key, tally);
+      tally.add(start, took, sighting.count ?? 1);
+      if (took < rule.timed.least) return;
+    }
     let series = this.series.get(key);
     if (!series) {
       series = { rule, episodes: [] };
@@ -63,7 +72,11 @@ export class Episodes {
       const { rule, episodes } = this.series.get(key) as { rule: SignalRule; episodes: Episode[] };
       const joined: Episode[] = [];
       for (const episode of episodes.sort((a, b) => (a.start ?? 0) - (b.start ?? 0))) append(joined, episode, rule);
-      return joined.map((episode) => toSignal(rule, episode, cluster));
+      return joined.map((episode) => {
+        const signal = toSignal(rule, episode, cluster);
+        signal.durations = this.tallies.get(key)?.between(episode.start, episode.end);
+        return signal;
+      });
     });
   }
 }

@@ -3,6 +3,7 @@ import type { PeerComparison } from "../../model/findings";
 import type { LogRun, LogSource } from "../../model/logs";
 import type { Duration, Micros } from "../../model/time";
 import type { Cluster } from "./cluster";
+import type { Durations } from "./durations";
 
 /**
  * What a signal means for the cluster. An ongoing "outage" makes its finding critical and an ongoing "fault" a warning;
@@ -90,6 +91,8 @@ export interface Signal extends Omit<Sighting, "quotes"> {
   tags: Set<string>;
   /** The objects, by `refKey`, whose own status or last words report it. */
   quotedBy: Set<string>;
+  /** For a rule with `timed`: all that were reported while it lasted, however short. */
+  durations?: Durations;
 }
 
 export type RelationName =
@@ -124,6 +127,8 @@ export interface LinkRule {
   confidence: Confidence;
   /** The mechanism, where the relation does not make it plain. */
   because?: string;
+  /** Why the cause's first trace can be a little later than the effect's start. Said only when it is. */
+  lateBecause?: string;
   when?(cause: Signal, effect: Signal, cluster: Cluster): boolean;
 }
 
@@ -160,6 +165,8 @@ export interface SignalRule {
   distinctBy?: readonly string[];
   /** A silence this long ends an episode. Ten minutes unless given. */
   pause?: Duration;
+  /** For messages that say how long something took. One under `least` counts in `durations`, and is no sighting. */
+  timed?: { took(details: Details): Duration | null; least: Duration };
   /** Corrects a finished signal. Returning false discards it. */
   refine?(signal: Signal, cluster: Cluster): boolean | undefined;
   /** A way of failing rather than a cause: in an object's own words, it becomes a tag of that object's signal. */

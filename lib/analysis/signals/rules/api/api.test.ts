@@ -15,7 +15,7 @@ describe("a healthy control plane", () => {
     const cluster = new Scenario();
     for (const [turn, master] of ["master-0", "master-1", "master-2"].entries()) {
       const log = etcdLog(cluster, master).repeat(2000, NOW, 20, say.slowApply("240ms"), "raw");
-      log.raw(2500, say.slowApply("1.4s")).raw(2500, say.SLOW_SYNC);
+      log.raw(2500, say.slowApply("940ms")).raw(2500, say.SLOW_SYNC);
       election(log, 3000, 9);
       const down = 3000 + 720 * turn;
       cluster.node(master).rebooted(down + 280, down - 10);
@@ -29,6 +29,37 @@ describe("a healthy control plane", () => {
 });
 
 describe("slow etcd", () => {
+  const times = (count: number, took: string): string[] => Array(count).fill(took);
+
+  it.each([
+    ["a mean of 500 ms", [...times(6, "900ms"), ...times(6, "210.5ms")], true],
+    ["one request of a second", ["1.02s", ...times(30, "210ms")], true],
+    ["a mean under 500 ms, though many requests are over", [...times(12, "600ms"), ...times(30, "210ms")], false],
+    ["a few requests under a second", times(3, "990ms"), false],
+  ])("with %s", async (_, durations, reported) => {
+    const cluster = new Scenario();
+    const log = etcdLog(cluster, "master-0");
+    for (const [at, took] of durations.entries()) log.raw(4020 + at, say.slowApply(took));
+    const { chains } = await analyse(cluster);
+    expect(chains).toEqual(reported ? [["etcd-requests-slow"]] : []);
+  });
+
+  it("is dated and measured by its own minutes, not by the day's ordinary slow requests", async () => {
+    const cluster = new Scenario();
+    const log = etcdLog(cluster, "master-0").repeat(30, 7190, 60, say.slowApply("200ms"), "raw");
+    log.repeat(4020, 4056, 4, say.slowApply("750ms"), "raw");
+    const [{ chain }] = (await analyse(cluster)).findings;
+    expect(chain[0].start).toBe("2025-03-04T11:07:00Z");
+    expect(chain[0].summary).toContain("11 slow requests took 700 ms on average and 750 ms at most");
+  });
+
+  it("is not blamed for a lost lease on the strength of one request", async () => {
+    const cluster = new Scenario();
+    etcdLog(cluster, "master-0").repeat(4000, 4300, 100, say.slowApply("1.2s"), "raw");
+    losesLease(cluster, "queue-operator", "worker-0", 4200);
+    expect((await analyse(cluster)).effectsOf("etcd-requests-slow")).toEqual([]);
+  });
+
   it("is not blamed on a disk that was slow at another time, nor for a lease lost at another", async () => {
     const cluster = new Scenario();
     const log = etcdLog(cluster, "master-0").repeat(2000, 2300, 20, say.SLOW_SYNC, "raw");
