@@ -2,6 +2,7 @@ import type { LogRun, LogSource } from "../../model/logs";
 import { refKey } from "../../model/resources";
 import { MINUTE } from "../../model/time";
 import type { Cluster } from "./cluster";
+import { isCollectorLog } from "./collector-log";
 import { distinctEvidence, Episodes } from "./episodes";
 import { groupBy } from "./group-by";
 import { anyOf, fragmentsOf, Matcher } from "./matcher";
@@ -58,9 +59,9 @@ function holdsAny(fragments: readonly string[] | undefined): (run: LogRun) => bo
   return ({ first }) => pattern.test(first.text);
 }
 
-/** An audit line quotes other programs' errors, and a playbook those that it outlasted. */
-function isFirstHand({ kind }: LogSource): boolean {
-  return kind !== "audit" && kind !== "ansible";
+/** An audit line quotes other programs' errors, a playbook those that it outlasted, and a collector its own. */
+function isFirstHand(source: LogSource): boolean {
+  return source.kind !== "audit" && source.kind !== "ansible" && !isCollectorLog(source);
 }
 
 /** Folds symptoms into the signal of the object that reports them, and drops signals that another replaces. */

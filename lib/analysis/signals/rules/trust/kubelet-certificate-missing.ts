@@ -1,13 +1,19 @@
+import { logEvidence } from "../../../../model/evidence";
+import type { LogRun } from "../../../../model/logs";
 import { MINUTE } from "../../../../model/time";
+import { type Cluster, nodeRef } from "../../cluster";
+import { isCollectorLog } from "../../collector-log";
 import { nodeJournal, run } from "../../commands";
 import { accountsFor } from "../../link-conditions";
 import { persistent, whileNodeNotReady } from "../../refinements";
-import type { Observation, SignalRule } from "../../signal";
+import type { Observation, Sighting, SignalRule } from "../../signal";
 import { on, tense } from "../../wording";
 
 const fromKubelet = ({ speaker }: Observation): boolean => speaker?.kind === "Node";
 const CLIENT = { when: fromKubelet, details: { purpose: "client" } };
 const SERVING = { details: { purpose: "serving" } };
+const HANDSHAKE_FAILED = /https:\/\/\[?(?<node>[\w.:-]{1,253}?)\]?:10250\S{0,800} remote error: tls: internal error/;
+const JOINING = 5 * MINUTE;
 
 export const kubeletCertificateMissing: SignalRule = {
   id: "kubelet-certificate-missing",
@@ -26,14 +32,18 @@ export const kubeletCertificateMissing: SignalRule = {
     { words: "no serving certificate available for the kubelet", ...SERVING },
     {
       words: "remote error: tls: internal error",
-      pattern: /https:\/\/\[?(?<node>[\w.:-]{1,253}?)\]?:10250/,
+      pattern: HANDSHAKE_FAILED,
       ...SERVING,
     },
   ],
+  logFragments: [":10250/containerlogs/"],
+  read: refusedToCollector,
   distinctBy: ["purpose"],
   refine(signal, cluster) {
     if (signal.details.purpose === "client") whileNodeNotReady(signal, cluster);
-    persistent({ lasting: 5 * MINUTE })(signal, cluster);
+    // The collector asks once, so nothing says for how long it has been so.
+    if (signal.details.atCollection) signal.impact = "fault";
+    else persistent({ lasting: JOINING })(signal, cluster);
   },
   effects: [
     {
@@ -51,3 +61,28 @@ export const kubeletCertificateMissing: SignalRule = {
   ],
   commands: (s) => [run("List certificate requests")`oc get csr`, nodeJournal(s, "kubelet")],
 };
+
+/** `oc adm inspect` joins all its errors in one line, which may name many nodes. */
+function refusedToCollector(cluster: Cluster, lines: readonly LogRun[]): Sighting[] {
+  const sightings = new Map<string, Sighting>();
+  for (const { first: line } of lines) {
+    if (!isCollectorLog(line.source) || line.source.historic) continue;
+    for (const [message, host] of line.text.matchAll(new RegExp(HANDSHAKE_FAILED, "g"))) {
+      const node = cluster.nodeName(host);
+      if (node === null || sightings.has(node)) continue;
+      const created = cluster.resource(nodeRef(node))?.created;
+      if (created && cluster.age(created) < JOINING) continue;
+      sightings.set(node, {
+        object: nodeRef(node),
+        node,
+        start: line.time ?? cluster.now,
+        end: null,
+        ongoing: true,
+        message,
+        details: { ...SERVING.details, atCollection: "true" },
+        evidence: () => [logEvidence(line, message.slice(-120))],
+      });
+    }
+  }
+  return [...sightings.values()];
+}

@@ -143,3 +143,20 @@ describe("the ingress path", () => {
     ]);
   });
 });
+
+describe("the collector's own output", () => {
+  it("names every kubelet that refused it for want of a certificate, and is read for nothing else", async () => {
+    const cluster = new Scenario();
+    const refusal = "remote error: tls: internal error";
+    cluster.node("worker-3").created(7100);
+    const errors = ["dial tcp: lookup worker-0: no such host", refusal, refusal, refusal].map(
+      (error, at) =>
+        `Get "https://${cluster.node(`worker-${at}`).address}:10250/containerLogs/shop/cart-${at}/cart": ${error}`,
+    );
+    cluster.file("gather-output.log", `${cluster.clock.field(7190)} error: errors occurred: [${errors.join(", ")}]\n`);
+    const { signals, findings } = await analyse(cluster);
+    expect(signals("kubelet-certificate-missing").map(({ node }) => node)).toEqual(["worker-1", "worker-2"]);
+    expect(signals("name-lookup-failed")).toEqual([]);
+    expect(findings).toMatchObject([{ severity: "warning", status: "active", occurrences: 2 }]);
+  });
+});
