@@ -327,6 +327,11 @@ describe("a failed name lookup stops OVN", () => {
     expect(findings[0].chain[0]).toMatchObject({ node: "master-1", start: "2025-03-04T11:23:20Z" });
   });
 
+  test("the link says why Multus is first heard of after the pod that it holds back", async () => {
+    const [{ chain }] = (await analyse(incident())).findings;
+    expect(chain[3].why).toMatch(/first trace is 50 s later, as the pod waits from its creation/);
+  });
+
   test("without events, and though readiness flaps with every crash", async () => {
     expect((await analyse(without(incident({ unreadySince: 7101 }).mustGather(), /events/))).chains).toEqual([CHAIN]);
   });

@@ -107,5 +107,6 @@ export const COMMON_LINKS: readonly LinkRule[] = [
     timing: "while",
     lag: 5 * MINUTE,
     confidence: "high",
+    lateBecause: "the pod waits from its creation and the error is reported only once an attempt has failed",
   },
 ];

@@ -6,6 +6,8 @@ import { roughly } from "../signals/wording";
 const ROUNDING = SECOND;
 /** Synchronised clocks agree far better, but nothing in an archive shows that they were. */
 export const USUAL_CLOCK_UNCERTAINTY: Duration = 2 * SECOND;
+/** A delay in reporting explains a trace that is this late, and no later. */
+const EXPLICABLE = 5 * MINUTE;
 const DEFAULT_LAG = { onset: MINUTE, run: 0, while: MINUTE };
 
 export interface Meeting {
@@ -48,7 +50,7 @@ export function meet(link: LinkRule, cause: Signal, effect: Signal, clockUncerta
     return { words, doubt: "clocks", distance };
   }
   const words = (): string =>
-    exposure ? describeRun(cause, exposure, effect) : describeOnset(cause, start, uncertainty);
+    exposure ? describeRun(cause, exposure, effect) : describeOnset(link, cause, start, uncertainty);
   return { words, doubt: null, distance };
 }
 
@@ -62,10 +64,13 @@ function describeRun(cause: Signal, run: { start: Micros; end: Micros }, effect:
   return `${subject} lies within ${roughly(-inCause)} of it`;
 }
 
-function describeOnset(cause: Signal, start: Micros, uncertainty: Duration): string {
+function describeOnset({ lateBecause }: LinkRule, cause: Signal, start: Micros, uncertainty: Duration): string {
   const delay = start - (cause.start ?? start);
   if (Math.abs(delay) <= Math.max(uncertainty, ROUNDING)) return "both begin at about the same time";
-  if (delay < 0) return `they overlap in time, though the cause's first trace is ${roughly(-delay)} later`;
+  if (delay < 0) {
+    const late = `the cause's first trace is ${roughly(-delay)} later`;
+    return lateBecause && -delay <= EXPLICABLE ? `${late}, as ${lateBecause}` : `they overlap in time, though ${late}`;
+  }
   const sinceEnd = start - endOf(cause);
   return sinceEnd > ROUNDING
     ? `it began ${roughly(sinceEnd)} after the cause ended`

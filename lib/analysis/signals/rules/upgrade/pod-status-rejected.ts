@@ -22,8 +22,8 @@ export const podStatusRejected: SignalRule = {
       effect: ["pod-failure"],
       via: "cause-names-effect",
       timing: "while",
-      // The last update that the API accepted is older than the first that it rejected.
       lead: 5 * MINUTE,
+      lateBecause: "the pod is dated by the last update that the API accepted",
       confidence: "high",
     },
   ],

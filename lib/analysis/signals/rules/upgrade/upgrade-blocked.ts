@@ -44,6 +44,7 @@ export const upgradeBlocked: SignalRule = {
       timing: "while",
       confidence: "high",
       because: "the cluster-version operator applies nothing further while it waits",
+      lateBecause: "the upgrade is dated by its condition, which is older than the wait",
     },
     {
       // An operator whose own pod is down cannot report anything, and one that is rolling out may not yet have.
