@@ -110,11 +110,21 @@ describe("a slow SDN start fails an installer pod", () => {
     expect((await analyse(cluster)).chains).toEqual([CHAIN.with(2, "operator-stuck")]);
   });
 
+  test("but not an operator that is degraded for another reason", async () => {
+    const cluster = incident();
+    cluster.operator("kube-scheduler").degraded(5170, "ConfigObservation_Error", "secret named-cert not found");
+    expect((await analyse(cluster)).chains).toEqual([CHAIN.slice(2), CHAIN.slice(0, 2)]);
+  });
+
   test.each([
     ["on another node", { slowNode: "cp-c" }],
     ["that ended before the pod began", { slowAt: 4990 }],
     ["that began after the pod died", { slowAt: 5045 }],
     ["beside an error that is not about the network", { errors: ["failed to copy: read-only file system"] }],
+    [
+      "beside a registry that has an address like the API's",
+      { errors: ['Get "https://10.0.5.1:443/v2/": dial tcp 10.0.5.1:443: i/o timeout'] },
+    ],
   ])("but not a slow start %s", async (_, change) => {
     expect((await analyse(incident(change))).chains).toEqual([CHAIN.slice(1), CHAIN.slice(0, 1)]);
   });
@@ -123,7 +133,7 @@ describe("a slow SDN start fails an installer pod", () => {
 describe("a CNI binary cannot load", () => {
   const CHAIN = ["cni-binary-broken", "cni-plugin-failed", "pod-not-starting", "bootstrap-timed-out"];
 
-  function incident(brokenOn = ["master-1"], failingOn = brokenOn) {
+  function incident(brokenOn = ["master-1"], failingOn = brokenOn, reply = "netplugin failed with no error message") {
     const cluster = new Scenario({ collectedAt: 2400 });
     cluster.version().installing(0, "Working towards 4.12.8");
     for (const node of brokenOn) {
@@ -133,7 +143,7 @@ describe("a CNI binary cannot load", () => {
     for (const node of failingOn) {
       const pod = cluster.pod("openshift-etcd-operator", `etcd-operator-${node.at(-1)}x2k4`, { node, started: 290 });
       pod.container("operator").waiting("ContainerCreating");
-      const error = `failed to create pod network sandbox k8s_${pod.name}_openshift-etcd-operator_0a1b_0(ff): netplugin failed with no error message`;
+      const error = `failed to create pod network sandbox k8s_${pod.name}_openshift-etcd-operator_0a1b_0(ff): ${reply}`;
       cluster.node(node).journal("kubelet").repeat(300, 2390, 30, error).repeat(10, 2390, 5, "device or resource busy");
     }
     cluster.bootstrapJournal("bootkube").raw(200, "Pod Status:openshift-etcd/etcd DoesNotExist");
@@ -175,6 +185,38 @@ describe("a CNI binary cannot load", () => {
   test("without the CRI-O journals it is one finding that asks for them", async () => {
     const { findings } = await analyse(without(incident(["master-0", "master-1"]).installerBundle(), /crio/));
     expect(findings).toMatchObject([{ severity: "critical", evidenceEnds: expect.stringContaining("CRI-O journal") }]);
+  });
+
+  test("when the runtime gives only the plugin's exit status", async () => {
+    const { chains } = await analyse(
+      without(incident(["master-1"], ["master-1"], "exit status 127").installerBundle(), /clusterversion/),
+    );
+    expect(chains).toEqual([CHAIN.toSpliced(1, 1)]);
+  });
+
+  test("less surely if the sandboxes go on failing after the binary's last error", async () => {
+    const cluster = incident([], ["master-1"]);
+    cluster
+      .node("master-1")
+      .journal("crio")
+      .raw(300, "/opt/cni/bin/multus: error while loading shared libraries: libz.so.1");
+    const { findings, chains } = await analyse(without(cluster.installerBundle(), /clusterversion/));
+    expect(chains).toEqual([CHAIN]);
+    expect(findings[0].confidence).toBe("medium");
+  });
+
+  test("but not another program, though the line names a network pod", async () => {
+    const cluster = incident([], ["master-1"]);
+    const line = "hook of multus-x2k4q: /usr/bin/gpu-hook: error while loading shared libraries: libz.so.1";
+    cluster.node("master-1").journal("crio").repeat(300, 2390, 30, line, "raw");
+    expect((await analyse(without(cluster.installerBundle(), /clusterversion/))).chains).toEqual([CHAIN.slice(1)]);
+  });
+
+  test("but not sandboxes that fail with another error, which is quoted instead", async () => {
+    const cluster = incident(["master-1"], ["master-1"], "no IP addresses available in range set");
+    const { findings, chains } = await analyse(without(cluster.installerBundle(), /clusterversion/));
+    expect(chains).toEqual([CHAIN.slice(2), CHAIN.slice(0, 1)]);
+    expect(findings[0].title).toMatch(/does not start: no IP addresses available in range set$/);
   });
 
   test("but not the sandboxes of another node", async () => {
@@ -231,8 +273,34 @@ describe("the API crash-loops after a runtime restart", () => {
     expect((await analyse(files)).chains).toEqual([CHAIN]);
   });
 
+  const appended = (files: Files, pattern: RegExp, text: string): Files =>
+    Object.fromEntries(Object.entries(files).map(([path, old]) => [path, pattern.test(path) ? old + text : old]));
+
+  test("only possibly, if the loop ended long before the journal does", async () => {
+    const later = "Mar 04 18:00:00 ocp-m2.lab.example.com atomic-openshift-node[1]: all is well\n";
+    const { findings, chains } = await analyse(appended(incident(refusal("ocp-m2:8443")), /node/, later));
+    expect(chains).toEqual([CHAIN]);
+    expect(findings[0].title).toContain("possibly because");
+  });
+
+  test.each([
+    ["openshift_control_plane : Wait for APIs", "resolved"],
+    ["Gather facts", "active"],
+  ])("after a clean run of the task %s, the failure is %s", async (task, status) => {
+    const recap = (failed: number) => `PLAY RECAP ***\nocp-m1.lab.example.com : ok=9 unreachable=0 failed=${failed}\n`;
+    const rerun = `${recap(1)}TASK [${task}] ***\nok: [ocp-m1.lab.example.com]\n${recap(0)}`;
+    const { findings } = await analyse(appended(incident('{"msg": "No package"}'), /upgrade/, rerun));
+    expect(findings.filter(({ id }) => id.startsWith("playbook"))).toMatchObject([{ status }]);
+  });
+
+  test("but not when the playbook ran on another day", async () => {
+    const files = incident(refusal("ocp-m2:8443"), "master-api", "2025-03-12 11:40:38,809 p=1 u=root |  ");
+    expect((await analyse(files)).chains).toEqual([CHAIN.slice(1), CHAIN.slice(0, 1)]);
+  });
+
   test.each([
     ["another host refuses", refusal("ocp-m3.lab.example.com:8443"), "master-api"],
+    ["its namesake at another site refuses", refusal("ocp-m2.prod.example.com:8443"), "master-api"],
     ["another pod loops", refusal("ocp-m2:8443"), "master-controllers"],
     ["the task fails for another reason", '{"msg": "No package matching docker"}', "master-api"],
   ])("but not when %s", async (_, result, pod) => {
@@ -242,17 +310,19 @@ describe("the API crash-loops after a runtime restart", () => {
 });
 
 describe("version skew freezes a pod's status", () => {
-  function incident(rejected = "dns-operator-6c9d7b5f4-x2k4q") {
+  const POD = "dns-operator-6c9d7b5f4-x2k4q";
+  const SKEW = "conversion Error: v1.PodIP(10.1.0.7) != v1.PodIPs[0](10.1.0.4)";
+
+  function incident({ rejected = POD, answer = SKEW, diedAt = 0 } = {}) {
     const cluster = new Scenario();
     const node = cluster.node("master-2").kubelet("v1.14.6");
     const owner = cluster.deployment("openshift-dns-operator", "dns-operator").unavailable(6000);
     const pod = cluster.pod("openshift-dns-operator", "dns-operator-6c9d7b5f4-x2k4q", { node, owner });
-    pod
-      .container("operator")
-      .exited({ from: 100, to: 6000, exitCode: 255 })
-      .log.repeat(6010, 7190, 60, "synced", "info");
+    const operator = pod.container("operator").exited({ from: 100, to: diedAt || 6000, exitCode: 255 });
+    if (diedAt) operator.log.fatal(diedAt, "config.yaml: permission denied");
+    else operator.log.repeat(6010, 7190, 60, "synced", "info");
     pod.set({ status: { phase: "Running" } });
-    const error = `Failed to update status for pod "${rejected}_openshift-dns-operator(0a1b)": conversion Error: v1.PodIP(10.1.0.7) != v1.PodIPs[0](10.1.0.4)`;
+    const error = `Failed to update status for pod "${rejected}_openshift-dns-operator(0a1b)": ${answer}`;
     node.journal("kubelet").repeat(6008, 7190, 10, error, "warning");
     cluster.version().upgrading("4.3.0", 5800);
     const { log } = cluster
@@ -281,8 +351,28 @@ describe("version skew freezes a pod's status", () => {
     },
   );
 
+  test.each(["conversion error: unknown field", 'admission webhook "audit.example.com" denied the request'])(
+    "an update that fails with %s is followed, and not called a skew",
+    async (answer) => {
+      const { findings } = await analyse(incident({ answer }));
+      expect(findings).toMatchObject([{ severity: "critical", confidence: "medium" }]);
+      expect(findings[0].chain[0]).toMatchObject({
+        signal: "pod-status-not-saved",
+        summary: expect.stringContaining(answer),
+      });
+    },
+  );
+
+  test.each([
+    [6000, "pod-status-rejected"],
+    [7000, "container-failed"],
+  ])("a pod that really died at %i s gives a chain from %s, and no certainty", async (diedAt, root) => {
+    const [top] = (await analyse(incident({ diedAt }))).findings;
+    expect([top.chain[0].signal, top.confidence]).toEqual([root, "medium"]);
+  });
+
   test("but not another pod's", async () => {
-    expect((await analyse(incident("other-x2k4q"))).chains.map(([root]) => root)).toEqual([
+    expect((await analyse(incident({ rejected: "other-x2k4q" }))).chains.map(([root]) => root)).toEqual([
       "container-failed",
       "pod-status-rejected",
     ]);
@@ -297,6 +387,7 @@ describe("a failed name lookup stops OVN", () => {
     node = "master-1",
     message = `+ kubectl get ep\n${LOOKUP}\n+ exit 1`,
     unreadySince = 5000,
+    reply = "PollImmediate error waiting for ReadinessIndicatorFile",
   } = {}) {
     const cluster = new Scenario({ networkType: "OVNKubernetes" });
     const owner = cluster.daemonSet("openshift-ovn-kubernetes", "ovnkube-node");
@@ -306,8 +397,7 @@ describe("a failed name lookup stops OVN", () => {
     const hung =
       'DaemonSet "openshift-ovn-kubernetes/ovnkube-node" rollout is not making progress - last change 2025-03-04T11:23:20Z';
     cluster.operator("network").degraded(5600, "RolloutHung", hung);
-    const error =
-      "Multus: [openshift-etcd/installer-6-master-1]: PollImmediate error waiting for ReadinessIndicatorFile";
+    const error = `Multus: [openshift-etcd/installer-6-master-1]: ${reply}`;
     const installer = cluster.pod("openshift-etcd", "installer-6-master-1", { node: "master-1", started: 5100 });
     installer
       .warning(5150, "FailedCreatePodSandBox", error, { last: 7190, count: 40 })
@@ -356,6 +446,33 @@ describe("a failed name lookup stops OVN", () => {
     dns.container("dns").waiting("ContainerCreating");
     cluster.operator("dns").degraded(5400, "DNSDegraded", "DNS default is degraded: too many pods are unavailable");
     expect((await analyse(cluster)).findings).toHaveLength(1);
+  });
+
+  test("when the lookup times out", async () => {
+    const message = "Unable to connect to the server: dial tcp: lookup api-int.lab.example.com: i/o timeout";
+    expect((await analyse(incident({ message }))).chains).toEqual([CHAIN]);
+  });
+
+  test("when the sandbox fails on the plugin's socket", async () => {
+    const reply =
+      'failed to send CNI request: Post "http://dummy/": dial unix /run/cni/ovn.sock: connect: connection refused';
+    expect((await analyse(incident({ reply }))).chains).toEqual([CHAIN.with(2, "cni-server-down")]);
+  });
+
+  test("but not a sandbox that a running plugin turns down", async () => {
+    const { findings, chains } = await analyse(incident({ reply: "failed to send CNI request: no addresses left" }));
+    expect(chains[0]).toEqual(TO_UPGRADE.slice(1));
+    expect(findings[0].title).toMatch(/cannot start: .*no addresses left$/);
+  });
+
+  test.each([
+    [false, ["pod-not-starting"]],
+    [true, []],
+  ])("a pod with hostNetwork %s that waits without an event", async (hostNetwork, linked) => {
+    const cluster = incident({ node: "worker-0" });
+    const pod = cluster.pod("shop", "cart-x2k4q", { node: "worker-0", started: 5200 }).set({ spec: { hostNetwork } });
+    pod.container("cart").waiting("ContainerCreating");
+    expect((await analyse(cluster)).effectsOf("crash-loop")).toEqual(["network-rollout-hung", ...linked]);
   });
 
   test("an unknown error starts the chain at the pod", async () => {

@@ -15,10 +15,11 @@ const MOST_SIDE_EFFECTS = 4;
 /** One sentence that could be pasted into a case: what is broken, and why. */
 export function titleOf({ chain, others }: Story, path: readonly Chain[], cluster: Cluster): string {
   const { rule, details } = chain.signal;
+  const error = details.lastWords ?? details.sandboxError;
   const said = rule.evidenceEnds
-    ? shortened(details.priorError ?? details.lastWords ?? details.lastLine ?? "", LONGEST_QUOTE.title)
+    ? shortened(details.priorError ?? error ?? details.lastLine ?? "", LONGEST_QUOTE.title)
     : "";
-  const words = said && (details.lastWords ? `: ${said}` : `; its last line is "${said}"`);
+  const words = said && (error ? `: ${said}` : `; its last line is "${said}"`);
   const more =
     others.length > 0
       ? `; ${counted(others.length, "other case")} of this kind ${others.length > 1 ? "are" : "is"} included`
@@ -111,8 +112,10 @@ function otherOccurrences(chain: Chain): string | null {
 }
 
 function howItEnded({
-  details: { lastWords, lastLine, priorError, container, exitCode, restarts },
+  details: { lastWords, lastLine, priorError, container, exitCode, restarts, sandboxError },
 }: Signal): string | null {
+  if (sandboxError && !lastWords)
+    return `Its sandbox fails with "${shortened(sandboxError, LONGEST_QUOTE.explanation)}".`;
   const subject = container ? `Container ${container}` : "It";
   const after = Number(restarts) > 0 ? ` after ${counted(Number(restarts), "restart")}` : "";
   const exit = exitCode ? `${subject} exited with code ${exitCode}${after}. ` : "";

@@ -61,6 +61,8 @@ export const COMMON_LINKS: readonly LinkRule[] = [
     when: (cause, effect) =>
       cause.impact !== "none" &&
       bothOrNeitherOngoing(cause, effect) &&
+      // An operator that is held up by its installer says so.
+      !cause.tags.has("installer-failed") &&
       !(cause.lingers && (effect.start ?? 0) > (cause.end ?? 0) + 15 * MINUTE),
   },
   {

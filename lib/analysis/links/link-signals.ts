@@ -63,7 +63,9 @@ function edgesOf(link: LinkRule, causes: Signal[], effects: Signal[], cluster: C
       if (!meeting || link.when?.(cause, effect, cluster) === false) continue;
       // Without times, only a name or a host ties two signals; sharing a cluster or a node is no tie.
       if (meeting.doubt === "untimed" && !relation.stated && link.via !== "dialled-host") continue;
-      const cap = relation.stated || !meeting.doubt ? "high" : meeting.doubt === "untimed" ? "medium" : "low";
+      // Nothing says that a cause which passed held just when an untimed effect happened.
+      const stillHolds = meeting.doubt === "untimed" && cause.ongoing;
+      const cap = relation.stated || !meeting.doubt ? "high" : stillHolds ? "medium" : "low";
       const timed = link.via !== "quoted" && !(relation.stated && meeting.doubt);
       const why = (): string =>
         [relation.describe(cause, effect, cluster), link.because, timed && meeting.words()].filter(Boolean).join("; ");

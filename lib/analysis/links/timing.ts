@@ -1,4 +1,4 @@
-import { type Duration, MINUTE, type Micros, SECOND } from "../../model/time";
+import { DAY, type Duration, MINUTE, type Micros, SECOND } from "../../model/time";
 import type { LinkRule, Signal } from "../signals/signal";
 import { roughly } from "../signals/wording";
 
@@ -8,6 +8,7 @@ const ROUNDING = SECOND;
 export const USUAL_CLOCK_UNCERTAINTY: Duration = 2 * SECOND;
 /** A delay in reporting explains a trace that is this late, and no later. */
 const EXPLICABLE = 5 * MINUTE;
+const YEAR = 365.25 * DAY;
 const DEFAULT_LAG = { onset: MINUTE, run: 0, while: MINUTE };
 
 export interface Meeting {
@@ -26,7 +27,9 @@ export function endOf({ ongoing, start, end }: Signal): Micros {
 /** Whether two signals meet in time as a link asks, given how far the clocks of two nodes may differ. */
 export function meet(link: LinkRule, cause: Signal, effect: Signal, clockUncertainty: Duration): Meeting | null {
   if (cause.start === null || effect.start === null) {
-    return { words: () => "one source has no times, so their order is unknown", doubt: "untimed", distance: 0 };
+    if (onOtherDays(cause, effect)) return null;
+    const over = cause.ongoing ? "" : ", and the cause did not last";
+    return { words: () => `one source has no times, so their order is unknown${over}`, doubt: "untimed", distance: 0 };
   }
   const oneClock = cause.node !== null && cause.node === effect.node;
   const uncertainty = oneClock ? 0 : clockUncertainty;
@@ -52,6 +55,13 @@ export function meet(link: LinkRule, cause: Signal, effect: Signal, clockUncerta
   const words = (): string =>
     exposure ? describeRun(cause, exposure, effect) : describeOnset(link, cause, start, uncertainty);
   return { words, doubt: null, distance };
+}
+
+/** A clock in an unknown zone still tells the day. The year is left out, since a journal's may be a guess. */
+function onOtherDays({ start, end }: Signal, { localTime }: Signal): boolean {
+  if (!localTime || start === null || end === null) return false;
+  const fromMiddle = localTime - (start + end) / 2;
+  return Math.abs(fromMiddle - Math.round(fromMiddle / YEAR) * YEAR) > (end - start) / 2 + 2 * DAY;
 }
 
 function describeRun(cause: Signal, run: { start: Micros; end: Micros }, effect: Signal): string {

@@ -3,7 +3,7 @@ import { refKey } from "../../model/resources";
 import { MINUTE, type Micros } from "../../model/time";
 import type { Cluster } from "./cluster";
 import { DurationTally } from "./durations";
-import type { Sighting, Signal, SignalRule } from "./signal";
+import type { Details, Sighting, Signal, SignalRule } from "./signal";
 
 const DEFAULT_PAUSE = 10 * MINUTE;
 const MOST_NAMES = 500;
@@ -126,6 +126,11 @@ function toSignal(rule: SignalRule, episode: Episode, cluster: Cluster): Signal 
   const node = witnesses.find((witness) => witness.node !== null)?.node ?? null;
   const ongoing = read?.ongoing ?? (held || (episode.last.ongoing !== false && cluster.isRecent(episode.end, node)));
   const end = read?.end ?? (held ? null : episode.end);
+  const details: Details = Object.assign({}, ...witnesses.toReversed().map((witness) => witness.details), main.details);
+  for (const name of rule.latest ?? []) {
+    const value = episode.last.details?.[name];
+    if (value) details[name] = value;
+  }
   return {
     ...main,
     rule,
@@ -135,7 +140,7 @@ function toSignal(rule: SignalRule, episode: Episode, cluster: Cluster): Signal 
     ongoing,
     count: episode.count,
     impact: main.impact ?? rule.impact,
-    details: Object.assign({}, ...witnesses.toReversed().map(({ details }) => details), main.details),
+    details,
     names: [...(episode.names?.values() ?? [])],
     tags: new Set([rule.id, ...(rule.traits ?? [])]),
     quotedBy: episode.quotedBy ?? new Set(),

@@ -28,6 +28,8 @@ export interface Observation {
   /** Absent when only its last time can tell. */
   ongoing?: boolean;
   source?: LogSource;
+  /** For a source whose clock is in an unknown zone, and which therefore has no `start`. */
+  localTime?: Micros | null;
   evidence(words?: string | RegExp): Evidence;
 }
 
@@ -75,6 +77,7 @@ export interface Sighting {
   exposure?: { start: Micros; end: Micros };
   gap?: { start: Micros; end: Micros };
   failedAt?: Micros | null;
+  localTime?: Micros | null;
   /** Over, but still there for anyone to see and ask about, like a pod left in Error. */
   lingers?: boolean;
   peers?: PeerComparison;
@@ -163,6 +166,8 @@ export interface SignalRule {
   logFragments?: readonly string[];
   /** Details that tell two signals about one object apart. */
   distinctBy?: readonly string[];
+  /** Details to take from the latest sighting rather than the first. */
+  latest?: readonly string[];
   /** A silence this long ends an episode. Ten minutes unless given. */
   pause?: Duration;
   /** For messages that say how long something took. One under `least` counts in `durations`, and is no sighting. */

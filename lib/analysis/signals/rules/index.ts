@@ -13,6 +13,7 @@ import { namespaceStuckTerminating } from "./api/namespace-stuck-terminating";
 import { apiServiceUnreachable } from "./network/api-service-unreachable";
 import { cniBinaryBroken } from "./network/cni-binary-broken";
 import { cniPluginFailed } from "./network/cni-plugin-failed";
+import { cniServerDown } from "./network/cni-server-down";
 import { multusApiUnreachable } from "./network/multus-api-unreachable";
 import { multusWaiting } from "./network/multus-waiting";
 import { nameLookupFailed } from "./network/name-lookup-failed";
@@ -48,6 +49,7 @@ import { bootstrapTimedOut } from "./upgrade/bootstrap-timed-out";
 import { operatorDegraded } from "./upgrade/operator-degraded";
 import { operatorStuck } from "./upgrade/operator-stuck";
 import { playbookTaskFailed } from "./upgrade/playbook-task-failed";
+import { podStatusNotSaved } from "./upgrade/pod-status-not-saved";
 import { podStatusRejected } from "./upgrade/pod-status-rejected";
 import { replicasMissing } from "./upgrade/replicas-missing";
 import { upgradeBlocked } from "./upgrade/upgrade-blocked";
@@ -76,6 +78,7 @@ export const RULES: readonly SignalRule[] = [
   multusWaiting,
   cniBinaryBroken,
   cniPluginFailed,
+  cniServerDown,
   networkRolloutHung,
   nameLookupFailed,
   ovnPodNotWired,
@@ -115,6 +118,7 @@ export const RULES: readonly SignalRule[] = [
   operatorStuck,
   replicasMissing,
   podStatusRejected,
+  podStatusNotSaved,
   bootstrapTimedOut,
   bootstrapServiceFailed,
   playbookTaskFailed,

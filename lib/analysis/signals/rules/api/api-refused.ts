@@ -4,6 +4,8 @@ import { isApiService } from "../../rule-parts";
 import type { Observation, Signal, SignalRule } from "../../signal";
 import { tense } from "../../wording";
 
+/** A static pod is named after its host. */
+const API_POD = /^(?:kube-apiserver|master-api)-/;
 const API_PORT = "(?<port>[68]?443)";
 
 /** Said by a host's own command, such as a playbook's task, rather than by a pod or an operator. */
@@ -60,8 +62,10 @@ export const apiRefused: SignalRule = {
       via: "dialled-host",
       timing: "run",
       confidence: "high",
-      when: ({ object, details }, effect) =>
-        /^(?:kube-apiserver|master-api)-/.test(object?.name ?? "") &&
+      when: ({ object, details, impact }, effect) =>
+        (impact !== "none" || effect.start !== null) &&
+        !inOtherDomain(object?.name.replace(API_POD, ""), effect.details.host) &&
+        API_POD.test(object?.name ?? "") &&
         (effect.details.port !== "443" || object?.name.startsWith("master-api-") === true) &&
         !/-/.test(details.container?.replace("kube-apiserver", "") ?? ""),
     },
@@ -71,6 +75,12 @@ export const apiRefused: SignalRule = {
     "nothing shows why the API server was not listening. Collect its container's log, and the journal of the host that runs it.",
   advice: ["On the host in the message, check that the API server's container runs, and read the end of its log."],
 };
+
+/** Hosts are matched by their short names, which two sites may share. */
+function inOtherDomain(node: string | undefined, host: string | undefined): boolean {
+  const [ours, theirs] = [node, host].map((name) => /^[a-z][^.]*\.(.+?)\.?$/.exec(name?.toLowerCase() ?? "")?.[1]);
+  return ours !== undefined && theirs !== undefined && !ours.startsWith(theirs) && !theirs.startsWith(ours);
+}
 
 /** Whether the client asked for any API server, rather than for that of one host. */
 export function throughBalancer({ details: { host = "", port } }: Signal, { snapshot }: Cluster): boolean {

@@ -1,9 +1,18 @@
 import { MINUTE } from "../../../../model/time";
 import { nodeJournal, run } from "../../commands";
+import { needsPodNetwork, waitsUnexplained } from "../../sandbox-errors";
 import type { Observation, SignalRule } from "../../signal";
 import { cannot, on } from "../../wording";
 
-const ofCni = ({ text }: Observation): boolean => /\bcni\b|multus|netplugin|openshift-sdn|ovn-k8s/i.test(text);
+const CNI = /\bcni\b|multus|netplugin|openshift-sdn|ovn-k8s/i;
+const LOADED = /(\/[\w./-]{1,200}): (?:error while loading|symbol lookup)/;
+/** How the runtime reports a plugin that never ran. */
+const DID_NOT_RUN = /netplugin failed|exit status 12[67]|shared libraries|required by|symbol lookup|exec format/;
+
+/** The line may name a network pod and yet be about another program, such as a hook. */
+function ofCni({ text }: Observation): boolean {
+  return CNI.test(LOADED.exec(text)?.[1] ?? text);
+}
 
 export const cniBinaryBroken: SignalRule = {
   id: "cni-binary-broken",
@@ -23,7 +32,7 @@ export const cniBinaryBroken: SignalRule = {
     },
     {
       words: "not found (required by",
-      pattern: /version .(?<library>[\w.]{1,40})' not found/,
+      pattern: /version .(?<library>[\w.]{1,40})' not found(?: \(required by \S{0,200}\/(?<binary>[\w.-]{1,60})\))?/,
       when: ofCni,
     },
     { words: "symbol lookup error", when: ofCni },
@@ -37,6 +46,16 @@ export const cniBinaryBroken: SignalRule = {
       lag: 5 * MINUTE,
       confidence: "high",
       because: "a plugin that cannot load prints no diagnostic",
+      when: (cause, effect) => cause.ongoing || !effect.ongoing,
+    },
+    {
+      effect: ["cni-plugin-failed"],
+      via: "same-node",
+      timing: "while",
+      lag: 5 * MINUTE,
+      confidence: "medium",
+      because: "a plugin that cannot load prints no diagnostic, but the sandboxes go on failing after its last error",
+      when: (cause, effect) => !cause.ongoing && effect.ongoing,
     },
     {
       effect: ["pod-waiting"],
@@ -44,7 +63,10 @@ export const cniBinaryBroken: SignalRule = {
       timing: "while",
       confidence: "medium",
       because: "no pod gets a network without the plugin",
-      when: (cause, { message }) => cause.ongoing && /ContainerCreating|sandbox/.test(message),
+      when: (cause, pod, cluster) =>
+        cause.ongoing &&
+        needsPodNetwork(pod, cluster) &&
+        (waitsUnexplained(pod, cluster) || DID_NOT_RUN.test(pod.details.sandboxError ?? "")),
     },
   ],
   sameCause: (s) => s.details.library ?? "",

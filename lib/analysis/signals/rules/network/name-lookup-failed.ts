@@ -21,6 +21,7 @@ export const nameLookupFailed: SignalRule = {
     { words: ":53: read udp", pattern: LOOKUP },
     { words: ":53: dial udp", pattern: LOOKUP },
     { words: ":53: write udp", pattern: LOOKUP },
+    { words: "dial tcp: lookup ", pattern: new RegExp(`${LOOKUP.source}(?:i/o timeout|no answer from DNS)`) },
     { words: "could not resolve host", pattern: /resolve host:? (?<name>[\w.-]{1,253})/i },
   ],
   distinctBy: ["name"],

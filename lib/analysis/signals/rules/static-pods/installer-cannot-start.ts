@@ -1,6 +1,7 @@
 import { MINUTE } from "../../../../model/time";
 import { evidenceAt } from "../../../../parse/locate";
 import { nodeJournal, podsOnNode } from "../../commands";
+import { sandboxErrorOf } from "../../sandbox-errors";
 import type { SignalRule } from "../../signal";
 import { cannot, who } from "../../wording";
 
@@ -22,6 +23,7 @@ export const installerCannotStart: SignalRule = {
     words,
     in: ["status"],
     pattern: /Pod "(?<pod>[^"]{1,253})" on node "(?<node>[^"]{1,253})"/,
+    derive: sandboxErrorOf,
   })),
   refine(signal, cluster) {
     const pod = cluster.resource(signal.object);

@@ -14,6 +14,7 @@ const NEXT_ENTRY =
 const TOLD = /"(?:msg|stderr)": "((?:[^"\\]|\\.){1,1500})/g;
 /** With -vvv, hundreds of lines can lie between a task's name and its result. */
 const REACH = 1500;
+const LONGEST_RUN = 50_000;
 const MOST_FAILURES = 12;
 
 export const playbookTaskFailed: SignalRule = {
@@ -41,8 +42,29 @@ export const playbookTaskFailed: SignalRule = {
 
 /** A playbook may catch a failure and go on, and then its recap counts none for that host. */
 function wasRescued(host: string | undefined, after: readonly LogRecord[]): boolean {
-  const recap = after.find(({ text }) => text.includes(" ok=") && text.split(/\s+/).includes(host ?? ""));
-  return recap !== undefined && /unreachable=0\s+failed=0/.test(recap.text);
+  return isClean(after.find((line) => isRecapOf(host, line)));
+}
+
+/** Ansible appends every run to one log, so a failure may be followed by a run that got past it. */
+async function passedLater(
+  host: string | undefined,
+  task: string,
+  failure: LogRecord,
+  { snapshot }: Cluster,
+): Promise<boolean> {
+  const { source, line } = failure;
+  const read = (count: number): Promise<LogRecord[]> =>
+    snapshot.logs.lines(source, Math.max(line + 1, source.lastLine - count), source.lastLine);
+  if (line >= source.lastLine || !isClean((await read(REACH)).findLast((last) => isRecapOf(host, last)))) return false;
+  return (await read(LONGEST_RUN)).some(({ text }) => TASK.exec(text)?.groups?.task === task);
+}
+
+function isRecapOf(host: string | undefined, { text }: LogRecord): boolean {
+  return text.includes(" ok=") && text.split(/\s+/).includes(host ?? "");
+}
+
+function isClean(recap: LogRecord | undefined): boolean {
+  return /unreachable=0\s+failed=0/.test(recap?.text ?? "");
 }
 
 function unescaped(json: string): string {
@@ -67,7 +89,8 @@ async function sight({ source, line }: LogRecord, cluster: Cluster): Promise<Sig
   };
   const node = cluster.nodeName(DELEGATE.exec(head.text)?.[1] ?? host);
   // A playbook's clock is the control host's, in a zone of its own, so its times are not compared with a node's.
-  const untimed = { node, start: null, end: null, ongoing: true };
+  const ongoing = !(await passedLater(host, object.name, head, cluster));
+  const untimed = { node, start: null, end: null, ongoing, localTime: head.time };
   return [
     {
       ...untimed,

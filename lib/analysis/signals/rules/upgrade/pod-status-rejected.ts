@@ -1,8 +1,20 @@
 import { textAt } from "../../../../model/json";
 import { MINUTE } from "../../../../model/time";
 import { run } from "../../commands";
-import type { SignalRule } from "../../signal";
+import type { Signal, SignalRule } from "../../signal";
 import { on, tense } from "../../wording";
+
+/** An old kubelet writes a field, and leaves out the list that has since taken its place. */
+export const SKEWED_FIELDS = /v1\.PodIP|!= v1\.\w{1,40}\[0\]/i;
+
+const diedOfSomething = ({ details }: Signal): boolean => details.lastWords !== undefined && !details.stale;
+const FROZEN = {
+  effect: ["pod-failure"],
+  via: "cause-names-effect",
+  timing: "while",
+  lead: 5 * MINUTE,
+  lateBecause: "the pod is dated by the last update that the API accepted",
+} as const;
 
 export const podStatusRejected: SignalRule = {
   id: "pod-status-rejected",
@@ -16,15 +28,15 @@ export const podStatusRejected: SignalRule = {
   },
   meaning:
     "The kubelet is older than the API server, which cannot convert its updates. The pods' recorded status is frozen, whatever they really do.",
-  signatures: [{ words: "conversion error", pattern: /status for pod|v1\.PodIP/i }],
+  signatures: [{ words: "conversion error", pattern: SKEWED_FIELDS }],
   effects: [
+    { ...FROZEN, confidence: "high", when: (_, pod) => !diedOfSomething(pod) },
     {
-      effect: ["pod-failure"],
-      via: "cause-names-effect",
-      timing: "while",
-      lead: 5 * MINUTE,
-      lateBecause: "the pod is dated by the last update that the API accepted",
-      confidence: "high",
+      ...FROZEN,
+      confidence: "medium",
+      because: "it died of an error of its own, and no log shows that it has run since",
+      // A crash after the freeze is no relic of it.
+      when: (cause, pod) => diedOfSomething(pod) && (pod.failedAt ?? 0) <= (cause.start ?? 0) + MINUTE,
     },
   ],
   sameCause: () => "",

@@ -26,9 +26,15 @@ export const containerFailed: SignalRule = {
     return [...fromStatus, ...(await cluster.once(loggedFailures))].filter(({ object }) => !isInstaller(object?.name));
   },
   replaces: ["pod-unready"],
-  evidenceEnds:
-    "no rule knows what made the container fail. Collect the whole log of that run, and whatever its last message names.",
-  advice: ["Start from the container's last message, and check what changed on its node just before."],
+  evidenceEnds: ({ details }) =>
+    details.stale
+      ? "nothing shows why the pod's status is out of date. Collect its node's kubelet journal."
+      : "no rule knows what made the container fail. Collect the whole log of that run, and whatever its last message names.",
+  advice: ({ details }) => [
+    details.stale
+      ? "Search the node's kubelet journal for failed updates of this pod's status."
+      : "Start from the container's last message, and check what changed on its node just before.",
+  ],
 };
 
 function sight({ pod, state, sighting }: PodFailure, cluster: Cluster): Sighting[] {

@@ -1,7 +1,9 @@
 import { MINUTE } from "../../../../model/time";
 import { nodeJournal } from "../../commands";
+import { accountsFor } from "../../link-conditions";
 import { unlessBrief, whilePodTroubled } from "../../refinements";
-import { waitingPods } from "../../rule-parts";
+import { isNetworkPod, waitingPods } from "../../rule-parts";
+import { sameSandboxError, sandboxErrorOf, waitsUnexplained } from "../../sandbox-errors";
 import type { SignalRule } from "../../signal";
 import { tense, who } from "../../wording";
 
@@ -15,7 +17,11 @@ export const podNotStarting: SignalRule = {
   describe: (s) => `${who(s)} ${tense(s, "does", "did")} not start`,
   meaning: "The pod has a node, but the kubelet has not been able to create its containers.",
   // For pods that only logs or events name.
-  signatures: [{ reason: "FailedCreatePodSandBox" }, { words: "failed to create pod network sandbox", in: ["log"] }],
+  signatures: [
+    { reason: "FailedCreatePodSandBox", derive: sandboxErrorOf },
+    { words: "failed to create pod network sandbox", in: ["log"], derive: sandboxErrorOf },
+  ],
+  latest: ["sandboxError"],
   read: (cluster) => cluster.once(waitingPods).map(({ sighting }) => sighting),
   refine(signal, cluster) {
     whilePodTroubled(signal, cluster);
@@ -29,10 +35,19 @@ export const podNotStarting: SignalRule = {
       timing: "while",
       confidence: "medium",
       because: "no new pod gets a network there",
-      when: (cause, { message, ongoing }) =>
-        cause.ongoing && ongoing && cause.impact !== "none" && message === "ContainerCreating",
+      when: (cause, pod, cluster) => accountsFor(cause, pod) && waitsUnexplained(pod, cluster),
+    },
+    {
+      cause: ["crash-loop"],
+      via: "same-node",
+      timing: "onset",
+      confidence: "medium",
+      because: "that pod provides the node's pod network",
+      when: (cause, pod, cluster) =>
+        isNetworkPod(cause.object) && accountsFor(cause, pod) && waitsUnexplained(pod, cluster),
     },
   ],
+  sameCause: sameSandboxError,
   evidenceEnds: "no rule knows what holds the pod back. Collect its events, and its node's kubelet and CRI-O journals.",
   advice: ["Read the pod's events, and check whether other new pods start on that node."],
   commands: (s) => [nodeJournal(s, "kubelet")],
