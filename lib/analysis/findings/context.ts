@@ -7,6 +7,7 @@ import { evidenceAt } from "../../parse/locate";
 import type { Cluster } from "../signals/cluster";
 import { namespacesOf } from "../signals/names";
 import type { Signal } from "../signals/signal";
+import type { ScanAllowance } from "./scan-allowance";
 
 const SIGNAL_LOOK_BACK = 15 * MINUTE;
 const MESSAGE_LOOK_BACK = 10 * MINUTE;
@@ -30,10 +31,11 @@ export function signalsBefore(root: Signal, onItsNode: readonly Signal[]): Signa
 }
 
 /** What was said for the first time just before the root: on its node or, for an operator, in its namespaces. */
-export async function messagesBefore(root: Signal, cluster: Cluster): Promise<Evidence[]> {
+export async function messagesBefore(root: Signal, cluster: Cluster, allowance: ScanAllowance): Promise<Evidence[]> {
   const { start, exposure, failedAt } = root;
   if (start === null) return [];
-  const sources = cluster.snapshot.sources.filter(isNeighbour(root, cluster));
+  const neighbours = cluster.snapshot.sources.filter(isNeighbour(root, cluster));
+  const sources = allowance.admits(neighbours) ? neighbours : [];
   const onset = exposure?.end ?? start;
   let lines = await newLines(sources, start, onset, cluster);
   // A crash loop may be older than every log; then its latest crash is the one to look before.

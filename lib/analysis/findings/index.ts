@@ -12,9 +12,7 @@ import { buildChains, confirmed } from "./chains";
 import { messagesBefore, signalsBefore } from "./context";
 import { foldChains } from "./fold";
 import { present } from "./present";
-
-/** Each costs one scan of a node's logs, so only the most important unexplained findings get their messages. */
-const MOST_CONTEXT_QUERIES = 6;
+import { ScanAllowance } from "./scan-allowance";
 
 export const FINDING_FRAGMENTS: readonly string[] = [...logFragmentsOf(RULES), ...NETWORK_START_FRAGMENTS];
 
@@ -36,11 +34,12 @@ export async function findFindings(
     ({ chain, severity, noise, active }, position) =>
       (active || position === 0) && severity !== "info" && !noise && chain.signal.rule.evidenceEnds !== undefined,
   );
-  const searched = new Set(unexplained.slice(0, MOST_CONTEXT_QUERIES));
+  const searched = new Set(unexplained);
+  const allowance = new ScanAllowance();
   const findings: DetailedFinding[] = [];
   for (const story of stories) {
     const root = story.chain.signal;
-    const messages = searched.has(story) ? await messagesBefore(root, cluster) : [];
+    const messages = searched.has(story) ? await messagesBefore(root, cluster, allowance) : [];
     findings.push(
       present(story, { signals: signalsBefore(root, contextByNode.get(root.node) ?? []), messages }, cluster),
     );

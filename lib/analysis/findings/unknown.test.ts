@@ -64,6 +64,17 @@ describe("a failure that no rule knows", () => {
     expect(context.map(({ text }) => text)).toEqual([expect.stringContaining("remounted read-only")]);
   });
 
+  test("has its context though many findings rank above it", async () => {
+    const cluster = new Scenario();
+    for (let at = 0; at < 10; at++) {
+      const node = cluster.node(`worker-${at}`);
+      node.journal("crio").raw(10, "started").raw(4980, "/etc/ledger: remounted read-only");
+      cluster.pod(`shop-${at}`, "cart-x2k4q", { node }).container("cart").crashLooping(5000, { from: 7100, to: 7101 });
+    }
+    const { findings } = await analyse(cluster);
+    expect(findings.map(({ context }) => context.length)).toEqual(Array(10).fill(1));
+  });
+
   test("of an operator alone has its own new messages as context", async () => {
     const cluster = new Scenario();
     cluster.operator("insights").degraded(5000, "Odd", "the moon is in the wrong phase");
