@@ -18,6 +18,7 @@ describe("a slow SDN start fails an installer pod", () => {
     operator = "kube-scheduler",
     slowNode = "cp-b",
     slowAt = 5000,
+    diedAt = 5042,
     errors = ["failed to get self-reference: dial tcp 172.30.0.1:443: connect: no route to host"],
   } = {}) {
     const cluster = new Scenario();
@@ -31,8 +32,8 @@ describe("a slow SDN start fails an installer pod", () => {
       .info(slowAt + 19, "openshift-sdn network plugin registering startup")
       .info(slowAt + 20, "openshift-sdn proxy services and endpoints initialized");
     const pod = cluster.pod(`openshift-${operator}`, "installer-4-cp-b", { node: "cp-b", started: 5012 });
-    const { log } = pod.container("installer").exited({ from: 5012, to: 5042, message: errors.join("\n") });
-    log.info(5012, "Getting controller reference for node cp-b").fatal(5042, errors.at(-1));
+    const { log } = pod.container("installer").exited({ from: 5012, to: diedAt, message: errors.join("\n") });
+    log.info(5012, "Getting controller reference for node cp-b").fatal(diedAt, errors.at(-1));
     for (const error of errors.slice(0, -1)) log.info(5030, error);
     cluster.operator(operator).degraded(5170, "NodeInstaller_InstallerPodFailed", "1 nodes are failing on revision 4");
     blameOperator(cluster, operator, 5500);
@@ -108,6 +109,12 @@ describe("a slow SDN start fails an installer pod", () => {
       .condition("Failing", false, 0)
       .condition("Progressing", true, 3000, { message: "Working towards 4.13.0: waiting on kube-scheduler" });
     expect((await analyse(cluster)).chains).toEqual([CHAIN.with(2, "operator-stuck")]);
+  });
+
+  test("less surely if the pod went on failing long after the gap", async () => {
+    const { findings, chains } = await analyse(incident({ diedAt: 5130 }));
+    expect(chains).toEqual([CHAIN]);
+    expect(findings[0].confidence).toBe("medium");
   });
 
   test("but not an operator that is degraded for another reason", async () => {
@@ -294,7 +301,7 @@ describe("the API crash-loops after a runtime restart", () => {
   });
 
   test("but not when the playbook ran on another day", async () => {
-    const files = incident(refusal("ocp-m2:8443"), "master-api", "2025-03-12 11:40:38,809 p=1 u=root |  ");
+    const files = incident(refusal("ocp-m2:8443"), "master-api", "2025-03-12 11:40:38,809 p=1 u=root n=ansible | ");
     expect((await analyse(files)).chains).toEqual([CHAIN.slice(1), CHAIN.slice(0, 1)]);
   });
 
@@ -313,7 +320,7 @@ describe("version skew freezes a pod's status", () => {
   const POD = "dns-operator-6c9d7b5f4-x2k4q";
   const SKEW = "conversion Error: v1.PodIP(10.1.0.7) != v1.PodIPs[0](10.1.0.4)";
 
-  function incident({ rejected = POD, answer = SKEW, diedAt = 0 } = {}) {
+  function incident({ rejected = POD, answer = SKEW, diedAt = 0, kubelet = "master-2" } = {}) {
     const cluster = new Scenario();
     const node = cluster.node("master-2").kubelet("v1.14.6");
     const owner = cluster.deployment("openshift-dns-operator", "dns-operator").unavailable(6000);
@@ -323,7 +330,7 @@ describe("version skew freezes a pod's status", () => {
     else operator.log.repeat(6010, 7190, 60, "synced", "info");
     pod.set({ status: { phase: "Running" } });
     const error = `Failed to update status for pod "${rejected}_openshift-dns-operator(0a1b)": ${answer}`;
-    node.journal("kubelet").repeat(6008, 7190, 10, error, "warning");
+    cluster.node(kubelet).journal("kubelet").repeat(6008, 7190, 10, error, "warning");
     cluster.version().upgrading("4.3.0", 5800);
     const { log } = cluster
       .pod("openshift-cluster-version", "cluster-version-operator-b2k4q", { node })
@@ -371,8 +378,8 @@ describe("version skew freezes a pod's status", () => {
     expect([top.chain[0].signal, top.confidence]).toEqual([root, "medium"]);
   });
 
-  test("but not another pod's", async () => {
-    expect((await analyse(incident({ rejected: "other-x2k4q" }))).chains.map(([root]) => root)).toEqual([
+  test.each([{ rejected: "other-x2k4q" }, { kubelet: "master-0" }])("but not with %j", async (change) => {
+    expect((await analyse(incident(change))).chains.map(([root]) => root)).toEqual([
       "container-failed",
       "pod-status-rejected",
     ]);
@@ -473,6 +480,20 @@ describe("a failed name lookup stops OVN", () => {
     const pod = cluster.pod("shop", "cart-x2k4q", { node: "worker-0", started: 5200 }).set({ spec: { hostNetwork } });
     pod.container("cart").waiting("ContainerCreating");
     expect((await analyse(cluster)).effectsOf("crash-loop")).toEqual(["network-rollout-hung", ...linked]);
+  });
+
+  test("but not a lookup that the program warned of and carried on from", async () => {
+    const message = `W0304 11:58:20.000000 1 main.go:9] ${LOOKUP}\nI0304 11:58:21.000000 1 main.go:12] syncing`;
+    const { findings, chains } = await analyse(incident({ message }));
+    expect(chains).toEqual([CHAIN.slice(1)]);
+    expect(findings[0].title).not.toContain("no such host");
+  });
+
+  test("but not the last error of a container that the kernel killed", async () => {
+    const cluster = incident();
+    const killed = { from: 7100, to: 7101, exitCode: 137, reason: "OOMKilled", message: LOOKUP };
+    cluster.pod("openshift-ovn-kubernetes", "ovnkube-node-x2k4q").container("ovnkube-node").crashLooping(5000, killed);
+    expect((await analyse(cluster)).chains).toEqual([CHAIN.with(0, "out-of-memory")]);
   });
 
   test("an unknown error starts the chain at the pod", async () => {

@@ -1,4 +1,5 @@
 import { MINUTE } from "../../model/time";
+import { notOnAnotherNode } from "../signals/link-conditions";
 import { isNetworkPod } from "../signals/rule-parts";
 import type { LinkRule, Signal } from "../signals/signal";
 
@@ -100,6 +101,7 @@ export const COMMON_LINKS: readonly LinkRule[] = [
     timing: "while",
     confidence: "medium",
     because: "the old pod keeps the place that its replacement needs",
+    lateBecause: "the old pod is dated from the end of its grace period",
     when: (_, { ongoing, message }) => ongoing && /anti-affinity|free ports/.test(message),
   },
   {
@@ -110,5 +112,6 @@ export const COMMON_LINKS: readonly LinkRule[] = [
     lag: 5 * MINUTE,
     confidence: "high",
     lateBecause: "the pod waits from its creation and the error is reported only once an attempt has failed",
+    when: notOnAnotherNode,
   },
 ];

@@ -1,4 +1,4 @@
-import type { LogRecord, LogRun } from "../../model/logs";
+import type { LogRun, LogSource } from "../../model/logs";
 import { refKey } from "../../model/resources";
 import { MINUTE } from "../../model/time";
 import type { Cluster } from "./cluster";
@@ -15,8 +15,6 @@ const MOST_COMPARED = 200;
 const DIAL = "dial tcp ";
 /** Rules read how something ended, so of more lines than this they get the later half or more. */
 const MOST_KEPT_LINES = 20_000;
-/** As Ansible's own log file begins an entry. */
-const PLAYBOOK_LINE = /^[\d :,-]{23} p=\d+ u=/;
 
 export function logFragmentsOf(rules: readonly SignalRule[]): string[] {
   return [...new Set([...fragmentsOf(rules), ...rules.flatMap((rule) => rule.logFragments ?? [])])];
@@ -32,7 +30,7 @@ export async function detectSignals(cluster: Cluster, rules: readonly SignalRule
   const kept: LogRun[] = [];
   for await (const run of snapshot.logs.matches(logFragmentsOf(rules), DIAL)) {
     if (wanted(run) && kept.push(run) > MOST_KEPT_LINES) kept.splice(0, MOST_KEPT_LINES / 2);
-    if (!isFirstHand(run.first)) continue;
+    if (!isFirstHand(run.first.source)) continue;
     for (const { rule, sighting } of matcher.match(fromLogRun(run))) episodes.add(rule, sighting, "seen");
   }
   for (const event of snapshot.events) {
@@ -62,9 +60,8 @@ function holdsAny(fragments: readonly string[] | undefined): (run: LogRun) => bo
 }
 
 /** An audit line quotes other programs' errors, a playbook those that it outlasted, and a collector its own. */
-function isFirstHand({ source, text }: LogRecord): boolean {
-  if (source.kind === "container" || source.kind === "journal") return true;
-  return source.kind !== "audit" && source.kind !== "ansible" && !PLAYBOOK_LINE.test(text) && !isCollectorLog(source);
+function isFirstHand(source: LogSource): boolean {
+  return source.kind !== "audit" && source.kind !== "ansible" && !isCollectorLog(source);
 }
 
 /** Folds symptoms into the signal of the object that reports them, and drops signals that another replaces. */

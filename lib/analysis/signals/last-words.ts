@@ -12,6 +12,7 @@ const FATAL =
   /(?:^| )F\d{4} \d\d:|(?:^|\dZ )(?:panic|fatal error|fatal): |level=(?:fatal|panic)|"level":"(?:fatal|panic)"|\bFATAL\b|\[emerg\]/;
 const ERROR =
   /(?:^| )E\d{4} \d\d:|error\b|\bfail|\bunable\b|\bcan(?:not|'t)\b|\bcould(?: not|n't)\b|exception\b|\bdenied\b|\brefus|\breject|\bno such\b|\bnot found\b|time(?:d )?out|\binvalid\b|no route|\babort|\bcorrupt/i;
+const MILD = /(?:^| )[IW]\d{4} \d\d:|level=(?:warn|info|debug)|"level":"(?:warn|info|debug)/;
 const GO_FRAME = /^goroutine \d|^\s+\/|^created by |^[\w./*()[\]%-]{1,300}\((?:0x|\{|\.\.\.|\))/;
 /** Shell traces and stack frames follow the message that matters. */
 const TRAILER = new RegExp(
@@ -93,7 +94,9 @@ function choose(all: readonly Line[]): Observation[] {
   const lines = spoken.filter(({ observation }) => (observation.start ?? end) >= end - 3 * MINUTE);
   const isError = (line: Line): boolean => line.stated !== null || ERROR.test(line.whole);
   const fatal = lines.findLast(({ whole }) => FATAL.test(whole)) ?? lines.findLast(({ stated }) => stated === "fatal");
-  const last = fatal ?? lines.slice(-LOOKED_AT).findLast(isError);
+  // What a program calls a warning, and then carries on from, did not end it.
+  const outlived = (line: Line): boolean => line !== lines.at(-1) && line.stated === null && MILD.test(line.whole);
+  const last = fatal ?? lines.slice(-LOOKED_AT).findLast((line) => isError(line) && !outlived(line));
   if (!last) return lines.slice(-1).map(({ observation }) => observation);
   const before = lines.slice(0, lines.indexOf(last)).slice(-LOOKED_AT).filter(isError);
   const explaining = VAGUE.test(last.whole.slice(-120)) ? before.slice(-PRECEDING_ERRORS).reverse() : [];

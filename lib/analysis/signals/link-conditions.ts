@@ -11,3 +11,8 @@ export function accountsFor(cause: Signal, effect: Signal): boolean {
 export function beganWithin(span: Duration, cause: Signal, effect: Signal): boolean {
   return Math.abs((effect.start ?? 0) - (cause.start ?? 0)) <= span;
 }
+
+/** A pod's name can be used again on another node, and a node speaks only for its own pods. */
+export function notOnAnotherNode(cause: Signal, effect: Signal): boolean {
+  return cause.node === null || effect.node === null || cause.node === effect.node;
+}

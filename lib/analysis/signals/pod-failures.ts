@@ -125,6 +125,8 @@ function sight({ pod, container, run, state, log }: FailedRun, tail: readonly Lo
   const exit = { ...(words[0] as Observation), speaker: refOf(pod), node: pod.node, count: 1, text: "" };
   const exitLine = (): Evidence => evidenceAt(pod.origin, [...(run?.field ?? field), "reason"]);
   const signOfLife = (): Evidence[] => (state === "stale" ? tail.slice(-1).map((line) => logEvidence(line)) : []);
+  // The kernel stops a program in mid-sentence, so its last error is not what ended it.
+  const blamed = run?.reason === "OOMKilled" ? [] : words;
   return {
     object: refOf(pod),
     node: pod.node,
@@ -138,7 +140,7 @@ function sight({ pod, container, run, state, log }: FailedRun, tail: readonly Lo
       .slice(0, 2)
       .join("\n"),
     evidence: () => [...words.slice(0, 2).map((line) => line.evidence()), stateLine(), ...signOfLife()],
-    quotes: [...words, { ...exit, reason: run?.reason ?? null, evidence: exitLine }].map(quote),
+    quotes: [...blamed, { ...exit, reason: run?.reason ?? null, evidence: exitLine }].map(quote),
     details: {
       container: container.name,
       restarts: String(container.restarts),

@@ -1,12 +1,12 @@
 import { logEvidence } from "../../../../model/evidence";
 import type { LogRecord } from "../../../../model/logs";
-import { type Duration, formatDuration, formatTime, SECOND } from "../../../../model/time";
+import { type Duration, formatDuration, formatTime, MINUTE, SECOND } from "../../../../model/time";
 import { type NetworkStartup, networkStartups } from "../../../facts";
 import type { Cluster } from "../../cluster";
 import { nodeJournal } from "../../commands";
 import { fromLogLine } from "../../observations";
 import { endedWithIt } from "../../rule-parts";
-import type { Sighting, SignalRule } from "../../signal";
+import type { Sighting, Signal, SignalRule } from "../../signal";
 import { on, who } from "../../wording";
 
 /** Healthy plugins start in about 2 s, and a slow but sound one in 10 s without any long pause. */
@@ -36,7 +36,21 @@ export const networkPluginSlowStart: SignalRule = {
     return sightings;
   },
   effects: [
-    { effect: ["api-service-unreachable"], via: "same-node", timing: "run", confidence: "high", when: endedWithIt },
+    {
+      effect: ["api-service-unreachable"],
+      via: "same-node",
+      timing: "run",
+      confidence: "high",
+      when: (cause, effect) => endedWithIt(cause, effect) && !outlasted(cause, effect),
+    },
+    {
+      effect: ["api-service-unreachable"],
+      via: "same-node",
+      timing: "run",
+      confidence: "medium",
+      because: "it went on failing for over a minute after service addresses worked",
+      when: outlasted,
+    },
     {
       effect: ["api-refused"],
       via: "same-node",
@@ -51,6 +65,11 @@ export const networkPluginSlowStart: SignalRule = {
   ],
   commands: (s) => [nodeJournal(s, "crio")],
 };
+
+/** A request that was sent in the gap times out within a minute, and one sent after it should get through. */
+function outlasted({ end }: Signal, { exposure }: Signal): boolean {
+  return exposure !== undefined && exposure.end > (end ?? 0) + MINUTE;
+}
 
 function length({ start, ready }: NetworkStartup): Duration {
   return (ready ?? start) - start;

@@ -1,5 +1,6 @@
 import { MINUTE } from "../../../../model/time";
 import { nodeJournal } from "../../commands";
+import { notOnAnotherNode } from "../../link-conditions";
 import type { SignalRule } from "../../signal";
 import { on } from "../../wording";
 import { SKEWED_FIELDS } from "./pod-status-rejected";
@@ -23,7 +24,7 @@ export const podStatusNotSaved: SignalRule = {
       lead: 5 * MINUTE,
       lateBecause: "the pod is dated by the last update that the API accepted",
       confidence: "high",
-      when: (_, { details }) => details.stale !== undefined,
+      when: (cause, pod) => pod.details.stale !== undefined && notOnAnotherNode(cause, pod),
     },
   ],
   evidenceEnds: "no rule knows why the update fails. Collect the API servers' logs, and whatever the error names.",

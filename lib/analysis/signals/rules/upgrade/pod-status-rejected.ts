@@ -1,6 +1,7 @@
 import { textAt } from "../../../../model/json";
 import { MINUTE } from "../../../../model/time";
 import { run } from "../../commands";
+import { notOnAnotherNode } from "../../link-conditions";
 import type { Signal, SignalRule } from "../../signal";
 import { on, tense } from "../../wording";
 
@@ -30,13 +31,14 @@ export const podStatusRejected: SignalRule = {
     "The kubelet is older than the API server, which cannot convert its updates. The pods' recorded status is frozen, whatever they really do.",
   signatures: [{ words: "conversion error", pattern: SKEWED_FIELDS }],
   effects: [
-    { ...FROZEN, confidence: "high", when: (_, pod) => !diedOfSomething(pod) },
+    { ...FROZEN, confidence: "high", when: (cause, pod) => notOnAnotherNode(cause, pod) && !diedOfSomething(pod) },
     {
       ...FROZEN,
       confidence: "medium",
       because: "it died of an error of its own, and no log shows that it has run since",
       // A crash after the freeze is no relic of it.
-      when: (cause, pod) => diedOfSomething(pod) && (pod.failedAt ?? 0) <= (cause.start ?? 0) + MINUTE,
+      when: (cause, pod) =>
+        notOnAnotherNode(cause, pod) && diedOfSomething(pod) && (pod.failedAt ?? 0) <= (cause.start ?? 0) + MINUTE,
     },
   ],
   sameCause: () => "",
