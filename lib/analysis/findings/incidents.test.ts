@@ -486,7 +486,7 @@ describe("a failed name lookup stops OVN", () => {
     const message = `W0304 11:58:20.000000 1 main.go:9] ${LOOKUP}\nI0304 11:58:21.000000 1 main.go:12] syncing`;
     const { findings, chains } = await analyse(incident({ message }));
     expect(chains).toEqual([CHAIN.slice(1)]);
-    expect(findings[0].title).not.toContain("no such host");
+    expect(findings[0].title).toMatch(/its last line is "syncing"$/);
   });
 
   test("but not the last error of a container that the kernel killed", async () => {

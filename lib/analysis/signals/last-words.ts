@@ -70,6 +70,11 @@ export function lastWordsInStatus(pod: Resource, run: ContainerRun): Observation
   );
 }
 
+/** The kubelet fills an empty termination message with the log's end, whose last line need be no error. */
+export function isLogExcerpt(message: string): boolean {
+  return message.split("\n").some((line) => KLOG_HEADER.test(line));
+}
+
 /** How plainly these words report an error: 2 if stated to be fatal, 1 for any error, 0 if merely the last thing said. */
 export function finality(words: Observation | undefined): number {
   return words ? Math.max(0, FINALITIES.indexOf(words.reason)) : -1;

@@ -7,7 +7,7 @@ import { MINUTE, type Micros, SECOND } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
 import { type Container, type ContainerRun, conditionOf, containersOf, parseRevisionPod } from "../facts";
 import type { Cluster } from "./cluster";
-import { finality, lastWordsInLog, lastWordsInStatus, tailsOf, wordDetails } from "./last-words";
+import { finality, isLogExcerpt, lastWordsInLog, lastWordsInStatus, tailsOf, wordDetails } from "./last-words";
 import { excerpt } from "./matcher";
 import type { Observation, Sighting } from "./signal";
 
@@ -146,7 +146,7 @@ function sight({ pod, container, run, state, log }: FailedRun, tail: readonly Lo
       restarts: String(container.restarts),
       log: run === container.previous ? "previous" : "current",
       ...(run?.exitCode === null || !run ? {} : { exitCode: String(run.exitCode) }),
-      ...wordDetails(words, words === inStatus),
+      ...wordDetails(words, words === inStatus && !isLogExcerpt(run?.message ?? "")),
     },
   };
 }

@@ -20,15 +20,13 @@ test("installer-failed stays active until that revision is installed on the node
 });
 
 test.each([
-  ["NodeInstallerDegraded: 1 nodes are failing on revision 5:", "high"],
-  ["ConfigObservationDegraded: the cipher list is empty", "low"],
-])("an operator that says %j follows from its failed installer with %s confidence", async (message, confidence) => {
+  ["NodeInstallerDegraded: 1 nodes are failing on revision 5:", ["operator-degraded"]],
+  ["ConfigObservationDegraded: the cipher list is empty", []],
+])("an operator that says %j gives its failed installer the effects %j", async (message, effects) => {
   const cluster = new Scenario();
   install(cluster, "installer-5-master-0", 6000, 1);
   cluster.operator("etcd").degraded(6130, "Error", message);
-  const [finding] = (await analyse(cluster)).findings;
-  expect(finding.chain[1]).toMatchObject({ signal: "operator-degraded", confidence });
-  expect(finding.title.includes("possibly because")).toBe(confidence === "low");
+  expect((await analyse(cluster)).effectsOf("installer-failed")).toEqual(effects);
 });
 
 test("installer-cannot-start is what the operator reports, and not a pod that is seconds old", async () => {
