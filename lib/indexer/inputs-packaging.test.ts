@@ -94,8 +94,8 @@ describe("the same from any arrangement", () => {
         ITEMS.flatMap(({ name, content }, i) =>
           /\/sdn\/logs\/current|timestamp/.test(name)
             ? [
-                { name: `originals/${i}/gather.logs`, content },
-                { name, type: "link" as const, linkname: `originals/${i}/gather.logs` },
+                { name: `originals/${i}/gather-debug.log`, content },
+                { name, type: "link" as const, linkname: `originals/${i}/gather-debug.log` },
               ]
             : [{ name, content }],
         ),
@@ -219,7 +219,10 @@ describe("refusals", { timeout: 30_000 }, () => {
     [/is empty/, {}],
     [
       /collected nothing/,
-      { "must-gather.local.1/timestamp": BARE.timestamp!, "must-gather.local.1/gather.logs": "error: timed out\n" },
+      {
+        "must-gather.local.1/timestamp": BARE.timestamp!,
+        "must-gather.local.1/gather.logs": "2025-03-04T10:00:00Z error: timed out\n",
+      },
     ],
     [/is a PDF/, Buffer.from("%PDF-1.4\n")],
     [/password-protected/, packZip(GATHER, { encrypted: true })],

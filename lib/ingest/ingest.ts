@@ -65,9 +65,13 @@ function choose(clusters: readonly ClusterChoice[], key: string | undefined): Cl
   throw new InputError("unknown_cluster", `The upload holds no cluster "${key}". Pick one of: ${keys}.`);
 }
 
+/** Even a gather that collected nothing has this. */
+const COLLECTOR_OUTPUT = /(?:^|\/)(?:must-)?gather\.logs?$/;
+
 function refuseIfEmpty({ files, resources, events, dataFiles, problems }: Parsed): void {
-  const isLog = ({ log, placement }: Parsed["files"][number]): boolean =>
+  const isLog = ({ log, placement, path }: Parsed["files"][number]): boolean =>
     log !== null &&
+    !COLLECTOR_OUTPUT.test(path) &&
     (log.kind !== "text" || log.toolOutput || placement.role === "log") &&
     log.sources.some((source) => source.lines > 0);
   if (

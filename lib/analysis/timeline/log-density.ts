@@ -1,6 +1,7 @@
 import type { LogSource } from "../../model/logs";
 import { DAY, type Duration, HOUR, MINUTE, SECOND } from "../../model/time";
 import { LOGS_TRACK, laneId, objectOfSource } from "../../model/timeline";
+import { isCollectorLog } from "../signals/collector-log";
 import type { Builder, Draft } from "./draft";
 
 const BUCKETS: readonly Duration[] = [10 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 6 * HOUR];
@@ -13,6 +14,7 @@ export const logDensity: Builder = {
     const bucket = bucketFor(snapshot.sources);
     const cells = new Map<string, { source: LogSource; start: number; warnings: number; errors: number }>();
     for (const cell of await snapshot.logs.density(bucket)) {
+      if (isCollectorLog(cell.source)) continue;
       const key = `${laneId(objectOfSource(cell.source))}/${cell.start}`;
       const known = cells.get(key);
       if (!known) cells.set(key, { ...cell });

@@ -2,6 +2,7 @@ import { logEvidence } from "../../model/evidence";
 import { countOf } from "../../model/format";
 import type { LogSource } from "../../model/logs";
 import { objectOfSource } from "../../model/timeline";
+import { isCollectorLog } from "../signals/collector-log";
 import { containerTrack } from "./container-runs";
 import type { Builder, Draft } from "./draft";
 
@@ -12,7 +13,7 @@ export const logSpans: Builder = {
     const nodes = new Set(context.copiesOf("", "Node").map(({ name }) => name));
     const pods = new Set(snapshot.ofKind("", "Pod").map(({ name }) => name));
     const sources = snapshot.sources.filter((source) => {
-      if (source.first === null || source.lines === 0 || source.kind === "text") return false;
+      if (source.first === null || source.lines === 0 || source.kind === "text" || isCollectorLog(source)) return false;
       const { kind, namespace, name } = objectOfSource(source);
       // A static pod is named for its component and its node.
       if (kind === "Container" && pods.has(`${source.container}-${source.node}`)) return false;

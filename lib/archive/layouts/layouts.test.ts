@@ -129,6 +129,6 @@ describe("placeEntry", () => {
   it("leaves other files loose, in their folder", () => {
     expect(placeEntry("a/b/kubelet.txt")).toEqual({ layout: "loose", root: "a/b", role: "unknown" });
     expect(placeEntry("mg/timestamp")).toEqual({ layout: "loose", root: "mg", role: "plain", data: "timestamp" });
-    expect(["event-filter.html", "gather.logs"].map((path) => placeEntry(path).role)).toEqual(["plain", "plain"]);
+    expect(["event-filter.html", "gather.logs"].map((path) => placeEntry(path).role)).toEqual(["plain", "unknown"]);
   });
 });

@@ -11,10 +11,10 @@ export const loose: Layout = {
     rule("", /^(?<unit>kubelet|crio|NetworkManager|machine-config-daemon-[a-z]+)_service\.log$/, nodeLogs),
     rule("", /^(?<node>[a-z0-9.-]+)_logs_(?<unit>kubelet)$/, nodeLogs),
     ...CONTAINER_FILES,
-    // A lossy copy of the events, and the collector's own output.
+    // A lossy copy of the events, the collector's shell trace, and what it noted of the API.
     rule(
       "",
-      /^(?:event-filter\.html|(?:must-)?gather\.logs?|gather-debug\.log|version|version\.yaml|aggregated-discovery-apis?\.yaml)$/,
+      /^(?:event-filter\.html|gather-debug\.log|version|version\.yaml|aggregated-discovery-apis?\.yaml)$/,
       PLAIN,
     ),
     // must-gather-clean's stamp: the time of cleaning, not of collection.

@@ -153,7 +153,7 @@ describe("the collector's own output", () => {
       (error, at) =>
         `Get "https://${cluster.node(`worker-${at}`).address}:10250/containerLogs/shop/cart-${at}/cart": ${error}`,
     );
-    cluster.file("gather-output.log", `${cluster.clock.field(7190)} error: errors occurred: [${errors.join(", ")}]\n`);
+    cluster.file("gather.logs", `${cluster.clock.field(7190)} error: errors occurred: [${errors.join(", ")}]\n`);
     const { signals, findings } = await analyse(cluster);
     expect(signals("kubelet-certificate-missing").map(({ node }) => node)).toEqual(["worker-1", "worker-2"]);
     expect(signals("name-lookup-failed")).toEqual([]);
