@@ -18,7 +18,7 @@ export interface LogFacts {
 }
 
 const DUMP_SECTION = /^==== (START|END) logs for container (\S+) of pod ([^\s/]+)\/(\S+) ====$/;
-const ANSIBLE = /^(?:.{0,80}\| )?(?:TASK \[|PLAY \[|PLAY RECAP|fatal: \[)/;
+const ANSIBLE = /^(?:.{0,80}\| {1,2})?(?:TASK \[|PLAY \[|PLAY RECAP|fatal: \[)/;
 const OC_HEADING = /^(?:(?:NAME|NAMESPACE|LAST SEEN)\s+[A-Z]{3}|Name: {2,}\S)/;
 const GO_PANIC = /^(?:panic|fatal error): /;
 /** A file that seems to have more hosts than any cluster is not a journal. */

@@ -141,3 +141,10 @@ test.each([
   const found = (await analyse({ "ansible.log": log })).signals("playbook-task-failed");
   expect(found.map(({ message }) => message)).toEqual(Array(count).fill('No package "cri-o"'));
 });
+
+test("playbook-task-failed reads a log_path file, whose prefix ends in two spaces", async () => {
+  const lines = ["TASK [Install packages] ****", 'fatal: [node-1]: FAILED! => {"msg": "No package"}'];
+  const log = lines.map((line) => `2025-03-04 09:00:00,809 p=1 u=root |  ${line}\n`).join("");
+  const found = (await analyse({ "play.log": log })).signals("playbook-task-failed");
+  expect(found.map(({ message }) => message)).toEqual(["No package"]);
+});
