@@ -3,7 +3,7 @@ import { refKey } from "../../model/resources";
 import { MINUTE, type Micros } from "../../model/time";
 import type { Cluster } from "./cluster";
 import { DurationTally } from "./durations";
-import type { Details, Sighting, Signal, SignalRule } from "./signal";
+import type { Details, Observation, Sighting, Signal, SignalRule } from "./signal";
 
 const DEFAULT_PAUSE = 10 * MINUTE;
 const MOST_NAMES = 500;
@@ -15,6 +15,7 @@ const MOST_EVIDENCE = 5;
  */
 export type Standing = "read" | "seen" | "relayed";
 const STANDINGS: readonly Standing[] = ["read", "seen", "relayed"];
+const CHANNELS: readonly Observation["channel"][] = ["log", "event", "status"];
 
 interface Episode {
   start: Micros | null;
@@ -22,7 +23,8 @@ interface Episode {
   ownStart: Micros;
   /** Infinite while a state still holds. */
   end: Micros | null;
-  count: number;
+  /** The kubelet reports one failure in its log, in an event and in the pod's status, so these are not added up. */
+  counts: Record<Observation["channel"], number>;
   /** The earliest sighting of each standing. */
   firsts: Record<Standing, Sighting | undefined>;
   last: Sighting;
@@ -56,13 +58,14 @@ export class Episodes {
       start,
       ownStart: standing === "relayed" || start === null ? Number.POSITIVE_INFINITY : start,
       end: sighting.ongoing ? Number.POSITIVE_INFINITY : (sighting.end ?? start),
-      count: sighting.count ?? 1,
+      counts: { log: 0, event: 0, status: 0 },
       firsts: { read: undefined, seen: undefined, relayed: undefined },
       last: sighting,
       names: sighting.names && new Map(sighting.names.map((name) => [refKey(name), name])),
       quotedBy: quotedBy ? new Set([refKey(quotedBy)]) : undefined,
     };
     episode.firsts[standing] = sighting;
+    episode.counts[sighting.channel ?? "status"] = sighting.count ?? 1;
     append(series.episodes, episode, rule);
   }
 
@@ -95,7 +98,7 @@ function append(episodes: Episode[], next: Episode, rule: SignalRule): void {
     open.end = Math.max(open.end ?? 0, next.end ?? 0);
   }
   open.ownStart = Math.min(open.ownStart, next.ownStart);
-  open.count += next.count;
+  for (const channel of CHANNELS) open.counts[channel] += next.counts[channel];
   for (const standing of STANDINGS) {
     const [held, offered] = [open.firsts[standing], next.firsts[standing]];
     if (offered && (!held || outranks(offered, held))) open.firsts[standing] = offered;
@@ -138,7 +141,7 @@ function toSignal(rule: SignalRule, episode: Episode, cluster: Cluster): Signal 
     start,
     end,
     ongoing,
-    count: episode.count,
+    count: Math.max(...Object.values(episode.counts)),
     impact: main.impact ?? rule.impact,
     details,
     names: [...(episode.names?.values() ?? [])],

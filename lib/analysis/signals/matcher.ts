@@ -86,7 +86,7 @@ export class Matcher {
     Object.assign(details, signature.derive?.(observation, details, this.cluster));
     if (signature.when?.(observation, details, this.cluster) === false) return null;
     const words = signature.words && observation.text.slice(at, at + signature.words.length);
-    const { start, end, count, ongoing, localTime } = observation;
+    const { start, end, count, channel, ongoing, localTime } = observation;
     const { object, node, names } = this.place(rule, observation, text, details);
     return {
       object,
@@ -95,6 +95,7 @@ export class Matcher {
       start,
       end,
       count,
+      channel,
       ongoing,
       localTime,
       details,

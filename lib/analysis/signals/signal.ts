@@ -61,6 +61,8 @@ export interface Sighting {
   end: Micros | null;
   ongoing?: boolean;
   count?: number;
+  /** Where it was seen, if not in an object's status. */
+  channel?: Observation["channel"];
   /** The source's own words. */
   message: string;
   evidence(): Evidence[];
@@ -191,6 +193,7 @@ export interface SignalRule {
   advice: readonly string[] | ((signal: Signal) => readonly string[]);
   /** What to do about this once its cause is mended. */
   recovery?: readonly string[];
+  recoveryCommands?(signal: Signal): (Command | null)[];
   /** `effect` is the next signal on the way to the symptom. */
   commands?(signal: Signal, effect?: Signal): (Command | null)[];
 }

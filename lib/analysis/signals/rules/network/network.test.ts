@@ -160,3 +160,13 @@ test("multus-api-unreachable fires when the API does not answer, and not when th
   stuckPod(cluster, "b", 'Multus: [shop/cart-b]: error getting pod: pods "cart-b" not found');
   expect(await nodesWith("multus-api-unreachable", cluster)).toEqual(["a"]);
 });
+
+test("a failure that both the kubelet's journal and an event report is counted once", async () => {
+  const cluster = new Scenario();
+  const error = "netplugin failed but error parsing its diagnostic message";
+  stuckPod(cluster, "worker-0", error);
+  const line = `"CreatePodSandbox for pod failed" err="${error}" pod="shop/cart-worker-0"`;
+  cluster.node("worker-0").journal("kubelet").repeat(5410, 7180, 30, line, "error");
+  const counts = (await analyse(cluster)).signals("cni-plugin-failed").map(({ count }) => count);
+  expect(counts).toEqual([60]);
+});
