@@ -12,8 +12,9 @@ export function nextStepsFor(path: readonly Signal[]): { nextSteps: string[]; co
     ...inspection(root),
     ...rest.flatMap((signal) => inspection(signal).slice(-1)),
   ];
-  const distinct = new Map(all.filter((command) => command !== null).map((command) => [command.command, command]));
-  const commands = [...distinct.values()].slice(0, MOST_COMMANDS);
+  // What changes the cluster comes after what looks at it, since it destroys evidence.
+  const mending = path.flatMap((signal) => (signal.ongoing && signal.rule.recoveryCommands?.(signal)) || []);
+  const commands = [...distinct(all).slice(0, MOST_COMMANDS), ...distinct(mending)];
   const nextSteps = [
     ...(typeof advice === "function" ? advice(root) : advice),
     // A later link's advice is about finding its cause, which the chain has done; what is left is to recover.
@@ -21,4 +22,8 @@ export function nextStepsFor(path: readonly Signal[]): { nextSteps: string[]; co
     ...commands.map(({ purpose, command }) => `${purpose}: ${command}`),
   ];
   return { nextSteps, commands };
+}
+
+function distinct(commands: readonly (Command | null)[]): Command[] {
+  return [...new Map(commands.filter((one) => one !== null).map((one) => [one.command, one])).values()];
 }

@@ -1,4 +1,5 @@
 import type { Confidence } from "../../model/contract";
+import { type Duration, MINUTE } from "../../model/time";
 import { lower } from "../links/link-signals";
 import type { Cluster } from "../signals/cluster";
 import type { Signal } from "../signals/signal";
@@ -41,6 +42,24 @@ function effectOf(chain: Chain, path: readonly Chain[], cluster: Cluster): strin
   return `${worst.rule.describe(worst, cluster)}${alike > 0 ? ` (and ${alike} more like it)` : ""}`;
 }
 
+/** Conditions lag by a minute or two, which needs no remark. */
+const REMARKABLE_LEAD = 2 * MINUTE;
+
+function howTimesFit(root: Chain): string {
+  const lead = longestLead(root);
+  return lead > REMARKABLE_LEAD
+    ? `and overlaps its cause in time, though one is on record ${roughly(lead)} before it`
+    : "and fits in time";
+}
+
+/** The most by which an effect's first trace precedes its cause's. */
+function longestLead({ signal: { start }, effects }: Chain): Duration {
+  return effects.reduce((most, effect) => {
+    const lead = start === null || effect.signal.start === null ? 0 : start - effect.signal.start;
+    return Math.max(most, lead, longestLead(effect));
+  }, 0);
+}
+
 export function confidenceOf(path: readonly Chain[]): { confidence: Confidence; confidenceReason: string } {
   const root = (path[0] as Chain).signal;
   const links = weakestLink(path);
@@ -55,7 +74,7 @@ export function confidenceOf(path: readonly Chain[]): { confidence: Confidence; 
       ? "It is itself the gravest link."
       : "It is not linked to any further harm."
     : links === "high"
-      ? "Each later step is tied by a shared node, ownership, a quoted name or a known dependency, and fits in time."
+      ? `Each later step is tied by a shared node, ownership, a quoted name or a known dependency, ${howTimesFit(path[0] as Chain)}.`
       : `The weakest step is the one to "${labelOf(weakest.signal)}": ${weakest.edge.why()}.`;
   return { confidence: lower(links, rootConfidence), confidenceReason: `${ofRoot} ${ofLinks}` };
 }

@@ -61,7 +61,7 @@ export const networkPluginSlowStart: SignalRule = {
   ],
   advice: [
     "Read the plugin's log around the gap, and the CRI-O journal of the same seconds. A known cause is Multus calling the API's service address while it deletes pods from before a reboot.",
-    "The plugin did become ready, so what failed in the gap should succeed when retried.",
+    "Retry what failed in the gap: the plugin did become ready.",
   ],
   commands: (s) => [nodeJournal(s, "crio")],
 };
@@ -107,6 +107,13 @@ function sight(
     seconds: Math.round(length(one) / 1000) / 1000,
     inChain: one === startup,
   }));
+  const slowestOther = Math.max(0, ...[...latest.values()].map(length));
+  const remarks = [
+    pause && `its log is silent for ${formatDuration(silence(pause))} before service addresses work`,
+    slowestOther > 0 &&
+      slowestOther < LONG_PAUSE &&
+      `on the other nodes it took at most ${formatDuration(slowestOther)}`,
+  ];
   return {
     object: fromLogLine(startLine).speaker,
     node,
@@ -114,7 +121,7 @@ function sight(
     end: ready,
     ongoing: false,
     gap: { start: pause?.[0].time ?? start, end: ready ?? start },
-    message: pause ? `its log is silent for ${formatDuration(silence(pause))} before service addresses work` : "",
+    message: remarks.filter(Boolean).join("; "),
     evidence: () => [startLine, ...(pause ?? []), readyLine ?? startLine].map((line) => logEvidence(line)),
     details: {
       plugin: startup.plugin.toUpperCase(),

@@ -2,7 +2,7 @@ import { textAt } from "../../../../model/json";
 import { MINUTE } from "../../../../model/time";
 import { conditionOf, parseRevisionPod } from "../../../facts";
 import { type Cluster, operatorRef } from "../../cluster";
-import { nodeJournal } from "../../commands";
+import { nodeJournal, run } from "../../commands";
 import { loggedFailures } from "../../logged-failures";
 import { isControlPlanePod, isInstaller, podFailures } from "../../pod-failures";
 import type { Sighting, Signal, SignalRule } from "../../signal";
@@ -73,6 +73,11 @@ export const installerFailed: SignalRule = {
       ? ["Start from the installer's last message, and mend what it names.", RETRY]
       : ["A later installer succeeded, so nothing needs mending. The failed pod can be deleted."],
   recovery: [RETRY],
+  recoveryCommands: ({ object }) => [
+    object?.kind === "Pod"
+      ? run("Delete the failed installer pod")`oc delete pod ${object.name} -n ${object.namespace}`
+      : null,
+  ],
   commands: (s) => [nodeJournal(s, "kubelet")],
 };
 

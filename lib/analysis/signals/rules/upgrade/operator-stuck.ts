@@ -9,7 +9,7 @@ const PATIENCE = { "machine-config": 6 * HOUR, other: HOUR };
 
 export const operatorStuck: SignalRule = {
   id: "operator-stuck",
-  name: "Operator not progressing",
+  name: "Operator stuck progressing",
   layer: "operator",
   impact: "fault",
   traits: ["operator-failure", "reports-cause"],
