@@ -12,7 +12,7 @@ import { findCollectionTime, newest } from "./collection-time";
 import { findDuplicateLines } from "./duplicate-lines";
 import { historicRoots } from "./historic-roots";
 import { identifySources } from "./identify-sources";
-import { mergeEvents, mergeResources, sortResources, withoutManifests } from "./merge-objects";
+import { mergeEvents, mergeResources, sortEvents, sortResources, withoutManifests } from "./merge-objects";
 import { NodeNames } from "./node-names";
 import type { FragmentLists, Parsed } from "./parsed";
 import { fileOfPart, type Part, type PartTable } from "./parts";
@@ -49,13 +49,15 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
   const dataFiles = parsed.dataFiles.sort((a, b) => compareText(a.origin.path, b.origin.path));
   const resources = mergeResources(withoutManifests(parsed.resources, files).filter((resource) => !resource.historic));
   const history = sortResources(parsed.resources.filter((resource) => resource.historic));
-  const events = mergeEvents(parsed.events);
+  // As they lie in memory, in which order a pass over them is several times faster.
+  const unordered = mergeEvents(parsed.events);
+  const events = sortEvents(unordered);
   const ofKind = byType(resources);
   const nodes = new NodeNames([...resources, ...history]);
   const found = identifySources(files, [...resources, ...history], events, dataFiles, nodes);
   const sources = found.map(({ source }) => source);
   for (const source of sources) source.historic = isHistoric(source.path);
-  const time = findCollectionTime(files, resources, events, dataFiles);
+  const time = findCollectionTime(files, resources, unordered, dataFiles);
   const parts = (table: PartTable): Part[] => parsed.parts.filter((part) => part.table === table);
 
   const manifest: Manifest = {
@@ -68,7 +70,7 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
       nodes: ofKind("", "Node").length,
       pods: ofKind("", "Pod").length,
       operators: ofKind("config.openshift.io", "ClusterOperator").length,
-      events: events.reduce((count, event) => count + Number(!event.historic), 0),
+      events: unordered.reduce((count, event) => count + Number(!event.historic), 0),
       logLines: 0,
     },
     layouts: listLayouts(roots, historic),
@@ -93,7 +95,7 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
   await allDone([
     settleLogs(),
     writeFilesTable(database, outDir, files),
-    writeResourcesTable(database, outDir, resources, events),
+    writeResourcesTable(database, outDir, resources, unordered),
   ]);
 
   const logs = sources.filter((source) => source.kind !== "text");

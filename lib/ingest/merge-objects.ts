@@ -60,7 +60,7 @@ export function sortResources(resources: readonly Resource[]): Resource[] {
     .map(({ resource }) => resource);
 }
 
-/** Each event once, in its latest state, by first time. */
+/** Each event once, in its latest state. */
 export function mergeEvents(events: readonly ClusterEvent[]): ClusterEvent[] {
   const wording = (event: ClusterEvent): string => `${event.namespace}\n${event.reason}\n${event.message}`;
   const distinct = keepNewest(
@@ -77,7 +77,15 @@ export function mergeEvents(events: readonly ClusterEvent[]): ClusterEvent[] {
     (named.get(wording(event)) ?? []).some(
       (other) => (other.first ?? 0) <= (event.last ?? 0) && (event.last ?? 0) <= (other.last ?? 0),
     );
-  return distinct
-    .filter((event) => !isRepeat(event))
-    .sort((a, b) => (a.first ?? 0) - (b.first ?? 0) || compareText(a.name ?? "", b.name ?? "") || byPlace(a, b));
+  return distinct.filter((event) => !isRepeat(event));
+}
+
+/** By first time. The times are copied out, since half a million events do not fit a cache. */
+export function sortEvents(events: readonly ClusterEvent[]): ClusterEvent[] {
+  const firsts = Float64Array.from(events, ({ first }) => first ?? 0);
+  const at = (position: number): ClusterEvent => events[position] as ClusterEvent;
+  const byName = (a: ClusterEvent, b: ClusterEvent): number => compareText(a.name ?? "", b.name ?? "") || byPlace(a, b);
+  return [...events.keys()]
+    .sort((a, b) => (firsts[a] as number) - (firsts[b] as number) || byName(at(a), at(b)))
+    .map(at);
 }

@@ -5,6 +5,7 @@ import type { ClusterEvent } from "../../model/resources";
 import { MINUTE, type Micros, SECOND } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
 import type { Cluster } from "../signals/cluster";
+import { groupBy } from "../signals/group-by";
 import { namespacesOf } from "../signals/names";
 import type { Signal } from "../signals/signal";
 import type { ScanAllowance } from "./scan-allowance";
@@ -89,14 +90,18 @@ async function newLines(all: LogSource[], start: Micros, end: Micros, cluster: C
     .slice(0, MOST_MESSAGES);
 }
 
+function warningsByNode({ snapshot }: Cluster): Map<string | null, ClusterEvent[]> {
+  const warnings = snapshot.events.filter(({ type }) => type === "Warning");
+  return groupBy(warnings, ({ object, node }) => (object?.kind === "Node" ? object.name : node));
+}
+
 /** A node that is down gives no logs, but its events survive it. */
 function newWarnings({ node }: Signal, start: Micros, end: Micros, cluster: Cluster): ClusterEvent[] {
   if (node === null) return [];
   const firsts = new Map<string | null, ClusterEvent>();
-  for (const event of cluster.snapshot.events) {
+  for (const event of cluster.once(warningsByNode).get(node) ?? []) {
     if ((event.first ?? 0) > end) break;
-    const host = event.object?.kind === "Node" ? event.object.name : event.node;
-    if (host === node && event.type === "Warning" && !firsts.has(event.reason)) firsts.set(event.reason, event);
+    if (!firsts.has(event.reason)) firsts.set(event.reason, event);
   }
   return [...firsts.values()].filter(({ first }) => (first ?? 0) >= start - MESSAGE_LOOK_BACK).slice(-MOST_EVENTS);
 }
