@@ -58,7 +58,7 @@ export const imagePullFailing: SignalRule = {
     return signal.object?.kind === "Pod";
   },
   replaces: ["pod-not-starting", "pod-unready"],
-  sameCause: ({ details: { tail, registry } }) => (tail ? `${registry}/${tail}` : null),
+  sameCause: ({ details: { tail, registry, image } }) => (tail ? `${registry}/${tail}` : (image ?? null)),
   advice: [
     "Pull the image by hand on the node, and check the pull secret, mirrors and proxy that apply to its registry.",
   ],

@@ -237,3 +237,17 @@ describe("an event storm", () => {
     expect(linksOf(analysis)).toEqual(["event-storm > etcd-requests-slow"]);
   });
 });
+
+it("pods that cannot pull one image are one finding, even where no error says why", async () => {
+  const cluster = new Scenario();
+  for (const [name, image] of [
+    ["cart", "base:2"],
+    ["till", "base:2"],
+    ["mail", "mail:1"],
+  ]) {
+    const pod = cluster.pod(name, name, { node: "worker-0", started: 3000 });
+    pod.container(name).waiting("ImagePullBackOff", `Back-off pulling image "quay.io/shop/${image}"`);
+  }
+  const { findings } = await analyse(cluster);
+  expect(findings.map(({ occurrences }) => occurrences).sort()).toEqual([1, 2]);
+});
