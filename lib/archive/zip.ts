@@ -43,6 +43,8 @@ const METHODS: Record<number, (input: Chunks) => Chunks> = {
 };
 
 async function readAt(handle: FileHandle, position: number, length: number): Promise<Buffer> {
+  // A corrupt zip64 offset can be any 64 bits, which some versions of Node refuse and others ignore.
+  if (!Number.isSafeInteger(position)) throw new Damage("has a corrupt zip directory");
   const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, position);
   return buffer.subarray(0, bytesRead);
 }
