@@ -208,6 +208,13 @@ describe("damage", () => {
     await expect(readAll(pieces.slice(1))).rejects.toThrow(/one piece of a split archive.*Join/);
   });
 
+  it("salvages a zip whose directory is said to lie beyond any file", async () => {
+    const zip = packZip({ "a.log": lines(9) }, { zip64: true });
+    const locator = zip.lastIndexOf("PK\x06\x07", undefined, "latin1");
+    zip.writeBigUInt64LE(2n ** 63n, locator + 8);
+    expect(await readAll(zip)).toMatchObject({ files: { "a.log": lines(9) }, problems: [{ outcome: "cut-short" }] });
+  });
+
   it("does not take a failing upload for damage", async () => {
     async function* open() {
       yield gzipSync(tar).subarray(0, 900);

@@ -49,6 +49,28 @@ async function readAt(handle: FileHandle, position: number, length: number): Pro
   return buffer.subarray(0, bytesRead);
 }
 
+/** yauzl's own reader lets a refused offset escape as an uncaught exception. */
+class DirectoryReader extends yauzl.RandomAccessReader {
+  constructor(private readonly handle: FileHandle) {
+    super();
+  }
+
+  override read(
+    buffer: Buffer,
+    offset: number,
+    length: number,
+    position: number,
+    done: (error: Error | null, bytesRead?: number) => void,
+  ): void {
+    readAt(this.handle, position, length).then((bytes) => done(null, bytes.copy(buffer, offset)), done);
+  }
+}
+
+async function openDirectory(handle: FileHandle): Promise<yauzl.ZipFile> {
+  const options = { decodeStrings: false, validateEntrySizes: false, autoClose: false };
+  return yauzl.fromRandomAccessReaderPromise(new DirectoryReader(handle), (await handle.stat()).size, options);
+}
+
 function dataStart(header: Buffer, position: number): number {
   if (header.length < LOCAL_HEADER_BYTES) throw new Damage(CUT_SHORT);
   if (!header.subarray(0, 4).equals(LOCAL_SIGNATURE)) throw new Damage("has a corrupt zip header");
@@ -161,9 +183,7 @@ async function* listedMembers(file: string, handle: FileHandle, zip: yauzl.ZipFi
 /** Throws Damage after the last member that could be found. */
 export async function* zipMembers(file: string): AsyncGenerator<ZipMember> {
   const handle = await open(file);
-  const zip = await yauzl
-    .openPromise(file, { decodeStrings: false, validateEntrySizes: false, autoClose: false })
-    .catch(() => null);
+  const zip = await openDirectory(handle).catch(() => null);
   try {
     yield* zip ? listedMembers(file, handle, zip) : scanMembers(file, handle);
     if (!zip) throw new Damage(CUT_SHORT);
