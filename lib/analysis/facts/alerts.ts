@@ -59,7 +59,10 @@ function readAlert(snapshot: Snapshot, file: DataFile, entry: unknown, waitSecon
     state,
     severity: labels.severity ?? null,
     activeAt,
-    firingAt: state === "firing" && activeAt !== null ? activeAt + waitSeconds * SECOND : null,
+    firingAt:
+      state === "firing" && activeAt !== null
+        ? Math.min(activeAt + waitSeconds * SECOND, snapshot.collectedAt ?? Infinity)
+        : null,
     namespace: labels.namespace ?? null,
     node: host ? snapshot.resolveNode(host) : null,
     labels,

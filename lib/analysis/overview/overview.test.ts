@@ -144,8 +144,9 @@ describe("the assessment", () => {
     expect(assessment.detail).not.toContain("may pass");
     expect(assess(troubled, [])).toMatchObject({ health: "warning", detail: expect.stringContaining("may pass") });
     expect(assessment).toMatchObject({ health: "broken", finding: null });
-    expect(assessment.headline).toContain(
-      "Operator etcd is degraded or unavailable; node worker-1 is not ready; pool worker is degraded",
+    expect(assessment.headline).toBe(
+      "Operator etcd is degraded or unavailable; node worker-1 is not ready; pool worker is degraded; " +
+        "ClusterVersion reports Failing, while the cluster is upgrading",
     );
   });
 

@@ -139,7 +139,7 @@ export function alertStandings(snapshot: Snapshot): AlertStanding[] | null {
       name,
       health: state === "firing" && (severity === "critical" || severity === "warning") ? severity : "info",
       state: severity && severity !== "none" ? `${state}, ${severity}` : state,
-      since: formatTimeOrNull(firingAt === null ? activeAt : Math.min(firingAt, snapshot.collectedAt ?? firingAt)),
+      since: formatTimeOrNull(firingAt ?? activeAt),
       message: clipMessage(message),
       namespace,
       evidence,

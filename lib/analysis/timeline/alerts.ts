@@ -19,7 +19,7 @@ export const alerts: Builder = {
         summary: sentence(`Alert ${alert.name} ${label.toLowerCase()}`, alert.severity, alert.message),
         key: label + labels,
       });
-      const firingAt = alert.firingAt === null ? null : Math.min(alert.firingAt, snapshot.collectedAt ?? Infinity);
+      const { firingAt } = alert;
       if (firingAt === null || firingAt > alert.activeAt) {
         yield { ...common, ...state("Pending"), tone: "neutral", start: alert.activeAt, end: firingAt };
       }
