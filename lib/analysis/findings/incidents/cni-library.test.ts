@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Scenario } from "../../scenario";
 import { analyse } from "../../signals/testing";
-import { without } from "../../signals/testing/incidents";
+import { without } from "../../signals/testing/incident-parts";
 
 describe("a CNI binary cannot load", () => {
   const CHAIN = ["cni-binary-broken", "cni-plugin-failed", "pod-not-starting", "bootstrap-timed-out"];

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Scenario } from "../../scenario";
 import { analyse } from "../../signals/testing";
-import { blameOperator, without } from "../../signals/testing/incidents";
+import { blameOperator, without } from "../../signals/testing/incident-parts";
 
 describe("a failed name lookup stops OVN", () => {
   const LOOKUP =

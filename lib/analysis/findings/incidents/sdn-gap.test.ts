@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Scenario } from "../../scenario";
 import { analyse } from "../../signals/testing";
-import { blameOperator, without } from "../../signals/testing/incidents";
+import { blameOperator, without } from "../../signals/testing/incident-parts";
 
 describe("a slow SDN start fails an installer pod", () => {
   const CHAIN = ["network-plugin-slow-start", "installer-failed", "operator-degraded", "upgrade-blocked"];

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Scenario } from "../../scenario";
 import { analyse } from "../../signals/testing";
-import { without } from "../../signals/testing/incidents";
+import { without } from "../../signals/testing/incident-parts";
 
 describe("version skew freezes a pod's status", () => {
   const POD = "dns-operator-6c9d7b5f4-x2k4q";
