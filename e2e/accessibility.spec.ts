@@ -1,6 +1,6 @@
 import { expect, test } from "@playwright/test";
-import { exampleFiles } from "../lib/analysis/scenario";
 import { archiveHref, archiveLinks, compareHref } from "../lib/model/view";
+import { exampleFiles } from "../lib/scenario";
 import { serverForFile } from "./support";
 import { expectAccessible } from "./support/accessibility";
 

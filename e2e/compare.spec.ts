@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { expect, type Page, test } from "@playwright/test";
-import { exampleFiles } from "../lib/analysis/scenario";
+import { exampleFiles } from "../lib/scenario";
 import { serverForFile } from "./support";
 import { expectAccessible } from "./support/accessibility";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { exampleFiles, Scenario } from "../lib/analysis/scenario";
+import { exampleFiles, Scenario } from "../lib/scenario";
 import { serverForFile } from "./support";
 
 const server = serverForFile();

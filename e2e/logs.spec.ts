@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, type Page, test } from "@playwright/test";
-import { Scenario } from "../lib/analysis/scenario";
+import { Scenario } from "../lib/scenario";
 import { serverForFile } from "./support";
 
 const server = serverForFile();

@@ -4,7 +4,7 @@ import { get } from "node:http";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "@playwright/test";
-import { exampleFiles } from "../lib/analysis/scenario";
+import { exampleFiles } from "../lib/scenario";
 import { paddedGather, smallGather } from "../lib/server/testing/gathers";
 import { storedFiles } from "../lib/server/testing/stored";
 import { beginUpload, unfinishedBody } from "../lib/server/testing/tus";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@playwright/test";
-import { exampleFiles, Scenario } from "../lib/analysis/scenario";
+import { exampleFiles, Scenario } from "../lib/scenario";
 import { serverForFile } from "./support";
 
 const server = serverForFile();

@@ -1,5 +1,5 @@
 import { expect, type Locator, type Page, test } from "@playwright/test";
-import { exampleFiles } from "../lib/analysis/scenario";
+import { exampleFiles } from "../lib/scenario";
 import { serverForFile, tarOf } from "./support";
 
 const server = serverForFile();

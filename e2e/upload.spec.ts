@@ -2,9 +2,9 @@ import { randomBytes } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Page, test } from "@playwright/test";
-import { exampleFiles, Scenario } from "../lib/analysis/scenario";
 import { type Files, writeFolder } from "../lib/archive/testing/pack";
 import { hasSamples, samplePath } from "../lib/indexer/testing/samples";
+import { exampleFiles, Scenario } from "../lib/scenario";
 import { serverForFile, startServer, tarOf, temporaryFolder } from "./support";
 
 const server = serverForFile();

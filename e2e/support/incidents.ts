@@ -1,4 +1,4 @@
-import { Scenario } from "../../lib/analysis/scenario";
+import { Scenario } from "../../lib/scenario";
 
 function threeMasters(cluster: Scenario) {
   return [0, 1, 2].map((number) => cluster.node(`master-${number}.example.com`));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compared, twin } from "../analysis/compare/testing/clusters";
+import { compared, twin } from "../compare/testing/clusters";
 import { comparisonText } from "./compare";
 
 const NAMES = { a: "east.tar", b: "west.tar" };

@@ -1,4 +1,4 @@
-import { compareIndexes } from "../analysis/compare/compare-profiles";
+import { compareIndexes } from "../compare/compare-profiles";
 import {
   type Both,
   type Comparison,

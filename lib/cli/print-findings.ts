@@ -1,4 +1,4 @@
-import { shortened } from "../analysis/signals/wording";
+import { shortened } from "../analysis/diagnosis/signals/wording";
 import type { Evidence } from "../model/contract";
 import type { ChainLink, DetailedFinding } from "../model/findings";
 

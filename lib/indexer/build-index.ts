@@ -1,8 +1,8 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import type { Ingested } from "../ingest/assemble";
 import { ingest } from "../ingest/ingest";
+import type { Ingested } from "../ingest/settle/assemble";
 import { allDone } from "../model/all-done";
 import { DEFAULT_LIMITS, type Limits } from "../model/limits";
 import type { IndexProgress, Manifest, ZoneCorrection } from "../model/manifest";

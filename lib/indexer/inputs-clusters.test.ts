@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { exampleFiles, Scenario, type ScenarioOptions } from "../analysis/scenario";
 import { type Files, packTarGz, under } from "../archive/testing/pack";
+import { exampleFiles, Scenario, type ScenarioOptions } from "../scenario";
 import { bytesPart } from "./testing/index-files";
 import { edited, essenceOf, json, linesOf, opened, parsed, renamed, timelineOf } from "./testing/uploads";
 

@@ -1,8 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { exampleFiles } from "../analysis/scenario";
 import { type Files, under } from "../archive/testing/pack";
 import { ocYaml } from "../parse/yaml/testing/oc-yaml";
+import { exampleFiles } from "../scenario";
 import { edited, essenceOf, findingsOf, json, linesOf, opened, parsed, renamed, timelineOf } from "./testing/uploads";
 
 const GATHER = exampleFiles("broken");

@@ -1,9 +1,9 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { exampleFiles } from "../analysis/scenario";
 import { type Files, packTar } from "../archive/testing/pack";
 import { InputError } from "../model/errors";
+import { exampleFiles } from "../scenario";
 import { bytesPart } from "./testing/index-files";
 import { findingsOf, json, opened, parsed, timelineOf } from "./testing/uploads";
 

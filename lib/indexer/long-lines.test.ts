@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { FINDING_FRAGMENTS } from "../analysis/findings";
-import { Scenario } from "../analysis/scenario";
+import { FINDING_FRAGMENTS } from "../analysis/diagnosis/findings";
 import { SECRET_TRIGGERS } from "../parse/secrets";
+import { Scenario } from "../scenario";
 import { timelineStep } from "./steps/timeline";
 import { linesOf, opened } from "./testing/uploads";
 

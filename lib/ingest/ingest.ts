@@ -5,12 +5,12 @@ import type { Limits } from "../model/limits";
 import type { ClusterChoice, IndexProgress, ZoneCorrection } from "../model/manifest";
 import type { UploadPart } from "../model/upload";
 import type { Database } from "../store/database";
-import { assemble, type Ingested } from "./assemble";
-import { groupClusters } from "./clusters";
-import type { FragmentLists, Parsed } from "./parsed";
-import { newPartCounters } from "./parts";
-import { readUpload } from "./read-upload";
-import { describeRoots } from "./roots";
+import type { FragmentLists, Parsed } from "./read/parsed";
+import { newPartCounters } from "./read/parts";
+import { readUpload } from "./read/read-upload";
+import { assemble, type Ingested } from "./settle/assemble";
+import { groupClusters } from "./settle/clusters";
+import { describeRoots } from "./settle/roots";
 
 export interface IngestOptions {
   parts: UploadPart[];

@@ -12,6 +12,8 @@ export interface Snapshot {
   resources: readonly Resource[];
   /** The final state's objects of one type. */
   ofKind(group: string, kind: string): readonly Resource[];
+  /** The same objects with every field, fetched in one query and parsed when first read. */
+  whole(resources: readonly Resource[]): Promise<Resource[]>;
   /** Objects as older snapshots inside the upload show them. They add history, never final state. */
   history: readonly Resource[];
   /** Each event once, by first time; those of older snapshots are marked `historic`. */

@@ -1,5 +1,5 @@
 import type { Parameters } from "./database";
-import { matchesSql, toPattern } from "./log-search/text-match";
+import { matchesSql, toPattern } from "./logs/text-match";
 
 /** A SQL condition: the expression holds every word of `search`, in any order and ignoring case. */
 export function allWordsSql(expression: string, search: string): { condition: string; parameters: Parameters } {

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { indexFiles } from "../../indexer/testing/index-files";
 import type { DetailedFinding } from "../../model/findings";
 import type { Facets, Overview } from "../../model/overview";
-import { type Files, Scenario } from "../scenario";
+import { type Files, Scenario } from "../../scenario";
 import { assess } from "./assessment";
 
 async function overviewOf(files: Files) {

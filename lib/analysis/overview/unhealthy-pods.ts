@@ -4,8 +4,8 @@ import type { Resource } from "../../model/resources";
 import type { Snapshot } from "../../model/snapshot";
 import { formatTimeOrNull, MINUTE, type Micros, parseTime } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
+import { lastWordsInStatus } from "../diagnosis/signals/last-words";
 import { type Container, type ContainerRun, conditionOf, containersOf } from "../facts";
-import { lastWordsInStatus } from "../signals/last-words";
 import { clipMessage, worstFirst } from "./standings";
 
 /** A pod that has been starting or stopping for less than this at collection is merely busy. */

@@ -1,8 +1,8 @@
 import { type Resource, refOf } from "../../model/resources";
 import type { Tone } from "../../model/timeline";
 import { evidenceAt } from "../../parse/locate";
+import { lastWordsInStatus } from "../diagnosis/signals/last-words";
 import { type Container, type ContainerRun, conditionOf, containersOf } from "../facts";
-import { lastWordsInStatus } from "../signals/last-words";
 import { type Builder, type Draft, sentence } from "./draft";
 
 type Details = Pick<Draft, "label" | "tone" | "start" | "end" | "summary" | "evidence" | "key">;

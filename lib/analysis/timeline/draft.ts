@@ -1,5 +1,5 @@
 import type { ObjectRef } from "../../model/contract";
-import type { Draft } from "../../store/timeline-files";
+import type { Draft } from "../../store/timeline/files";
 import type { TimelineContext } from "./context";
 
 export type { Draft };

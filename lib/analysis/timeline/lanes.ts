@@ -3,7 +3,7 @@ import { listAt, textAt } from "../../model/json";
 import type { Snapshot } from "../../model/snapshot";
 import { HOUR } from "../../model/time";
 import { laneId, mergeRanges, objectOfSource, type TimeRange } from "../../model/timeline";
-import type { StoredLane } from "../../store/timeline-files";
+import type { StoredLane } from "../../store/timeline/files";
 import { workloadByName, workloadOf } from "../facts";
 import type { TimelineContext } from "./context";
 import { groupBy } from "./draft";

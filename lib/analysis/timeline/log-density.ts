@@ -1,7 +1,7 @@
 import type { LogSource } from "../../model/logs";
 import { DAY, type Duration, HOUR, MINUTE, SECOND } from "../../model/time";
 import { LOGS_TRACK, laneId, objectOfSource } from "../../model/timeline";
-import { isCollectorLog } from "../signals/collector-log";
+import { isCollectorLog } from "../diagnosis/signals/collector-log";
 import type { Builder, Draft } from "./draft";
 
 const BUCKETS: readonly Duration[] = [10 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 6 * HOUR];

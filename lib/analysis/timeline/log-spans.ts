@@ -2,7 +2,7 @@ import { logEvidence } from "../../model/evidence";
 import { countOf } from "../../model/format";
 import type { LogSource } from "../../model/logs";
 import { objectOfSource } from "../../model/timeline";
-import { isCollectorLog } from "../signals/collector-log";
+import { isCollectorLog } from "../diagnosis/signals/collector-log";
 import { containerTrack } from "./container-runs";
 import type { Builder, Draft } from "./draft";
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { Scenario } from "../scenario";
+import { Scenario } from "../../scenario";
 import { indexed } from "./testing/items";
 
 const cluster = new Scenario();

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { EVENTS_TRACK } from "../../model/timeline";
-import { Scenario } from "../scenario";
+import { Scenario } from "../../scenario";
 import { indexed } from "./testing/items";
 
 const cluster = new Scenario();

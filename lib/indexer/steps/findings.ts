@@ -1,4 +1,4 @@
-import { FINDING_FRAGMENTS, findFindings } from "../../analysis/findings";
+import { FINDING_FRAGMENTS, findFindings } from "../../analysis/diagnosis/findings";
 import type { IndexStep } from "../step";
 
 export const findingsStep: IndexStep = {

@@ -1,10 +1,10 @@
-import { NameMasker } from "../../analysis/compare/names";
-import { buildProfile } from "../../analysis/compare/profile/build-profile";
-import { namesOf } from "../../analysis/compare/profile/cluster";
-import { LOG_COMPONENTS_FILE, logComponents } from "../../analysis/compare/profile/log-components";
-import { PROFILE_FILE } from "../../analysis/compare/profile/profile";
-import { POD_WORKLOADS_FILE, Workloads } from "../../analysis/compare/profile/workloads";
 import { NETWORK_START_FRAGMENTS } from "../../analysis/facts";
+import { buildProfile } from "../../analysis/profile/build-profile";
+import { namesOf } from "../../analysis/profile/cluster";
+import { LOG_COMPONENTS_FILE, logComponents } from "../../analysis/profile/log-components";
+import { NameMasker } from "../../analysis/profile/names";
+import { PROFILE_FILE } from "../../analysis/profile/profile";
+import { POD_WORKLOADS_FILE, Workloads } from "../../analysis/profile/workloads";
 import type { IndexStep } from "../step";
 
 /** Stores what a comparison with any other archive needs, so that opening one reads two small files. */

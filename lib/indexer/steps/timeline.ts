@@ -1,8 +1,8 @@
 import { buildTimeline, TIMELINE_FRAGMENTS } from "../../analysis/timeline";
 import { TimelineContext } from "../../analysis/timeline/context";
 import { eventCoverage, laneDescriber } from "../../analysis/timeline/lanes";
-import { TimelineEncoder } from "../../store/timeline-encoder";
-import { TEXT_COLUMNS, TIMELINE, type TimelineCatalogue, writeColumns } from "../../store/timeline-files";
+import { TimelineEncoder } from "../../store/timeline/encoder";
+import { TEXT_COLUMNS, TIMELINE, type TimelineCatalogue, writeColumns } from "../../store/timeline/files";
 import type { IndexStep } from "../step";
 
 export const timelineStep: IndexStep = {

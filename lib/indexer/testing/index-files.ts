@@ -2,7 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { packTar } from "../../archive/testing/pack";
-import type { Ingested } from "../../ingest/assemble";
+import type { Ingested } from "../../ingest/settle/assemble";
 import type { UploadPart } from "../../model/upload";
 import { Database } from "../../store/database";
 import { type BuildOptions, indexInto } from "../build-index";

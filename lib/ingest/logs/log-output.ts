@@ -1,7 +1,7 @@
 import { KeywordScanner } from "../../parse/log/keyword-scanner";
 import { LEVEL_HINTS } from "../../parse/log/levels";
 import { SECRET_TRIGGERS } from "../../parse/secrets";
-import type { NewPartWriter } from "../part-writer";
+import type { NewPartWriter } from "../read/part-writer";
 import { LogRowWriter, MatchRowWriter } from "./row-writer";
 import { ShapeCache } from "./shape-cache";
 

@@ -1,10 +1,10 @@
 import { SECOND } from "../../model/time";
 import { NOT_PLAIN } from "../../parse/log/keyword-scanner";
 import { Clock } from "../../parse/log/line-head";
-import { GramCollector } from "../../store/grams";
+import { GramCollector } from "../../store/logs/grams";
 import type { TextColumn } from "../../store/parquet/text-column";
 import { NO_TIME } from "../../store/tables";
-import type { NewPartWriter, PartWriter } from "../part-writer";
+import type { NewPartWriter, PartWriter } from "../read/part-writer";
 import type { ShapeCache } from "./shape-cache";
 
 /** Further bits of `flags`, cleared when the row's time is settled. */

@@ -7,7 +7,7 @@ import { formatTimeOrNull } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
 import type { ArchiveIndex } from "../../store/archive-index";
 import { findFile, readSegment } from "../../store/files/read-file";
-import { listSources } from "../../store/log-search/sources";
+import { listSources } from "../../store/logs/sources";
 import {
   childrenOf,
   eventsOf,

@@ -1,8 +1,8 @@
 import { load } from "js-yaml";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { Scenario } from "../../analysis/scenario";
 import { indexFiles, type TestIndex } from "../../indexer/testing/index-files";
 import { QueryError } from "../../model/errors";
+import { Scenario } from "../../scenario";
 import { findFile, objectAt } from "../../store/files/read-file";
 import { lookUp } from "../../store/lookup";
 import { findResource, type ResourceAddress } from "../../store/resources/relatives";

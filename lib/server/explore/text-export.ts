@@ -4,9 +4,9 @@ import { formatCount } from "../../model/format";
 import { MOST_EXPORTED_LINES } from "../../model/logs";
 import type { ArchiveIndex } from "../../store/archive-index";
 import { readFile, type StoredFile } from "../../store/files/read-file";
-import type { LogFilter } from "../../store/log-search/filter";
-import { searchLogs } from "../../store/log-search/page";
-import { decodeCursor } from "../../store/log-search/seek";
+import type { LogFilter } from "../../store/logs/filter";
+import { searchLogs } from "../../store/logs/page";
+import { decodeCursor } from "../../store/logs/seek";
 
 const BATCH_LINES = 20_000;
 

@@ -2,7 +2,7 @@
 import { rmSync } from "node:fs";
 import { buildIndex, DEFAULT_THREADS } from "../../indexer/build-index";
 import { tuneEngine } from "../../indexer/tune-engine";
-import { startIdleThreads } from "../../ingest/parser-pool";
+import { startIdleThreads } from "../../ingest/read/parser-pool";
 import { InputError, messageOf } from "../../model/errors";
 import type { UploadPart } from "../../model/upload";
 import { LineMasker } from "../../parse/secrets";

@@ -1,6 +1,6 @@
-import { compareIndexes } from "../../analysis/compare/compare-profiles";
-import { listResourcePairs } from "../../analysis/compare/config/compare-resources";
-import { compareLogs } from "../../analysis/compare/logs/compare-logs";
+import { compareIndexes } from "../../compare/compare-profiles";
+import { listResourcePairs } from "../../compare/config/compare-resources";
+import { compareLogs } from "../../compare/logs/compare-logs";
 import {
   type Both,
   type Comparison,

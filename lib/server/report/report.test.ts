@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { exampleFiles } from "../../analysis/scenario";
 import { indexFiles, type TestIndex } from "../../indexer/testing/index-files";
 import type { Note, Verdict } from "../../model/api";
 import type { DetailedFinding } from "../../model/findings";
+import { exampleFiles } from "../../scenario";
 import { archiveReport } from "./archive-report";
 import type { Block } from "./document";
 import { toHtml } from "./html";

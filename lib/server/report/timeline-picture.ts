@@ -2,9 +2,9 @@ import { formatDuration, parseTime, SECOND } from "../../model/time";
 import { laneId, padRange } from "../../model/timeline";
 import { formatInZone } from "../../model/zone";
 import type { ArchiveIndex } from "../../store/archive-index";
-import { openTimeline } from "../../store/timeline-index";
-import { laneTree } from "../../store/timeline-tree";
-import { timelineWindow } from "../../store/timeline-window";
+import { openTimeline } from "../../store/timeline/timeline-index";
+import { laneTree } from "../../store/timeline/tree";
+import { timelineWindow } from "../../store/timeline/window";
 import type { Block } from "./document";
 import { drawLanes, type PictureLane, type PictureOptions, PLOT } from "./draw-lanes";
 

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { exampleFiles, Scenario } from "../../analysis/scenario";
+import { exampleFiles, Scenario } from "../../scenario";
 import { startApi, type TestApi } from "../testing";
 
 const ROUTES = ["", "/lanes", "/logs", "/resources", "/resource", "/report"];

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { compareIndexes } from "../../analysis/compare/compare-profiles";
-import { diffResource, listResourcePairs } from "../../analysis/compare/config/compare-resources";
-import { pairLanes } from "../../analysis/compare/lanes";
-import { compareLogs } from "../../analysis/compare/logs/compare-logs";
+import { compareIndexes } from "../../compare/compare-profiles";
+import { diffResource, listResourcePairs } from "../../compare/config/compare-resources";
+import { pairLanes } from "../../compare/lanes";
+import { compareLogs } from "../../compare/logs/compare-logs";
 import { type Both, mapBoth, RESOURCE_CHANGES, SIDES, type Side, sideName } from "../../model/compare";
 import { LOG_LEVELS } from "../../model/contract";
 import type { ArchiveIndex } from "../../store/archive-index";

@@ -1,7 +1,7 @@
 // The answers that scripts are written against, spelt out apart from the routes' own schemas. Add; never change.
 import { beforeAll, expect, test } from "vitest";
 import { z } from "zod";
-import { exampleFiles } from "../../analysis/scenario";
+import { exampleFiles } from "../../scenario";
 import { startApi, type TestApi } from "../testing";
 import { ROUTES } from ".";
 

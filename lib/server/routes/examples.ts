@@ -18,7 +18,7 @@ async function exampleArchive(
   const existing = (): Promise<{ id: string } | undefined> =>
     services.catalogue.selectFrom("archives").select("id").where("example", "=", example).executeTakeFirst();
   const create = async (): Promise<{ id: string }> => {
-    const { exampleFiles } = await import("../../analysis/scenario");
+    const { exampleFiles } = await import("../../scenario");
     const files = Object.entries(exampleFiles(example)).map(([path, text]) => ({ path, content: new Blob([text]) }));
     const tar = bundleFiles(files);
     const upload = { fileName: `example-${example}.tar`, size: tar.size, target: { name: NAMES[example], example } };

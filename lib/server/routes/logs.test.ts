@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { busyCluster } from "../../store/log-search/testing/busy-cluster";
+import { busyCluster } from "../../store/logs/testing/busy-cluster";
 import { startApi, type TestApi } from "../testing";
 
 let api: TestApi;

@@ -9,13 +9,13 @@ import {
 } from "../../model/explore";
 import { archiveStem } from "../../model/format";
 import type { ArchiveIndex } from "../../store/archive-index";
-import { findLine, readEntry } from "../../store/log-search/entry";
-import { searchLogs } from "../../store/log-search/page";
-import { decodeCursor, type Seek, seekLine, seekTime } from "../../store/log-search/seek";
-import { listSources } from "../../store/log-search/sources";
-import { summariseLogs } from "../../store/log-search/summary";
-import { checkPatterns } from "../../store/log-search/text-match";
-import { listPatterns, PATTERN_SORTS } from "../../store/patterns";
+import { findLine, readEntry } from "../../store/logs/entry";
+import { searchLogs } from "../../store/logs/page";
+import { listPatterns, PATTERN_SORTS } from "../../store/logs/patterns";
+import { decodeCursor, type Seek, seekLine, seekTime } from "../../store/logs/seek";
+import { listSources } from "../../store/logs/sources";
+import { summariseLogs } from "../../store/logs/summary";
+import { checkPatterns } from "../../store/logs/text-match";
 import { sliceOf } from "../../store/slices";
 import { type ApiError, notFound } from "../api-error";
 import {

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { exampleFiles } from "../../analysis/scenario";
+import { exampleFiles } from "../../scenario";
 import { type ApiClient, startApi, WITH_USERS } from "../testing";
 import { BACK_ENDS } from "../testing/back-ends";
 

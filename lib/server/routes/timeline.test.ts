@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from "vitest";
-import { exampleFiles } from "../../analysis/scenario";
+import { exampleFiles } from "../../scenario";
 import { startApi } from "../testing";
 
 let api: Awaited<ReturnType<typeof startApi>>;

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { QueryError } from "../../model/errors";
 import { GROUPINGS, ITEM_SORTS, type TimeRange, TONES } from "../../model/timeline";
-import { openTimeline, type Timeline } from "../../store/timeline-index";
-import { describeItem, listItems } from "../../store/timeline-items";
-import { nearbyItems, relatedItems } from "../../store/timeline-related";
-import { laneTree } from "../../store/timeline-tree";
-import { severityHistogram, timelineWindow } from "../../store/timeline-window";
+import { describeItem, listItems } from "../../store/timeline/items";
+import { nearbyItems, relatedItems } from "../../store/timeline/related";
+import { openTimeline, type Timeline } from "../../store/timeline/timeline-index";
+import { laneTree } from "../../store/timeline/tree";
+import { severityHistogram, timelineWindow } from "../../store/timeline/window";
 import { notFound } from "../api-error";
 import { queryInteger, queryList, queryTime } from "../query";
 import { defineArchiveRoute, type Route } from "../route";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { Scenario } from "../../analysis/scenario";
+import { Scenario } from "../../scenario";
 
 /** A must-gather of one node and one pod, whose log has one line with `message`. */
 export function smallGather(name = "maple", message = `hello from ${name}`) {

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { Scenario } from "../../analysis/scenario";
 import { indexFiles, type TestIndex } from "../../indexer/testing/index-files";
+import { Scenario } from "../../scenario";
 import { listFolder } from "./folders";
 import { findFile, readFile, searchFile } from "./read-file";
 

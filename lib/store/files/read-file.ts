@@ -1,6 +1,6 @@
 import type { FileContent, FileLine, FileMatches, FileObject, FilePage } from "../../model/explore";
 import type { ArchiveIndex } from "../archive-index";
-import { levelName, timeText } from "../log-search/lines";
+import { levelName, timeText } from "../logs/lines";
 import {
   checkPatterns,
   type Excerpt,
@@ -9,7 +9,7 @@ import {
   matchesSql,
   type TextQuery,
   toPattern,
-} from "../log-search/text-match";
+} from "../logs/text-match";
 
 export interface StoredFile {
   id: number;

@@ -2,9 +2,9 @@ import { afterAll, beforeAll } from "vitest";
 import { indexFiles, type TestIndex } from "../../../indexer/testing/index-files";
 import { parseTime, SECOND } from "../../../model/time";
 import type { DetailedItem } from "../../../model/timeline";
-import { openTimeline, type Timeline } from "../../../store/timeline-index";
-import { listItems } from "../../../store/timeline-items";
-import type { Files, Scenario } from "../../scenario";
+import type { Files, Scenario } from "../../../scenario";
+import { listItems } from "../../../store/timeline/items";
+import { openTimeline, type Timeline } from "../../../store/timeline/timeline-index";
 
 export interface Indexed {
   timeline: Timeline;

@@ -1,0 +1,48 @@
+import { groupBy } from "../../../model/collections";
+import type { DetailedFinding } from "../../../model/findings";
+import type { Snapshot } from "../../../model/snapshot";
+import { NETWORK_START_FRAGMENTS } from "../../facts";
+import { RULES } from "../../rules";
+import { COMMON_LINKS } from "../links/common-links";
+import { linkRulesOf, linkSignals } from "../links/link-signals";
+import { Cluster } from "../signals/cluster";
+import { detectSignals, logFragmentsOf } from "../signals/detect";
+import type { SignalRule } from "../signals/signal";
+import { buildChains, confirmed } from "./chains";
+import { messagesBefore, signalsBefore } from "./context";
+import { foldChains } from "./fold";
+import { present } from "./present";
+import { ScanAllowance } from "./scan-allowance";
+
+export const FINDING_FRAGMENTS: readonly string[] = [...logFragmentsOf(RULES), ...NETWORK_START_FRAGMENTS];
+
+/** Signals, links, chains: the findings of one cluster, the most important first. */
+export async function findFindings(
+  snapshot: Snapshot,
+  rules: readonly SignalRule[] = RULES,
+): Promise<DetailedFinding[]> {
+  const cluster = new Cluster(snapshot);
+  const signals = await detectSignals(cluster, rules);
+  const edges = linkSignals(signals, [...linkRulesOf(rules), ...COMMON_LINKS], cluster);
+  const stories = foldChains(buildChains(signals, confirmed(edges, cluster)), cluster);
+
+  const contextByNode = groupBy(
+    signals.filter(({ rule, node }) => rule.context && node),
+    ({ node }) => node,
+  );
+  const unexplained = stories.filter(
+    ({ chain, severity, noise, active }, position) =>
+      (active || position === 0) && severity !== "info" && !noise && chain.signal.rule.evidenceEnds !== undefined,
+  );
+  const searched = new Set(unexplained);
+  const allowance = new ScanAllowance();
+  const findings: DetailedFinding[] = [];
+  for (const story of stories) {
+    const root = story.chain.signal;
+    const messages = searched.has(story) ? await messagesBefore(root, cluster, allowance) : [];
+    findings.push(
+      present(story, { signals: signalsBefore(root, contextByNode.get(root.node) ?? []), messages }, cluster),
+    );
+  }
+  return findings;
+}

@@ -1,0 +1,157 @@
+import type { Confidence } from "../../../model/contract";
+import { type Duration, MINUTE } from "../../../model/time";
+import { lower } from "../links/link-signals";
+import type { Cluster } from "../signals/cluster";
+import type { Signal } from "../signals/signal";
+import { capitalised, counted, moment, roughly, sentence, shortened } from "../signals/wording";
+import { describeChain, isRepeated, labelOf } from "./chain-links";
+import { type Chain, gravest, gravity, isSerious, members, weakestLink } from "./chains";
+import type { Story } from "./fold";
+
+const BECAUSE: Record<Confidence, string> = { high: " because", medium: " because", low: ", possibly because" };
+const LONGEST_QUOTE = { title: 130, explanation: 500 };
+const MOST_LISTED = 8;
+const MOST_SIDE_EFFECTS = 4;
+
+/** One sentence that could be pasted into a case: what is broken, and why. */
+export function titleOf({ chain, others }: Story, path: readonly Chain[], cluster: Cluster): string {
+  const { rule, details } = chain.signal;
+  const error = details.lastWords ?? details.sandboxError;
+  const said = rule.evidenceEnds
+    ? shortened(details.priorError ?? error ?? details.lastLine ?? "", LONGEST_QUOTE.title)
+    : "";
+  const words = said && (error ? `: ${said}` : `; its last line is "${said}"`);
+  const more =
+    others.length > 0
+      ? `; ${counted(others.length, "other case")} of this kind ${others.length > 1 ? "are" : "is"} included`
+      : "";
+  const cause = `${describeChain(chain, cluster)}${words}${more}`;
+  return capitalised(
+    path.length === 1 ? cause : `${effectOf(chain, path, cluster)}${BECAUSE[weakestLink(path)]} ${cause}`,
+  );
+}
+
+/** Many pods left in Error are what a reader asks about, even if an operator was degraded in passing. */
+function effectOf(chain: Chain, path: readonly Chain[], cluster: Cluster): string {
+  const worst = gravest(path);
+  const all = [...new Set(members(chain).map(({ signal }) => signal))].slice(1);
+  const left = worst.ongoing ? [] : all.filter(({ lingers }) => lingers);
+  const installers = left.every(({ tags }) => tags.has("installer-failed"));
+  if (left.length > 1) return `${counted(left.length, installers ? "installer pod" : "pod")} failed`;
+  const alike = all.filter(({ rule, ongoing }) => rule === worst.rule && ongoing === worst.ongoing).length - 1;
+  return `${worst.rule.describe(worst, cluster)}${alike > 0 ? ` (and ${alike} more like it)` : ""}`;
+}
+
+/** Conditions lag by a minute or two, which needs no remark. */
+const REMARKABLE_LEAD = 2 * MINUTE;
+
+function howTimesFit(root: Chain): string {
+  const lead = longestLead(root);
+  return lead > REMARKABLE_LEAD
+    ? `and overlaps its cause in time, though one is on record ${roughly(lead)} before it`
+    : "and fits in time";
+}
+
+/** The most by which an effect's first trace precedes its cause's. */
+function longestLead({ signal: { start }, effects }: Chain): Duration {
+  return effects.reduce((most, effect) => {
+    const lead = start === null || effect.signal.start === null ? 0 : start - effect.signal.start;
+    return Math.max(most, lead, longestLead(effect));
+  }, 0);
+}
+
+export function confidenceOf(path: readonly Chain[]): { confidence: Confidence; confidenceReason: string } {
+  const root = (path[0] as Chain).signal;
+  const links = weakestLink(path);
+  const weakest = path.find(({ edge }) => edge?.confidence === links);
+  const known = root.rule.evidenceEnds === undefined;
+  const rootConfidence = known ? "high" : root.message ? "medium" : "low";
+  const ofRoot = known
+    ? "The first link matches a known failure pattern."
+    : `The first link is on record, but ${root.message ? "" : "it left no message, and "}no rule finds what caused it.`;
+  const ofLinks = !weakest?.edge
+    ? path[0]?.effects.length
+      ? "It is itself the gravest link."
+      : "It is not linked to any further harm."
+    : links === "high"
+      ? `Each later step is tied by a shared node, ownership, a quoted name or a known dependency, ${howTimesFit(path[0] as Chain)}.`
+      : `The weakest step is the one to "${labelOf(weakest.signal)}": ${weakest.edge.why()}.`;
+  return { confidence: lower(links, rootConfidence), confidenceReason: `${ofRoot} ${ofLinks}` };
+}
+
+export function explain(story: Story, path: readonly Chain[], before: readonly Signal[], cluster: Cluster): string {
+  const [first, ...rest] = path as [Chain, ...Chain[]];
+  const root = first.signal;
+  const describe = (signal: Signal): string => signal.rule.describe(signal, cluster);
+  const when =
+    root.start === null || isRepeated(first)
+      ? ""
+      : ` (${root.ongoing && !root.exposure ? "since" : "from"} ${moment(root.start)})`;
+  const result = weakestLink(path) === "low" ? "Possibly as a result" : "As a result";
+  return [
+    sentence(`${describe(root)}${when}`),
+    otherOccurrences(first),
+    howItEnded(root),
+    root.rule.meaning,
+    rest.length > 0 && `${result}, ${rest.map(({ signal }) => describe(signal)).join("; ")}.`,
+    sideEffects(path, cluster),
+    before.length > 0 &&
+      `Shortly before, ${[...new Set(before.map(describe))].join(" and ")}; that is context, not a proven cause.`,
+    !story.active && "This was over when the archive was collected.",
+    endOfEvidence(root, cluster),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** The serious effects that lie off the way to the gravest one. */
+function sideEffects(path: readonly Chain[], cluster: Cluster): string | null {
+  const told = new Set(path.map(({ signal }) => signal));
+  const others = new Set(
+    members(path[0] as Chain).flatMap(({ signal }) => (isSerious(signal) && !told.has(signal) ? signal : [])),
+  );
+  if (others.size === 0) return null;
+  const named = [...others].sort((a, b) => gravity(b) - gravity(a)).slice(0, MOST_SIDE_EFFECTS);
+  const more = others.size > named.length ? `; and ${others.size - named.length} more` : "";
+  return `${path.length > 1 ? "Also linked" : "Linked"} to it: ${named.map((signal) => signal.rule.describe(signal, cluster)).join("; ")}${more}.`;
+}
+
+function otherOccurrences(chain: Chain): string | null {
+  const list = (items: string[]): string =>
+    `${items.slice(0, MOST_LISTED).join(", ")}${items.length > MOST_LISTED ? ` and ${items.length - MOST_LISTED} more` : ""}`;
+  if (!isRepeated(chain)) {
+    const names = new Set(chain.alike.flatMap(({ object, node }) => object?.name ?? node ?? []));
+    return names.size > 0 ? `The same goes for ${list([...names])}.` : null;
+  }
+  const episodes = [chain.signal, ...chain.alike].sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
+  const times = episodes.flatMap(({ start, end }) =>
+    start === null ? [] : `${moment(start)}${end !== null && end > start ? ` for ${roughly(end - start)}` : ""}`,
+  );
+  return times.length > 0 ? `This happened at ${list(times)}.` : null;
+}
+
+function howItEnded({
+  details: { lastWords, lastLine, priorError, container, exitCode, restarts, sandboxError },
+}: Signal): string | null {
+  if (sandboxError && !lastWords)
+    return `Its sandbox fails with "${shortened(sandboxError, LONGEST_QUOTE.explanation)}".`;
+  const subject = container ? `Container ${container}` : "It";
+  const after = Number(restarts) > 0 ? ` after ${counted(Number(restarts), "restart")}` : "";
+  const exit = exitCode ? `${subject} exited with code ${exitCode}${after}. ` : "";
+  const quoted = `"${shortened(lastWords ?? lastLine ?? "", LONGEST_QUOTE.explanation)}".`;
+  const prior = priorError ? ` The error before that is "${shortened(priorError, LONGEST_QUOTE.explanation)}".` : "";
+  if (lastWords) return `${exit}Its last fatal message is ${quoted}${prior}`;
+  return lastLine ? `${exit}It marked no line as an error; its last is ${quoted}` : exit.trim() || null;
+}
+
+export function endOfEvidence(root: Signal, cluster: Cluster): string | null {
+  const { node, rule } = root;
+  if (rule.evidenceEnds === undefined) return null;
+  const hasJournal = node === null || cluster.once(nodesWithJournals).has(node);
+  const missing = hasJournal ? "" : ` The archive holds no journal of ${node}.`;
+  return `The evidence ends here: ${typeof rule.evidenceEnds === "string" ? rule.evidenceEnds : rule.evidenceEnds(root)}${missing}`;
+}
+
+function nodesWithJournals({ snapshot }: Cluster): Set<string | null> {
+  return new Set(snapshot.sources.filter(({ kind }) => kind === "journal").map(({ node }) => node));
+}

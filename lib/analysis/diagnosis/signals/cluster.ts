@@ -1,0 +1,175 @@
+import { groupBy } from "../../../model/collections";
+import type { ObjectRef } from "../../../model/contract";
+import { listAt, textAt } from "../../../model/json";
+import type { LogSource } from "../../../model/logs";
+import { type ClusterEvent, type Resource, refKey, refOf } from "../../../model/resources";
+import type { Snapshot } from "../../../model/snapshot";
+import { type Duration, MINUTE, type Micros } from "../../../model/time";
+import { conditionOf, type VersionChange, versionHistory, workloadByName, workloadOf } from "../../facts";
+
+/** The longest back-off between a kubelet's retries is five minutes, so a live problem is never quiet for longer. */
+const RECENT = 6 * MINUTE;
+/** Operators go on rolling out revisions for a while after ClusterVersion calls the install complete. */
+const SETTLING = 15 * MINUTE;
+/** Related to nearly every operator, so they say nothing about any. */
+const SHARED_NAMESPACES = new Set([
+  "default",
+  "kube-system",
+  "openshift",
+  "openshift-config",
+  "openshift-config-managed",
+]);
+
+/** A snapshot with the look-ups that rules need. */
+export class Cluster {
+  /** When collection began: what still held then counts as ongoing. */
+  readonly now: Micros | null;
+  readonly pods: readonly Resource[];
+  readonly nodes: readonly Resource[];
+  readonly operators: readonly Resource[];
+  readonly versions: readonly VersionChange[];
+  /** The install or upgrade that has not finished. */
+  readonly change: VersionChange | null;
+  private readonly byRef = new Map<string, Resource>();
+  private readonly podsByName: Map<string, Resource[]>;
+  private readonly podNamespaces: Set<string | null>;
+  private readonly sourcesByPod: Map<string, LogSource[]>;
+  private readonly eventsByReason: Map<string, ClusterEvent[]>;
+  private readonly namespacesByOperator = new Map<string, string[]>();
+  private readonly journalEnds = new Map<string | null, Micros>();
+  private readonly memos = new Map<unknown, unknown>();
+
+  constructor(readonly snapshot: Snapshot) {
+    const { collectedAt, manifest } = snapshot;
+    const began = Date.parse(manifest.collectionStartedAt ?? "") * 1000;
+    // An upload may hold a second collection from days before.
+    this.now = collectedAt !== null && began < collectedAt ? Math.max(began, collectedAt - 180 * MINUTE) : collectedAt;
+    this.pods = snapshot.ofKind("", "Pod");
+    this.nodes = snapshot.ofKind("", "Node");
+    this.operators = snapshot.ofKind("config.openshift.io", "ClusterOperator");
+    this.versions = versionHistory(snapshot);
+    this.change = this.versions.find(({ state }) => state === "in-progress") ?? null;
+    const workloads = ["Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"].map((kind) =>
+      snapshot.ofKind("apps", kind),
+    );
+    for (const resource of [this.pods, this.nodes, this.operators, ...workloads].flat()) {
+      this.byRef.set(refKey(refOf(resource)), resource);
+    }
+    this.podsByName = groupBy(this.pods, (pod) => pod.name);
+    this.podNamespaces = new Set(this.pods.map((pod) => pod.namespace));
+    this.sourcesByPod = groupBy(snapshot.sources, (source) => `${source.namespace}/${source.pod}`);
+    this.eventsByReason = groupBy(snapshot.events, (event) => event.reason ?? "");
+    // Without a collector's record, the files may have been saved at different times.
+    if (Number.isNaN(began)) {
+      for (const { kind, node, last } of snapshot.sources) {
+        if (kind !== "journal" || node === null || last === null) continue;
+        this.journalEnds.set(node, Math.max(last, this.journalEnds.get(node) ?? 0));
+      }
+    }
+  }
+
+  /** Computes a reading that several rules share, once. */
+  once<Value>(read: (cluster: Cluster) => Value): Value {
+    if (!this.memos.has(read)) this.memos.set(read, read(this));
+    return this.memos.get(read) as Value;
+  }
+
+  resource(ref: ObjectRef | null): Resource | null {
+    return (ref && this.byRef.get(refKey(ref))) ?? null;
+  }
+
+  podsNamed(name: string): readonly Resource[] {
+    return this.podsByName.get(name) ?? [];
+  }
+
+  events(...reasons: string[]): ClusterEvent[] {
+    return reasons.flatMap((reason) => this.eventsByReason.get(reason) ?? []);
+  }
+
+  /** The logs of a container's current and previous runs that hold any lines. */
+  logsOf(pod: Resource, container: string): LogSource[] {
+    const sources = this.sourcesByPod.get(`${pod.namespace}/${pod.name}`) ?? [];
+    return sources.filter(
+      (source) =>
+        (source.container ?? container) === container &&
+        source.run !== "rotated" &&
+        !source.historic &&
+        source.lines > 0,
+    );
+  }
+
+  nodeName(host: string | null | undefined): string | null {
+    return host ? (this.snapshot.resolveNode(host) ?? host) : null;
+  }
+
+  /** True too for a node that no Node object describes: such archives rarely mention any but masters. */
+  isControlPlane(node: string | null): boolean {
+    const resource = node === null ? null : this.resource(nodeRef(node));
+    const roles = Object.keys(resource?.labels ?? {}).filter((label) => label.startsWith("node-role.kubernetes.io/"));
+    return node !== null && (roles.length === 0 || roles.some((role) => /\/(master|control-plane)$/.test(role)));
+  }
+
+  /** The top owner of a pod or ReplicaSet; any other object is its own. */
+  workload(ref: ObjectRef, node: string | null = null): ObjectRef {
+    const resource = this.resource(ref);
+    if (ref.kind === "Pod") {
+      return resource ? workloadOf(this.snapshot, resource) : workloadByName(ref.namespace, ref.name, node);
+    }
+    if (ref.kind !== "ReplicaSet") return ref;
+    return { ...ref, kind: "Deployment", name: resource?.owners[0]?.name ?? ref.name.replace(/-[^-]*$/, "") };
+  }
+
+  /** Whether the pod is in trouble at collection. Null when the archive cannot tell. */
+  isTroubled(ref: ObjectRef | null): boolean | null {
+    if (ref?.kind !== "Pod") return null;
+    const pod = this.resource(ref);
+    if (!pod) return this.podNamespaces.has(ref.namespace) && this.hasAllPods() ? false : null;
+    const phase = textAt(pod.body, "status", "phase");
+    return phase !== "Succeeded" && phase !== "Failed" && conditionOf(pod, "Ready")?.status !== "True";
+  }
+
+  namespacesOf(operator: string): string[] {
+    const known = this.namespacesByOperator.get(operator);
+    if (known) return known;
+    const related = listAt(this.resource(operatorRef(operator))?.body, "status", "relatedObjects")
+      .filter((object) => textAt(object, "resource") === "namespaces")
+      .map((object) => textAt(object, "name") ?? "");
+    const base = operator.startsWith("openshift-") ? operator : `openshift-${operator}`;
+    const usual = [base, `${base}-operator`, `openshift-cluster-${operator}-operator`];
+    const namespaces = [...new Set([...usual, ...related])].filter((name) => !SHARED_NAMESPACES.has(name));
+    this.namespacesByOperator.set(operator, namespaces);
+    return namespaces;
+  }
+
+  /** How long before collection it was; 0 when either time is unknown. */
+  age(time: Micros | null): Duration {
+    return time === null || this.now === null ? 0 : Math.max(0, (this.snapshot.collectedAt ?? this.now) - time);
+  }
+
+  /** Whether it was just before collection, or, in loose files, just before the end of that node's journals. */
+  isRecent(time: Micros | null, node: string | null = null): boolean {
+    const now = this.journalEnds.get(node) ?? this.now;
+    return time !== null && now !== null && time >= now - RECENT;
+  }
+
+  /** Until the install has settled, or the first upgrade begins. */
+  duringInstall(time: Micros | null): boolean {
+    const [install, upgrade] = this.versions;
+    if (install?.kind !== "install" || time === null) return false;
+    if (install.end !== null && time >= (upgrade?.start ?? Number.POSITIVE_INFINITY)) return false;
+    return install.end === null ? install.state === "in-progress" : time <= install.end + SETTLING;
+  }
+
+  /** Other archives hold chosen pods only, so a pod's absence there does not mean that it is gone. */
+  private hasAllPods(): boolean {
+    return this.snapshot.manifest.layouts.some(({ kind }) => kind === "must-gather" || kind === "ci-gather");
+  }
+}
+
+export function nodeRef(name: string): ObjectRef {
+  return { kind: "Node", namespace: null, name };
+}
+
+export function operatorRef(name: string): ObjectRef {
+  return { kind: "ClusterOperator", namespace: null, name };
+}

@@ -1,0 +1,100 @@
+// Readings and tests that several rules share.
+import type { ObjectRef } from "../../../model/contract";
+import { textAt } from "../../../model/json";
+import { type Resource, refOf } from "../../../model/resources";
+import { MINUTE } from "../../../model/time";
+import { evidenceAt } from "../../../parse/locate";
+import { type Condition, type Container, conditionEvidence, containersOf } from "../../facts";
+import type { Cluster } from "./cluster";
+import { excerpt } from "./matcher";
+import { objectsIn } from "./names";
+import { fromCondition, statusOf } from "./observations";
+import type { Details, Observation, Sighting, Signal, Signature } from "./signal";
+
+export const REFUSAL =
+  /may not be safe to use|update cannot be verified|Precondition "|preconditions? failed|not be safe to apply/i;
+
+const CONTAINER = /(?:failed container[= ](?<container>[\w-]{1,63})|$)/;
+export const CRASH_LOOP_SIGNATURES: readonly Signature[] = [
+  { reason: "BackOff", words: "restarting failed container", pattern: CONTAINER },
+  { words: "with crashloopbackoff", pattern: CONTAINER, in: ["log"] },
+  { words: "crashloopbackoff", pattern: /pod\/(?<pod>\S{1,253}) container "(?<container>[^"]{1,63})"/, in: ["status"] },
+];
+
+/** A condition that holds now. With `cluster`, the objects that its message names are looked up too. */
+export function conditionSighting(resource: Resource, condition: Condition, cluster?: Cluster): Sighting {
+  const object = refOf(resource);
+  const { reason, message, since } = condition;
+  return {
+    object,
+    node: resource.kind === "Node" ? resource.name : resource.node,
+    start: since,
+    end: null,
+    ongoing: true,
+    message: [reason, excerpt(message)].filter(Boolean).join(": "),
+    evidence: () => [conditionEvidence(resource, condition)],
+    quotes: fromCondition(resource, condition),
+    names: cluster && objectsIn(message.slice(0, 20_000), object, cluster),
+  };
+}
+
+/** Scheduled pods with a container that has never started, or cannot start again. Ask through `cluster.once`. */
+export function waitingPods({ pods }: Cluster): { pod: Resource; container: Container | null; sighting: Sighting }[] {
+  return pods.flatMap((pod) => {
+    const phase = textAt(pod.body, "status", "phase");
+    if (pod.node === null || (phase !== "Pending" && phase !== "Running")) return [];
+    const waiting = containersOf(pod).filter((container) => container.waiting);
+    const container = waiting.find((one) => one.waiting?.reason !== "PodInitializing") ?? waiting[0] ?? null;
+    if (container?.waiting?.reason === "CrashLoopBackOff" || (!container && phase === "Running")) return [];
+    const { reason = null, message = "", field = ["status", "phase"] } = container?.waiting ?? {};
+    const start = container?.previous?.end ?? pod.created;
+    const status = statusOf(refOf(pod), pod.node, start, null);
+    const evidence: Observation["evidence"] = (words) =>
+      evidenceAt(pod.origin, [...field, message ? "message" : "reason"], words);
+    const sighting: Sighting = {
+      object: refOf(pod),
+      node: pod.node,
+      start,
+      end: null,
+      ongoing: true,
+      message: [reason, excerpt(message)].filter(Boolean).join(": "),
+      evidence: () => [evidence()],
+      quotes: [{ ...status, reason, text: message, evidence }],
+    };
+    return [{ pod, container, sighting }];
+  });
+}
+
+const API_PATH = /^(?:o?api|openapi|version|healthz|readyz|livez|metrics|\.well-known|\W|$)/;
+
+/** The API's service has the first address of the service network. An obfuscated one is known by what is asked of it. */
+export function isApiService({ text }: Observation, { host = "" }: Details): boolean {
+  // A registry or a cloud's API may happen to have such an address too, but is asked for by name, or for other paths.
+  if (/https:\/\/(?!kubernetes\.default)[a-z]/.test(text) && !text.includes(`https://${host}`)) return false;
+  const path = text.split(`https://${host}:443/`)[1] ?? text.split(`https://${host}/`)[1];
+  if (path !== undefined && !API_PATH.test(path)) return false;
+  if (/^(?:\d+\.\d+\.\d+\.1|\[[\da-f:]+::1\]|kubernetes\.default\S*)$/i.test(host)) return host !== "127.0.0.1";
+  const asked = text.includes(`${host}:443/api`) && !text.includes("failing or missing response");
+  return asked ? !/\.svc|\.apps\./.test(host) : /^(?:x-ipv[46]-|xxx\.)/.test(host) && !text.includes("://");
+}
+
+export function isNetworkPod(object: ObjectRef | null): boolean {
+  return (
+    object?.kind === "Pod" && /^(?:sdn|ovs|ovs-node|ovnkube-node|multus|calico-node|cilium)-\w{5}$/.test(object.name)
+  );
+}
+
+export function isGuard(pod: string | undefined): boolean {
+  return /-guard-/.test(pod ?? "");
+}
+
+export function onControlPlane(cause: Signal, _: Signal, cluster: Cluster): boolean {
+  return cluster.isControlPlane(cause.node);
+}
+
+/** A passing outage explains a run that it cut short, or errors that stopped when it did; not older or longer ones. */
+export function endedWithIt(cause: Signal, effect: Signal): boolean {
+  if (effect.exposure) return true;
+  const began = (effect.start ?? 0) >= (cause.start ?? 0) - MINUTE;
+  return began && !effect.ongoing && (effect.end ?? 0) <= (cause.end ?? 0) + 3 * MINUTE;
+}

@@ -1,0 +1,29 @@
+import { run } from "../../diagnosis/signals/commands";
+import { conditionSighting, REFUSAL } from "../../diagnosis/signals/rule-parts";
+import type { SignalRule } from "../../diagnosis/signals/signal";
+import { clusterVersionOf, conditionsOf } from "../../facts";
+
+export const upgradeRefused: SignalRule = {
+  id: "upgrade-refused",
+  name: "Upgrade refused",
+  layer: "cluster",
+  impact: "outage",
+  describe: () => "the upgrade was refused before it began",
+  meaning:
+    "The release could not be verified, or a precondition failed. Nothing was changed, so no failing pod is its cause or its effect.",
+  read(cluster) {
+    const resource = clusterVersionOf(cluster.snapshot);
+    const refusal =
+      resource &&
+      conditionsOf(resource).find(({ type, status, message }) =>
+        type === "ReleaseAccepted"
+          ? status === "False"
+          : status === "True" && /^(?:Failing|Progressing)$/.test(type) && REFUSAL.test(message),
+      );
+    return refusal ? [{ ...conditionSighting(resource, refusal), quotes: [] }] : [];
+  },
+  advice: [
+    "For an unverified image, upgrade by digest, and on a disconnected cluster apply the release's signature config map. For a precondition, clear the Upgradeable condition that it names.",
+  ],
+  commands: () => [run("See why it was refused")`oc adm upgrade`],
+};

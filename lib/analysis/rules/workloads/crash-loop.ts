@@ -1,0 +1,31 @@
+import { isControlPlanePod, podFailures } from "../../diagnosis/signals/pod-failures";
+import { whileLooping } from "../../diagnosis/signals/refinements";
+import { CRASH_LOOP_SIGNATURES } from "../../diagnosis/signals/rule-parts";
+import type { SignalRule } from "../../diagnosis/signals/signal";
+import { is, who } from "../../diagnosis/signals/wording";
+
+export const crashLoop: SignalRule = {
+  id: "crash-loop",
+  name: "Crash loop",
+  layer: "pod",
+  impact: "fault",
+  traits: ["pod-failure", "reports-cause"],
+  about: "pod",
+  describe: (s) => `${who(s)} ${is(s)} crash-looping`,
+  meaning: "The container exits soon after every start, and the kubelet waits up to five minutes between tries.",
+  signatures: CRASH_LOOP_SIGNATURES,
+  read: async (cluster) =>
+    (await cluster.once(podFailures)).filter(({ state }) => state === "looping").map(({ sighting }) => sighting),
+  refine(signal, cluster) {
+    whileLooping(signal, cluster);
+    return !isControlPlanePod(signal.object?.name);
+  },
+  replaces: ["container-failed", "pod-unready", "pod-not-starting"],
+  evidenceEnds: ({ details }) =>
+    details.lastWords
+      ? "no rule knows what lies behind the container's last message. Collect whatever that message names."
+      : "the archive holds no error from the container. Collect the log of its previous run, and its node's journal.",
+  advice: ({ details }) => [
+    `Start from the container's ${details.lastWords ? "last message" : "previous log"}, and check what changed in its configuration or on its node just before the first crash.`,
+  ],
+};

@@ -1,0 +1,25 @@
+import { textAt } from "../../../model/json";
+import { MINUTE } from "../../../model/time";
+import { conditionSighting, isGuard } from "../../diagnosis/signals/rule-parts";
+import type { SignalRule } from "../../diagnosis/signals/signal";
+import { who } from "../../diagnosis/signals/wording";
+import { conditionOf } from "../../facts";
+
+export const podUnready: SignalRule = {
+  id: "pod-unready",
+  name: "Pod not ready",
+  layer: "pod",
+  impact: "fault",
+  traits: ["pod-failure"],
+  describe: (s) => `${who(s)} is not ready`,
+  meaning: "Its containers run, but it gets no traffic and does not count as available.",
+  *read(cluster) {
+    for (const pod of cluster.pods) {
+      const ready = textAt(pod.body, "status", "phase") === "Running" ? conditionOf(pod, "Ready") : null;
+      if (!ready || ready.status === "True" || cluster.age(ready.since) < 5 * MINUTE) continue;
+      yield { ...conditionSighting(pod, ready), quotes: [], impact: isGuard(pod.name) ? "none" : "fault" };
+    }
+  },
+  evidenceEnds: "nothing shows why the pod is not ready. Collect its events and its containers' logs.",
+  advice: ["Read the pod's readiness probe events, and its log since it stopped being ready."],
+};

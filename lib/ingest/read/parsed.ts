@@ -1,0 +1,47 @@
+import type { SecretSighting } from "../../model/manifest";
+import type { ClusterEvent, DataFile, Resource } from "../../model/resources";
+import type { IngestProblem, Placement } from "../../model/upload";
+import type { LogFacts } from "../logs/shares";
+import type { Part, PartPlace } from "./parts";
+
+// What passes between the thread that reads the upload and those that parse it.
+
+/** For each index step, the fragments of the log lines that it will ask for. */
+export type FragmentLists = readonly (readonly string[])[];
+
+export interface ParserSetup extends PartPlace {
+  logFragments: FragmentLists;
+}
+
+/** Consecutive pieces of files, packed into one buffer so that small files do not cost a message each. */
+export interface ParseJob {
+  buffer: ArrayBuffer;
+  /** `path` starts a file; a piece without one continues the last. */
+  pieces: { path: string | null; length: number; last: boolean }[];
+}
+
+export interface ParsedFile {
+  path: string;
+  placement: Placement;
+  content: "log" | "document" | "binary" | "empty";
+  bytes: number;
+  lines: number;
+  parts: number[];
+  log: LogFacts | null;
+  /** How many objects and events it holds. */
+  objects: number;
+}
+
+export interface Parsed {
+  files: ParsedFile[];
+  resources: Resource[];
+  events: ClusterEvent[];
+  dataFiles: DataFile[];
+  problems: IngestProblem[];
+  secrets: SecretSighting[];
+  parts: Part[];
+}
+
+export function nothingParsed(): Parsed {
+  return { files: [], resources: [], events: [], dataFiles: [], problems: [], secrets: [], parts: [] };
+}

@@ -1,0 +1,65 @@
+import { placeEntry } from "../../archive/layouts";
+import { readEntries } from "../../archive/read-entries";
+import type { Limits } from "../../model/limits";
+import type { IndexProgress } from "../../model/manifest";
+import type { UploadPart } from "../../model/upload";
+import { maskPath } from "../../parse/secrets";
+import { EventTexts } from "./event-texts";
+import { nothingParsed, type Parsed, type ParserSetup } from "./parsed";
+import { ParserPool } from "./parser-pool";
+
+export interface ReadOptions {
+  parts: UploadPart[];
+  limits: Limits;
+  threads: number;
+  setup: ParserSetup;
+  /** The roots, and single loose files, that belong to other clusters. */
+  skippedRoots: ReadonlySet<string>;
+  signal: AbortSignal | undefined;
+  /** Counted up in place. */
+  progress: IndexProgress;
+  report(): void;
+}
+
+/** The one pass over the upload: rows go to Parquet parts as they come, and everything else is returned. */
+export async function readUpload(options: ReadOptions): Promise<Parsed> {
+  const { parts, limits, setup, skippedRoots, signal, progress } = options;
+  const all = nothingParsed();
+  const texts = new EventTexts();
+  const pool = new ParserPool(setup, options.threads, (parsed) => {
+    for (const event of parsed.events) texts.share(event);
+    for (const key of Object.keys(all) as (keyof Parsed)[])
+      for (const item of parsed[key]) (all[key] as unknown[]).push(item);
+  });
+  const wanted = (path: string): boolean =>
+    skippedRoots.size === 0 || !(skippedRoots.has(path) || skippedRoots.has(placeEntry(path).root));
+  const onChunk = (bytes: number): void => {
+    signal?.throwIfAborted();
+    progress.unpackedBytes += bytes;
+    options.report();
+  };
+  try {
+    const entries = readEntries(parts, {
+      limits,
+      scratchDir: setup.scratchDir,
+      signal,
+      onProblem: (problem) => {
+        const path = maskPath(problem.path);
+        if (wanted(path)) all.problems.push({ ...problem, path });
+      },
+      onRead: (bytes) => {
+        progress.readBytes = bytes;
+      },
+    });
+    for await (const { path: name, content } of entries) {
+      const path = maskPath(name);
+      if (!wanted(path)) continue;
+      progress.files++;
+      await pool.addFile(path, content, onChunk);
+    }
+    await pool.finish();
+    return all;
+  } finally {
+    await pool.stop();
+  }
+}

@@ -1,0 +1,161 @@
+import { LOG_LEVELS, type LogLevel } from "../../model/contract";
+import type { LogAccess, LogDensity, LogRecord, LogRun, LogSource, LogWindow } from "../../model/logs";
+import { type Duration, MINUTE } from "../../model/time";
+import { Level } from "../../parse/log/line-head";
+import { type ArchiveIndex, amongIds, readParquet } from "../archive-index";
+import { LineFlag, NO_TIME } from "../tables";
+import { fetchTexts } from "./log-rows";
+
+/** One index step's fragments, and the lines that ingest set aside for them. */
+export interface MatchedLines {
+  files: readonly string[];
+  fragments: readonly string[];
+}
+
+interface Row {
+  source: number;
+  line: number;
+  time: number;
+  level: number;
+  head: number;
+  text: string;
+}
+
+/** A source with more matched lines than this gives at most so many runs for each minute and template. */
+const FLOOD = { lines: 20_000, runs: 32 };
+const LONG_LOG = 50_000;
+const COLUMNS = "source, line, time, level, head";
+
+/** Answers analysis's questions about the logs from an index's tables. */
+export class IndexedLogs implements LogAccess {
+  constructor(
+    private readonly index: ArchiveIndex,
+    private readonly matched: readonly MatchedLines[],
+  ) {}
+
+  async *matches(fragments: readonly string[], differsAfter?: string): AsyncGenerator<LogRun> {
+    if (fragments.length === 0) return;
+    const [files] = this.matched
+      .filter((declared) => fragments.every((fragment) => declared.fragments.includes(fragment)))
+      .sort((a, b) => a.fragments.length - b.fragments.length)
+      .map((declared) => declared.files);
+    if (!files) throw new Error(`No index step declares all of these log fragments: ${fragments.join(", ")}.`);
+    if (files.length === 0) return;
+    const { index } = this;
+    const unique =
+      index.manifest.duplicateLines > 0 ? `ANTI JOIN ${index.table("duplicates")} AS repeats USING (source, line)` : "";
+    const rows = `(FROM ${readParquet(files)} ${unique} WHERE regexp_matches(text, $pattern, 'i'))`;
+    const ofPods = amongIds(
+      "source",
+      index.sources.flatMap(({ pod, id }) => (pod && differsAfter ? id : [])),
+    );
+    const batches = index.database.batches<Row & { lastTime: number; lastLine: number; count: number }>(
+      `WITH floods AS (SELECT source FROM ${readParquet(files)} GROUP BY source HAVING count(*) > ${FLOOD.lines}),
+       runs AS (
+         SELECT source, min(line) AS line, max(time) AS lastTime, max(line) AS lastLine, count(*) AS count
+         FROM ${rows} GROUP BY source, time // ${MINUTE}, template, CASE
+           WHEN ${ofPods} AND contains(text, $marker) THEN hash(split_part(text, $marker, 2))
+           WHEN source IN (FROM floods) THEN hash(substr(text, head + 1), time // ${MINUTE}) % ${FLOOD.runs}
+           ELSE hash(substr(text, head + 1)) END)
+       SELECT ${COLUMNS}, text, lastTime, lastLine, count FROM ${readParquet(files)} JOIN runs USING (source, line)
+       ORDER BY source, line`,
+      {
+        marker: differsAfter ?? "",
+        pattern: fragments.map((fragment) => fragment.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"),
+      },
+    );
+    for await (const batch of batches) {
+      for (const row of batch) {
+        yield {
+          first: this.toRecord(row),
+          lastTime: row.lastTime === NO_TIME ? null : row.lastTime,
+          lastLine: row.lastLine,
+          count: row.count,
+        };
+      }
+    }
+  }
+
+  async tails(sources: readonly LogSource[], count: number): Promise<Map<number, LogRecord[]>> {
+    const tails = new Map(sources.map((source): [number, LogRecord[]] => [source.id, []]));
+    // However other sources' lines lie among its own, a source's tail begins no earlier than this.
+    const early = sources
+      .filter(({ lines }) => lines > LONG_LOG)
+      .map(({ id, firstLine, lines }) => ` AND NOT (source = ${id} AND line < ${firstLine + lines - 2 * count})`);
+    const records = await this.records(
+      `SELECT ${COLUMNS} FROM ${this.index.fileRows(sources)} WHERE flags < ${LineFlag.fileOnly}${early.join("")}
+       QUALIFY row_number() OVER (PARTITION BY source ORDER BY line DESC) <= ${count} ORDER BY source, line`,
+    );
+    for (const record of records) tails.get(record.source.id)?.push(record);
+    return tails;
+  }
+
+  async lines(source: LogSource, from: number, to: number): Promise<LogRecord[]> {
+    const rows = await this.index.database.all<Row>(
+      `SELECT ${COLUMNS}, text FROM ${this.index.fileRows([source])} WHERE line BETWEEN $from AND $to ORDER BY line`,
+      { from, to },
+    );
+    return rows.map((row) => this.toRecord(row));
+  }
+
+  between(window: LogWindow): Promise<LogRecord[]> {
+    const { from, to } = boundsOf(window);
+    const sources = window.sources.filter(
+      (source) => source.first !== null && source.first <= to && (source.last ?? 0) >= from,
+    );
+    return this.records(
+      `SELECT ${COLUMNS} FROM ${this.index.logRows(sources)} WHERE time BETWEEN ${from} AND ${to} AND level >= ${levelFloor(window)}
+       ORDER BY time, source, line LIMIT ${window.limit}`,
+    );
+  }
+
+  firstSeen(window: LogWindow): Promise<LogRecord[]> {
+    const { from, to } = boundsOf(window);
+    return this.records(
+      `SELECT unnest(earliest) FROM (
+         SELECT min({time: time, source: source, line: line, level: level, head: head}) AS earliest FROM ${this.index.logRows(window.sources)}
+         WHERE time <= ${to} AND level >= ${levelFloor(window)} AND flags & ${LineFlag.continuation} = 0 GROUP BY template)
+       WHERE earliest.time >= ${from} ORDER BY earliest DESC LIMIT ${window.limit}`,
+    );
+  }
+
+  async density(bucket: Duration): Promise<LogDensity[]> {
+    const noisy = this.index.sources.filter((source) => source.warnings + source.errors > 0 && source.kind !== "text");
+    const rows = await this.index.database.all<{ source: number; start: number; warnings: number; errors: number }>(
+      `SELECT source, time // $bucket * $bucket AS start,
+         count(*) FILTER (level = ${Level.warning}) AS warnings, count(*) FILTER (level > ${Level.warning}) AS errors
+       FROM ${this.index.logRows(noisy)} WHERE level >= ${Level.warning} AND time < ${NO_TIME} GROUP BY ALL ORDER BY source, start`,
+      { bucket: Math.round(bucket) },
+    );
+    return rows.map((row) => ({ ...row, source: this.index.sourceById.get(row.source) as LogSource }));
+  }
+
+  /** Picks rows by their small columns, then reads the text of those alone. */
+  private async records(sql: string): Promise<LogRecord[]> {
+    const rows = await this.index.database.all<Omit<Row, "text">>(sql);
+    const texts = await fetchTexts(this.index, rows);
+    return rows.map((row, position) => this.toRecord({ ...row, text: texts[position] as string }));
+  }
+
+  private toRecord({ source, line, time, level, head, text }: Row): LogRecord {
+    return {
+      source: this.index.sourceById.get(source) as LogSource,
+      line,
+      time: time === NO_TIME ? null : time,
+      level: LOG_LEVELS[level] as LogLevel,
+      text,
+      message: text.slice(head),
+    };
+  }
+}
+
+function boundsOf(window: LogWindow): { from: number; to: number } {
+  return {
+    from: Math.floor(Math.max(window.from ?? 0, 0)),
+    to: Math.ceil(Math.min(window.to ?? NO_TIME, NO_TIME - 1)),
+  };
+}
+
+function levelFloor(window: LogWindow): number {
+  return LOG_LEVELS.indexOf(window.minLevel ?? "debug");
+}

@@ -1,0 +1,101 @@
+import { formatTime, MINUTE, type Micros } from "../../model/time";
+import {
+  type DetailedItem,
+  laneId,
+  type NearbyItems,
+  type RelatedItems,
+  type TimelineFilter,
+  TONES,
+} from "../../model/timeline";
+import { NO_NODE } from "./files";
+import { maskOf } from "./filter";
+import { describeItems } from "./items";
+import type { Lane, Timeline } from "./timeline-index";
+
+const REACH = 5 * MINUTE;
+const MOST_ITEMS = 25;
+
+export interface Place {
+  at: Micros;
+  /** The end of what began at `at`. */
+  until?: Micros;
+  node?: string;
+  /** The id of a lane. */
+  lane?: string;
+  /** The item that is there itself. */
+  except?: number;
+}
+
+/** What began or ended near a moment, on a node and among the objects of a lane's owner. */
+export async function nearbyItems(timeline: Timeline, place: Place, signal?: AbortSignal): Promise<NearbyItems> {
+  const { start, end, node, tone, lane: lanes } = timeline.columns;
+  const { at, until = at } = place;
+  // For a state that lasted hours, what matters is how it began.
+  const [from, to] = [at - REACH, Math.min(until, at + REACH) + REACH];
+  const lane = timeline.laneById.get(place.lane ?? "");
+  const kin = lane ? timeline.lanes.map(kinship(lane)) : [];
+  const ownNode = timeline.catalogue.nodes.indexOf(place.node ?? "");
+
+  const onNode: number[] = [];
+  const ofOwner: number[] = [];
+  for (let item = 0; item < timeline.size && (start[item] as number) <= to; item++) {
+    if ((start[item] as number) < from && ((end[item] as number) < from || (end[item] as number) > to)) continue;
+    if (item === place.except || timeline.shapeOf(item) === "density") continue;
+    if (node[item] !== NO_NODE && node[item] === ownNode) onNode.push(item);
+    if (kin[lanes[item] as number]) ofOwner.push(item);
+  }
+
+  const timeOf = (item: number): Micros => ((start[item] as number) < from ? end[item] : start[item]) as number;
+  const concern = (item: number): number => Math.max(tone[item] as number, TONES.indexOf("busy"));
+  const telling = async (all: number[]): Promise<{ total: number; items: DetailedItem[] }> => {
+    all.sort((a, b) => concern(b) - concern(a) || Math.abs(timeOf(a) - at) - Math.abs(timeOf(b) - at));
+    const best = all.slice(0, MOST_ITEMS).sort((a, b) => timeOf(a) - timeOf(b) || a - b);
+    return { total: all.length, items: await describeItems(timeline, best, signal) };
+  };
+  const [nodeItems, ownerItems] = await Promise.all([telling(onNode), telling(ofOwner)]);
+  return {
+    from: formatTime(from),
+    to: formatTime(to),
+    node: place.node === undefined ? null : { name: place.node, ...nodeItems },
+    owner: lane ? { object: lane.owner ?? lane.object, ...ownerItems } : null,
+  };
+}
+
+/** What happened near an item, and its neighbours in its lane among those that pass the filter. */
+export async function relatedItems(
+  timeline: Timeline,
+  subject: number,
+  filter: TimelineFilter = {},
+  signal?: AbortSignal,
+): Promise<RelatedItems> {
+  const { start, node, lane } = timeline.columns;
+  const mask = await maskOf(timeline, filter);
+  const neighbour = async (direction: -1 | 1): Promise<DetailedItem | null> => {
+    for (let item = subject + direction; item >= 0 && item < timeline.size; item += direction) {
+      if (lane[item] !== lane[subject] || !mask[item] || timeline.shapeOf(item) === "density") continue;
+      return (await describeItems(timeline, [item], signal))[0] ?? null;
+    }
+    return null;
+  };
+  const place = {
+    at: start[subject] as number,
+    until: timeline.endOf(subject),
+    node: timeline.catalogue.nodes[node[subject] as number],
+    lane: timeline.laneOf(subject).id,
+    except: subject,
+  };
+  const [nearby, previous, next] = await Promise.all([
+    nearbyItems(timeline, place, signal),
+    neighbour(-1),
+    neighbour(1),
+  ]);
+  return { ...nearby, previous, next };
+}
+
+/** An operator's kin is everything in its namespaces; any other object's is its workload and that workload's pods. */
+function kinship({ object, owner }: Lane): (other: Lane) => boolean {
+  if (object.kind === "ClusterOperator") return (other) => other.operator === object.name;
+  const top = owner ?? object;
+  const id = laneId(top);
+  return (other) => other.id === id || (other.owner?.name === top.name && laneId(other.owner) === id);
+}
