@@ -30,6 +30,8 @@ export const SOURCE_KIND_LABELS = {
   container: "Containers",
   journal: "Journals",
   "static-pod": "Static pods",
+  installer: "Installer",
+  console: "Consoles",
   audit: "Audit logs",
   ansible: "Ansible",
   log: "Other logs",

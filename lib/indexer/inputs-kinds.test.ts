@@ -353,7 +353,7 @@ describe("logs fetched by hand", { timeout: 30_000 }, () => {
   it.each([
     ["crash.log", "panic: nil map\n", "log"],
     ["dns.log", "[ERROR] plugin/errors: i/o timeout\n", "log"],
-    ["console.txt", "FATAL Bootstrap failed to complete\n", "text"],
+    ["console.txt", "FATAL Bootstrap failed to complete\n", "installer"],
     ["describe.txt", "Name:         cart-0\n", "text"],
     ["pasted.txt", "NAME\tSTATUS\n", "text"],
   ])("opens %s alone, though it has no times", async (path, text, kind) => {

@@ -1,31 +1,10 @@
-import { describe, expect, onTestFinished, test } from "vitest";
-import { LOG_LEVELS } from "../model/contract";
+import { describe, expect, test } from "vitest";
 import { formatTime, MINUTE, parseTime } from "../model/time";
-import { LineFlag, NO_TIME } from "../store/tables";
-import { indexFiles } from "./testing/index-files";
+import { read, text } from "./testing/read-logs";
 
 const ENDED = (day: string) => ({ "gather/timestamp": `${day} 12:00:00.5 +0000 UTC m=+1.0\n` });
 const KUBELET = "gather/host_service_logs/masters/kubelet_service.log";
 const LOGS = "gather/namespaces/shop/pods/web-1/app/app/logs";
-const text = (...lines: string[]) => `${lines.join("\n")}\n`;
-
-async function read(files: Record<string, string | Buffer>, options?: Parameters<typeof indexFiles>[1]) {
-  const built = await indexFiles(files, options);
-  onTestFinished(built.dispose);
-  const { index } = built;
-  const rows = await index.database.all<any>(`FROM ${index.logRows(index.sources)} ORDER BY time, line, source`);
-  const lines = rows.map((row) => ({
-    time: row.time === NO_TIME ? null : formatTime(row.time),
-    level: LOG_LEVELS[row.level],
-    inferred: (row.flags & LineFlag.inferredLevel) !== 0,
-    continues: (row.flags & LineFlag.continuation) !== 0,
-    node: index.sourceById.get(row.source)!.node,
-    path: index.sourceById.get(row.source)!.path,
-    line: row.line,
-    message: row.text.slice(row.head),
-  }));
-  return { ...built, lines, times: lines.map((line) => line.time) };
-}
 
 describe("years and zones", () => {
   test("New Year inside a merged journal, whose hosts run out of order, with the timestamp file last", async () => {

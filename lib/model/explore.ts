@@ -9,7 +9,17 @@ const count = z.number();
 const level = z.enum(LOG_LEVELS);
 const range = z.tuple([count, count]);
 
-export const sourceKindSchema = z.enum(["container", "journal", "static-pod", "audit", "ansible", "log", "text"]);
+export const sourceKindSchema = z.enum([
+  "container",
+  "journal",
+  "static-pod",
+  "audit",
+  "ansible",
+  "installer",
+  "console",
+  "log",
+  "text",
+]);
 
 const sourceIdentity = {
   node: optionalText,

@@ -3,8 +3,12 @@ import { type Duration, formatDuration, MINUTE, type Micros } from "./time";
 
 export const MOST_EXPORTED_LINES = 200_000;
 
-/** "log" is any other timed log. "text" has no times: it is searchable, and not counted as log lines. */
-export type SourceKind = "container" | "journal" | "static-pod" | "audit" | "ansible" | "log" | "text";
+/**
+ * "installer" is what openshift-install or the assisted installer said, and "console" a machine's console or kernel
+ * buffer; either may have no times. "log" is any other log. "text" is none: it is searchable, and not counted as lines.
+ */
+export type SourceKind =
+  "container" | "journal" | "static-pod" | "audit" | "ansible" | "installer" | "console" | "log" | "text";
 
 export interface SourceIdentity {
   kind: SourceKind;

@@ -42,8 +42,8 @@ export const installerBundle: Layout = {
     ...unitStatusRules("unit-status", () => "bootstrap"),
     rule("", /^failed-units\.txt$/, data("failed-units", "bootstrap")),
     rule("resources", /\.json$/, RESOURCES),
-    rule("serial", /^(?<node>.+?)[-.]serial(?:console)?\.log$/, ({ node }) => log({ node })),
-    rule("serial", /\.log$/, log({})),
+    rule("serial", /^(?<node>.+?)[-.]serial(?:console)?\.log$/, ({ node }) => log({ kind: "console", node })),
+    rule("serial", /\.log$/, log({ kind: "console" })),
     rule("clusterapi", ANY_FILE, UNKNOWN),
   ],
 };

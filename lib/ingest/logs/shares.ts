@@ -2,25 +2,26 @@ import type { SourceIdentity, SourceKind } from "../../model/logs";
 import type { Micros } from "../../model/time";
 import type { Placement } from "../../model/upload";
 import { readJournalMarker } from "../../parse/log/formats/journal";
-import { Clock, Level, type LineHead } from "../../parse/log/line-head";
+import { Clock, type LineHead } from "../../parse/log/line-head";
+import { KindGuess } from "./kind-guess";
 import { type RawSource, Share } from "./share";
+import { YearVotes } from "./year-votes";
 
 /** What a log file turned out to hold. */
 export interface LogFacts {
   /** By content; the placement's kind, where it has one, comes first. */
   kind: SourceKind;
-  /** It reads like what `oc get`, `oc describe` or an installer prints, though it has no times. */
+  /** It reads like what `oc get` or `oc describe` prints, though it has no times. */
   toolOutput: boolean;
   /** From journal headers: the latest end, in local time held as UTC, and its zone. */
   journalEnd: Micros | null;
   journalOffsetMinutes: number | null;
+  /** The time of a line that states no year, going by the full dates in messages. */
+  datedByMessages: Micros | null;
   sources: RawSource[];
 }
 
 const DUMP_SECTION = /^==== (START|END) logs for container (\S+) of pod ([^\s/]+)\/(\S+) ====$/;
-const ANSIBLE = /^(?:.{0,80}\| {1,2})?(?:TASK \[|PLAY \[|PLAY RECAP|fatal: \[)/;
-const OC_HEADING = /^(?:(?:NAME|NAMESPACE|LAST SEEN)\s+[A-Z]{3}|Name: {2,}\S)/;
-const GO_PANIC = /^(?:panic|fatal error): /;
 /** A file that seems to have more hosts than any cluster is not a journal. */
 const MOST_SHARES = 5000;
 
@@ -31,9 +32,9 @@ export class Shares {
   private readonly placedKind: SourceKind | undefined;
   private readonly splitsByHost: boolean;
   private host: Buffer = Buffer.alloc(0);
-  private readonly facts: Omit<LogFacts, "sources"> = {
-    kind: "text",
-    toolOutput: false,
+  private readonly guess: KindGuess;
+  private readonly years: YearVotes | null;
+  private readonly facts: Pick<LogFacts, "journalEnd" | "journalOffsetMinutes"> = {
     journalEnd: null,
     journalOffsetMinutes: null,
   };
@@ -43,6 +44,9 @@ export class Shares {
     placement: Placement,
   ) {
     this.placedKind = placement.source?.kind;
+    this.guess = new KindGuess(path);
+    // A gather states its own date.
+    this.years = placement.layout === "must-gather" ? null : new YearVotes();
     // A host's own folder decides the node, even where hosts share a name.
     this.splitsByHost = !placement.source?.node && (this.placedKind ?? "journal") !== "container";
     this.current = this.share("", {});
@@ -50,14 +54,14 @@ export class Shares {
 
   /** Moves `current` to the line's share. True for a marker, which is no log line. */
   enter(bytes: Buffer, start: number, end: number, head: LineHead): boolean {
+    if (head.clock === Clock.yearless) this.years?.see(bytes, end, head);
     if (head.envelope === "journal") {
-      this.facts.kind = "journal";
+      this.guess.settle("journal");
       if (this.splitsByHost && !this.isSameHost(bytes, head)) this.enterHost(bytes, head);
       return false;
     }
     if (head.envelope === "pod" || head.envelope === "audit-host") {
-      if (head.envelope === "audit-host") this.facts.kind = "audit";
-      else if (this.facts.kind === "text") this.facts.kind = "log";
+      this.guess.settle(head.envelope === "audit-host" ? "audit" : "log");
       if (!this.isSameHost(bytes, head)) this.enterHost(bytes, head);
       return false;
     }
@@ -68,13 +72,14 @@ export class Shares {
       this.readMarker(bytes.toString("utf8", start, end).trimEnd())
     )
       return true;
-    if (this.placedKind === undefined || this.placedKind === "log") this.guessKind(bytes, start, end, head);
+    if (this.placedKind === undefined || this.placedKind === "log") this.guess.see(bytes, start, end, head);
     return false;
   }
 
   finish(): LogFacts {
     const sources = [...this.byKey.values()].map((share) => share.source).filter((source) => source.parts.length > 0);
-    return { ...this.facts, sources };
+    const { kind, toolOutput } = this.guess;
+    return { ...this.facts, kind, toolOutput, datedByMessages: this.years?.time ?? null, sources };
   }
 
   private isSameHost(bytes: Buffer, head: LineHead): boolean {
@@ -94,7 +99,7 @@ export class Shares {
   private readMarker(line: string): boolean {
     const section = DUMP_SECTION.exec(line);
     if (section) {
-      if (this.facts.kind === "text") this.facts.kind = "log";
+      this.guess.settle("log");
       const [, , container = null, namespace = null, pod = null] = section;
       this.current = this.share(`${namespace}/${pod}/${container}`, { kind: "container", namespace, pod, container });
       return true;
@@ -105,22 +110,6 @@ export class Shares {
       this.facts.journalOffsetMinutes = marker.offsetMinutes;
     }
     return marker !== null;
-  }
-
-  private guessKind(bytes: Buffer, start: number, end: number, head: LineHead): void {
-    const facts = this.facts;
-    if (facts.kind !== "text" && facts.kind !== "log") return;
-    if (head.payload === "audit") facts.kind = "audit";
-    else if (head.clock !== Clock.none) facts.kind = "log";
-    if (this.current.source.lines > 2000 || head.payload === "klog") return;
-    const opening = bytes.toString("latin1", start, Math.min(end, start + 100));
-    if (ANSIBLE.test(opening)) facts.kind = "ansible";
-    else if (OC_HEADING.test(opening)) facts.toolOutput = true;
-    else if (facts.kind === "text" && (head.level !== Level.unstated || GO_PANIC.test(opening))) {
-      // Someone's notes may quote such a line too.
-      if (/\.log(?:\.gz)?$/.test(this.path)) facts.kind = "log";
-      else facts.toolOutput = true;
-    }
   }
 
   private share(key: string, identity: Partial<SourceIdentity>): Share {

@@ -15,7 +15,7 @@ export interface CollectionTime {
 
 const GO_TIME = /^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)? [+-]\d{4})/gm;
 const DATED_FOLDER = /(?:log-bundle-|insights-|sosreport-[^/]{0,200}-)(20\d\d)-?(\d\d)-?(\d\d)/;
-const HALF_A_YEAR = 182 * DAY;
+export const HALF_A_YEAR = 182 * DAY;
 const CONDITION_TIMES = ["lastTransitionTime", "lastHeartbeatTime", "lastUpdateTime"];
 
 export function newest(times: Iterable<Micros | null | undefined>): Micros | null {

@@ -57,6 +57,7 @@ export function identifySources(
         ...podOfContainer(inspected.get(inspectPathOf(file.path))),
         ...(isNamedAfterPod(file, readKind) ? podOfFileName(file.path, podsByName) : {}),
         ...(raw.identity.pod ? { namespace: onlyOne(podsByName.get(raw.identity.pod))?.namespace ?? null } : {}),
+        ...(readKind === "console" && file.placement.layout === "loose" ? hostOfConsole(file.path) : {}),
         ...raw.identity,
         id,
         path: file.path,
@@ -106,6 +107,12 @@ function placeLocalhost(found: readonly FoundSource[], nodes: NodeNames): void {
     );
     if (named.length > 0) source.node = named.length === 1 ? (named[0] ?? null) : null;
   }
+}
+
+/** A console names no host, but is saved under one's name: `master-0-console.txt`. */
+function hostOfConsole(path: string): Partial<SourceIdentity> {
+  const node = /(?:^|\/)(?!serial)([a-z0-9][a-z0-9.-]{0,252}?)[-_.](?:serial|console)[\w.-]{0,30}$/.exec(path)?.[1];
+  return node ? { node } : {};
 }
 
 function onlyOne<Item>(items: readonly Item[] | undefined): Item | undefined {

@@ -29,6 +29,7 @@ export async function settleSources(
 
   const undated = local.filter(({ raw, clock }) => raw.hasYearless && clock.anchor === null);
   const assumed = local.filter(({ source, clock }) => clock.zone.basis === "assumed" && source.first !== null);
+  const mentioned = local.filter(({ raw, clock }) => raw.hasYearless && clock.yearFromMessages);
   const logs = (count: number): string => (count === 1 ? "1 log states" : `${count} logs state`);
   return [
     ...(undated.length > 0
@@ -36,6 +37,7 @@ export async function settleSources(
           `${logs(undated.length)} no year, and nothing else in the upload does, so those lines have no time. Add any file with a full date.`,
         ]
       : []),
+    ...(mentioned.length > 0 ? [`${logs(mentioned.length)} no year; it is taken from dates in the messages.`] : []),
     ...(assumed.length > 0 ? [`${logs(assumed.length)} no time zone; UTC is assumed.`] : []),
   ];
 }

@@ -4,12 +4,15 @@ import type { DataFile } from "../../model/resources";
 import { DAY, MINUTE, type Micros, parseTime } from "../../model/time";
 import { zoneOffsetMinutes } from "../../parse/log/zone-names";
 import type { ParsedFile } from "../read/parsed";
+import { HALF_A_YEAR, newest } from "./collection-time";
 
 /** What turns a file's local times into UTC. */
 export interface FileClock {
   zone: NonNullable<LogSource["zone"]>;
   /** No line is later than this by more than a day. Null if nothing in the upload states a year. */
   anchor: Micros | null;
+  /** Nothing but the dates in messages gives the year. */
+  yearFromMessages: boolean;
 }
 
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
@@ -32,6 +35,7 @@ export function fileClocks(
     const offset = file.log?.journalOffsetMinutes ?? null;
     if (offset !== null && file.placement.layout !== "loose") journalZones.set(hostOf(file), offset);
   }
+  const latestMention = newest(files.map(({ log }) => log?.datedByMessages));
   return (file) => {
     const { path, placement, log } = file;
     const hostDate = placement.layout === "sosreport" ? hostDates.get(placement.root) : undefined;
@@ -46,7 +50,13 @@ export function fileClocks(
         : { offsetMinutes: stated ?? 0, basis: stated === null ? "assumed" : "archive" };
     const isApart = placement.layout === "loose" && !stampedFolders.some((folder) => isWithin(path, folder));
     const uploadAnchor = anchor !== null && isApart ? anchor + LOOSE_FILE_SLACK : anchor;
-    return { zone, anchor: log?.journalEnd ?? hostDate?.local ?? uploadAnchor };
+    const statedAnchor = log?.journalEnd ?? hostDate?.local ?? uploadAnchor;
+    const mentioned = statedAnchor === null ? (log?.datedByMessages ?? latestMention) : null;
+    return {
+      zone,
+      anchor: mentioned === null ? statedAnchor : mentioned + HALF_A_YEAR,
+      yearFromMessages: mentioned !== null,
+    };
   };
 }
 

@@ -4,6 +4,7 @@ import { Level } from "./line-head";
 const WORDS: Record<string, number> = {
   trace: Level.debug,
   debug: Level.debug,
+  debu: Level.debug,
   dbg: Level.debug,
   info: Level.info,
   notice: Level.info,

@@ -17,7 +17,7 @@ export const PLACEHOLDER_YEAR = 2000;
 /** Positions in LOG_LEVELS. */
 export const Level = { unstated: -1, debug: 0, info: 1, warning: 2, error: 3, fatal: 4 } as const;
 
-export type Envelope = "none" | "kubelet" | "cri" | "docker" | "journal" | "audit-host" | "pod";
+export type Envelope = "none" | "kubelet" | "cri" | "docker" | "journal" | "audit-host" | "pod" | "console";
 export type Payload = "none" | "klog" | "audit" | "other";
 
 /** What precedes a line's message. Offsets are into the line's buffer. */

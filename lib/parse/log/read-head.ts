@@ -1,5 +1,6 @@
 import { isDigit, SPACE } from "./bytes";
 import { readAuditHost, readPodPrefix } from "./formats/collector";
+import { readConsoleLine } from "./formats/console";
 import { readDatedLine, readEpochLine, readKernelLine, readLeadingLevel } from "./formats/dated";
 import { readRouterAccess } from "./formats/haproxy";
 import { readHostAndTag, readJournalWithUnit, readShortJournal } from "./formats/journal";
@@ -7,7 +8,7 @@ import { readJsonLine } from "./formats/json";
 import { readKlog } from "./formats/klog";
 import { readLogfmt } from "./formats/logfmt";
 import { readDockerEnvelope, readRuntimePrefix } from "./formats/runtime";
-import { Clock, LineHead } from "./line-head";
+import { Clock, Level, LineHead } from "./line-head";
 import { Stamp } from "./stamps";
 
 /** Whether a file is a journal. Only `short-iso` needs to know: it starts like a kubelet's prefix. */
@@ -29,7 +30,7 @@ export class HeadReader {
     if (end - start >= 15) this.readEnvelope(bytes, start, end);
     head.message = head.body;
     head.words = head.body;
-    if (head.body < end) this.readPayload(bytes, head.body, end);
+    if (head.body < end && head.level === Level.unstated) this.readPayload(bytes, head.body, end);
     return head;
   }
 
@@ -50,8 +51,9 @@ export class HeadReader {
     const { head, envelopeStamp: stamp } = this;
     const first = bytes[start] as number;
     if (first === 0x7b) readDockerEnvelope(bytes, start, end, head, stamp);
-    else if (first === 0x5b) this.readPodEnvelope(bytes, start, end);
-    else if (
+    else if (first === 0x5b) {
+      if (this.journal === "no" || !readConsoleLine(bytes, start, end, head)) this.readPodEnvelope(bytes, start, end);
+    } else if (
       !readShortJournal(bytes, start, end, head, stamp) &&
       !readJournalWithUnit(bytes, start, end, head, stamp)
     ) {
@@ -88,10 +90,10 @@ export class HeadReader {
         return (
           readDatedLine(bytes, start, end, head, stamp) ||
           readKernelLine(bytes, start, end, head, stamp) ||
-          readLeadingLevel(bytes, start, end, head)
+          readLeadingLevel(bytes, start, end, head, stamp)
         );
       default:
-        return readKlog(bytes, start, end, head, stamp) || readLeadingLevel(bytes, start, end, head);
+        return readKlog(bytes, start, end, head, stamp) || readLeadingLevel(bytes, start, end, head, stamp);
     }
   }
 }

@@ -137,7 +137,7 @@ function logsOf(
   if (kind === "Node" && group === "") {
     return listSources(
       index,
-      { node: [name], sourceKind: ["journal", "static-pod", "audit", "log"] },
+      { node: [name], sourceKind: ["journal", "static-pod", "audit", "console", "log"] },
       "",
       MOST_SOURCES,
     );

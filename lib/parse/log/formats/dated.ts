@@ -42,11 +42,13 @@ export function readKernelLine(bytes: Buffer, start: number, end: number, head: 
   return true;
 }
 
-/** `[INFO] …` as CoreDNS writes, `<warn>` as NetworkManager does, or `ERROR: …`. */
-export function readLeadingLevel(bytes: Buffer, start: number, end: number, head: LineHead): boolean {
+/** `[INFO] …` as CoreDNS writes, `<warn>` as NetworkManager does, `ERROR: …`, or logrus's `ERRO[time] …`. */
+export function readLeadingLevel(bytes: Buffer, start: number, end: number, head: LineHead, stamp: Stamp): boolean {
   readLevelField(bytes, start, Math.min(end, start + 2), head, 1);
   if (head.level === Level.unstated) return false;
   head.payload = "other";
+  if (bytes[start + 4] === 0x5b && stamp.dated(bytes, start + 5) >= 0)
+    head.offerTime(stamp.clock, stamp.seconds, stamp.micros);
   return true;
 }
 
