@@ -3,7 +3,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { ArchiveDetails } from "@/lib/model/api";
-import { type Both, type Comparison, mapBoth, otherSide, SIDES, type Side, sideName } from "@/lib/model/compare";
+import { type Both, mapBoth, otherSide, SIDES, type Side, sideName } from "@/lib/model/compare";
 import { AppHeader } from "../shell/app-header";
 import { ArchiveProgress } from "../shell/archive-progress";
 import { CopyLink } from "../shell/copy-link";
@@ -125,7 +125,7 @@ function Obstacle({ query: { data, error } }: { query: ArchiveQuery }): ReactNod
 
 function Compared({ ids }: TabProps): ReactNode {
   const [{ view }] = useView(COMPARE_PARAMS);
-  const query = useApi<Comparison>("/compare", ids);
+  const query = useApi("/compare", ids);
   // Keyed, so that no tab shows one pair's last answer under another pair's names.
   const key = `${ids.a} ${ids.b}`;
   if (view === "logs") return <LogsTab key={key} ids={ids} />;

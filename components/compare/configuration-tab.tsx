@@ -7,7 +7,6 @@ import {
   RESOURCE_CHANGES,
   type ResourceChange,
   type ResourcePair,
-  type ResourcePairs,
 } from "@/lib/model/compare";
 import { formatCount } from "@/lib/model/format";
 import { Button, EmptyState, ErrorState, Loading, SearchField, Segmented, useApi, useView } from "../ui";
@@ -29,7 +28,7 @@ const CHANGE_NAMES: Record<ResourceChange, string> = {
 export function ConfigurationTab({ ids }: TabProps): ReactNode {
   const [{ q, change, resource }, setView] = useView(COMPARE_PARAMS);
   const [limit, setLimit] = useState(PAGE);
-  const query = useApi<ResourcePairs>("/compare/resources", { ...ids, q, change, limit }, { keepPrevious: true });
+  const query = useApi("/compare/resources", { ...ids, q, change, limit }, { keepPrevious: true });
   const { pairs = [], total = 0, counts } = query.data ?? {};
   const shown = resource ?? pairs[0]?.id ?? null;
   const options = RESOURCE_CHANGES.map((value) => ({

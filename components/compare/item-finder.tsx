@@ -4,7 +4,6 @@ import { type ReactNode, useState } from "react";
 import { type Side, sideName } from "@/lib/model/compare";
 import { formatCount } from "@/lib/model/format";
 import type { DetailedItem } from "@/lib/model/timeline";
-import { timelinePath } from "../timeline/use-lane-marks";
 import { EmptyState, Loaded, MiddleText, Popover, SearchField, SeverityBadge, TimeText, useApi } from "../ui";
 import { ListItem } from "./list-item";
 
@@ -36,9 +35,9 @@ export function ItemFinder({ side, archiveId, onPick }: ItemFinderProps): ReactN
 
 function Matches({ side, archiveId, onPick }: ItemFinderProps): ReactNode {
   const [q, setQ] = useState("");
-  const query = useApi<{ total: number; items: DetailedItem[] }>(
-    timelinePath(archiveId, ""),
-    { q, order: "desc", limit: ITEMS_SHOWN },
+  const query = useApi(
+    "/archives/{id}/timeline",
+    { id: archiveId, q, order: "desc", limit: ITEMS_SHOWN },
     { keepPrevious: true },
   );
   return (

@@ -11,7 +11,6 @@ import {
   type TimeRange,
 } from "@/lib/model/timeline";
 import { ArchiveCanvas } from "../timeline/archive-canvas";
-import { timelinePath } from "../timeline/use-lane-marks";
 import { cx, useApi, useView } from "../ui";
 import { shifted } from "./alignment";
 import { COMPARE_PARAMS, ITEM_PARAM, type TabProps, WHOLE_RANGE } from "./compare-view";
@@ -92,7 +91,7 @@ export function LinkedCanvases({
 }
 
 function useRelated(archiveId: string, itemId: string | null): RelatedItems | undefined {
-  return useApi<RelatedItems>(itemId && timelinePath(archiveId, `/items/${encodeURIComponent(itemId)}/related`)).data;
+  return useApi("/archives/{id}/timeline/items/{itemId}/related", itemId ? { id: archiveId, itemId } : null).data;
 }
 
 /** A side without the object keeps an empty row, so that pairs stay level. */

@@ -3,7 +3,6 @@
 import { type ReactNode, useState } from "react";
 import {
   describeUse,
-  type LogComparison,
   type LogComponent,
   type LogCoverage,
   NOT_COLLECTED,
@@ -51,11 +50,7 @@ const WHOSE = [
 export function LogsTab({ ids }: TabProps): ReactNode {
   const [{ q, component, side, level }, setView] = useView(COMPARE_PARAMS);
   const [limit, setLimit] = useState(PAGE);
-  const query = useApi<LogComparison>(
-    "/compare/logs",
-    { ...ids, q, component, side, level, limit },
-    { keepPrevious: true },
-  );
+  const query = useApi("/compare/logs", { ...ids, q, component, side, level, limit }, { keepPrevious: true });
   return (
     <>
       <div className="flex flex-wrap items-center gap-2 border-b px-3 py-1.5">

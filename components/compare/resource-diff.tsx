@@ -17,7 +17,7 @@ const FORMS = [
 
 export function ResourceDiffView({ ids, resource }: TabProps & { resource: string }): ReactNode {
   const [{ raw }, setView] = useView(COMPARE_PARAMS);
-  const query = useApi<ResourceDiff>("/compare/resource", { ...ids, resource, raw });
+  const query = useApi("/compare/resource", { ...ids, resource, raw });
   const changed = query.data?.rows.filter((row) => row.changed).length;
   return (
     <section aria-label="Side by side" className="flex min-h-0 min-w-0 flex-col">

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { type ArchiveDetails, type ArchiveList, apiPaths } from "@/lib/model/api";
+import type { ArchiveDetails } from "@/lib/model/api";
 import { describeCluster, type Side, sideName } from "@/lib/model/compare";
 import { shortenMiddle } from "@/lib/model/format";
 import { AppLink, Badge, EmptyState, Icon, Loaded, Popover, SearchField, TimeText, useApi, useLinks } from "../ui";
@@ -79,11 +79,7 @@ function Identity({ archive }: { archive: ArchiveDetails }): ReactNode {
 
 export function ArchiveChoices({ other, onPick }: ChoiceProps): ReactNode {
   const [q, setQ] = useState("");
-  const query = useApi<ArchiveList>(
-    apiPaths.archives,
-    { q, limit: CHOICES_SHOWN },
-    { keepPrevious: true, staleTime: 0 },
-  );
+  const query = useApi("/archives", { q, limit: CHOICES_SHOWN }, { keepPrevious: true, staleTime: 0 });
   return (
     <div className="flex flex-col gap-1 p-1">
       <SearchField label="Find an archive" value={q} onChange={setQ} className="w-full" />

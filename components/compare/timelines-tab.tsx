@@ -1,11 +1,11 @@
 "use client";
 
+import type { UseQueryResult } from "@tanstack/react-query";
 import { type ReactNode, useMemo } from "react";
-import { ANCHORS, type Anchor, type Comparison, type LanePairs, mapBoth, SIDES, sideName } from "@/lib/model/compare";
+import { ANCHORS, type Anchor, type Comparison, mapBoth, SIDES, sideName } from "@/lib/model/compare";
 import { formatCount } from "@/lib/model/format";
 import { MINUTE, parseTime, SECOND } from "@/lib/model/time";
-import { type DetailedItem, padRange, type TimelineSummary } from "@/lib/model/timeline";
-import { timelinePath } from "../timeline/use-lane-marks";
+import { type DetailedItem, padRange } from "@/lib/model/timeline";
 import { Button, EmptyState, ErrorState, Loading, Notice, SearchField, Segmented, useApi, useView } from "../ui";
 import { ANCHOR_NAMES, alignmentOf, originsOf, spanOfBoth } from "./alignment";
 import { COMPARE_PARAMS, ITEM_PARAM, type TabProps, WHOLE_RANGE } from "./compare-view";
@@ -22,10 +22,10 @@ const LAYOUTS = [
 
 export function TimelinesTab({ ids, comparison }: TabProps & { comparison: Comparison }): ReactNode {
   const [view, setView] = useView(COMPARE_PARAMS);
-  const lanes = useApi<LanePairs>("/compare/lanes", { ...ids, q: view.q, limit: MOST_LANES }, { keepPrevious: true });
+  const lanes = useApi("/compare/lanes", { ...ids, q: view.q, limit: MOST_LANES }, { keepPrevious: true });
   const summaries = {
-    a: useApi<TimelineSummary>(timelinePath(ids.a, "/summary")),
-    b: useApi<TimelineSummary>(timelinePath(ids.b, "/summary")),
+    a: useApi("/archives/{id}/timeline/summary", { id: ids.a }),
+    b: useApi("/archives/{id}/timeline/summary", { id: ids.b }),
   };
   const items = { a: useItem(ids.a, view.itemA), b: useItem(ids.b, view.itemB) };
   const { align, anchorA, anchorB, laneA, laneB } = view;
@@ -149,6 +149,6 @@ export function TimelinesTab({ ids, comparison }: TabProps & { comparison: Compa
   );
 }
 
-function useItem(archiveId: string, itemId: string | null): ReturnType<typeof useApi<DetailedItem>> {
-  return useApi<DetailedItem>(itemId === null ? null : timelinePath(archiveId, `/items/${encodeURIComponent(itemId)}`));
+function useItem(archiveId: string, itemId: string | null): UseQueryResult<DetailedItem, Error> {
+  return useApi("/archives/{id}/timeline/items/{itemId}", itemId !== null ? { id: archiveId, itemId } : null);
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useMemo } from "react";
-import { apiPaths, type Coverage } from "@/lib/model/api";
+import type { Coverage } from "@/lib/model/api";
 import { countOf, formatBytes, formatCount } from "@/lib/model/format";
 import type { Manifest } from "@/lib/model/manifest";
 import type { Overview } from "@/lib/model/overview";
@@ -36,7 +36,7 @@ const OUTCOMES: Record<IngestProblem["outcome"], string> = {
 };
 
 export function CoveragePage(): ReactNode {
-  const coverage = useApi<Coverage>(apiPaths.coverage(useArchiveId()));
+  const coverage = useApi("/archives/{id}/coverage", { id: useArchiveId() });
   const overview = useOverview();
   return (
     <Loaded query={coverage}>

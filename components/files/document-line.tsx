@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
+import type { FileLine } from "@/lib/model/api/explore";
 import { quoteLine } from "@/lib/model/evidence";
-import type { FileLine, FileObject } from "@/lib/model/explore";
 import { formatCount } from "@/lib/model/format";
 import { LineNotes } from "../logs/noted-lines";
 import { lineKey } from "../logs/params";
@@ -12,7 +12,7 @@ import { AppLink, CopyButton, useApi, useArchiveId, useLinks } from "../ui";
 /** The selected line of a file that is no log, with its notes. */
 export function DocumentLine({ path, line: { line, text } }: { path: string; line: FileLine }): ReactNode {
   const links = useLinks();
-  const object = useApi<FileObject>(`/archives/${useArchiveId()}/file/object`, { path, line }).data?.object;
+  const object = useApi("/archives/{id}/file/object", { id: useArchiveId(), path, line }).data?.object;
   const key = lineKey({ path, line });
   return (
     <section

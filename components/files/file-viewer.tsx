@@ -1,7 +1,7 @@
 "use client";
 
 import { memo, type ReactNode, useEffect, useMemo, useState } from "react";
-import type { FileLine, FileMatches, FilePage } from "@/lib/model/explore";
+import type { FileLine, FilePage } from "@/lib/model/api/explore";
 import { countOf, formatBytes, formatCount } from "@/lib/model/format";
 import { LineDetails } from "../logs/line-details";
 import { LineScroller, rowProps } from "../logs/line-scroller";
@@ -35,13 +35,13 @@ const PAGE_LINES = 200;
 const LONGEST_LINE = 4000;
 
 export function FileViewer({ path }: { path: string }): ReactNode {
-  const route = `/archives/${useArchiveId()}/file`;
-  const file = useApi<FilePage>(route, { path, count: 1, maxLength: 20 });
+  const id = useArchiveId();
+  const file = useApi("/archives/{id}/file", { id, path, count: 1, maxLength: 20 });
   return (
     <Loaded query={file}>
       {(found) =>
         found.totalLines > 0 && found.content !== "binary" ? (
-          <TextFile route={route} file={found} />
+          <TextFile id={id} file={found} />
         ) : (
           <EmptyState
             icon="file"
@@ -55,11 +55,11 @@ export function FileViewer({ path }: { path: string }): ReactNode {
   );
 }
 
-function TextFile({ route, file }: { route: string; file: FilePage }): ReactNode {
+function TextFile({ id, file }: { id: string; file: FilePage }): ReactNode {
   const { path, totalLines, bytes, content, notice } = file;
   const [{ line, find, regex, wrap }, setView] = useView(FILE_PARAMS);
   const links = useLinks();
-  const matches = useApi<FileMatches>(find ? `${route}/matches` : null, { path, q: find, regex });
+  const matches = useApi("/archives/{id}/file/matches", find ? { id, path, q: find, regex } : null);
   const [restarts, setRestarts] = useState(0);
   const selected = line === null ? null : Math.min(line, totalLines);
   const found = matches.data?.lines;
@@ -107,7 +107,10 @@ function TextFile({ route, file }: { route: string; file: FilePage }): ReactNode
             Open in logs
           </ButtonLink>
         )}
-        <DownloadLink href={apiUrl(`${route}.txt`, { path })} title="The whole file, with secrets masked">
+        <DownloadLink
+          href={apiUrl("/archives/{id}/file.txt", { id, path })}
+          title="The whole file, with secrets masked"
+        >
           Save
         </DownloadLink>
         <span className="pl-1 whitespace-nowrap text-muted">
@@ -128,7 +131,7 @@ function TextFile({ route, file }: { route: string; file: FilePage }): ReactNode
       )}
       <FileLines
         key={`${restarts} ${matches.error ? "" : `${regex} ${find}`}`}
-        route={route}
+        id={id}
         file={file}
         selected={selected}
         q={matches.error ? "" : find}
@@ -142,21 +145,21 @@ function TextFile({ route, file }: { route: string; file: FilePage }): ReactNode
 }
 
 interface FileLinesProps {
-  route: string;
+  id: string;
   file: FilePage;
   selected: number | null;
   q: string;
   onLost(): void;
 }
 
-function FileLines({ route, file: { path, totalLines, content }, selected, q, onLost }: FileLinesProps): ReactNode {
+function FileLines({ id, file: { path, totalLines, content }, selected, q, onLost }: FileLinesProps): ReactNode {
   const [{ regex, wrap }, setView] = useView(FILE_PARAMS);
   const [start] = useState(selected ?? 1);
   // A page's cursor is the number of its first line.
   const source = useLineWindow(async (cursor, signal): Promise<WindowPage<FileLine>> => {
     const first = cursor ? Number(cursor) : start - ((start - 1) % PAGE_LINES);
     const query = { path, line: first, count: PAGE_LINES, maxLength: LONGEST_LINE, q, regex, highlight: true };
-    const { lines } = await api<FilePage>(route, { query, signal });
+    const { lines } = await api("GET /archives/{id}/file", { id, ...query }, { signal });
     return {
       lines,
       previous: first > 1 ? String(first - PAGE_LINES) : null,

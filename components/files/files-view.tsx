@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { type ReactNode, useMemo } from "react";
-import type { Folder, FolderEntry } from "@/lib/model/explore";
+import type { FolderEntry } from "@/lib/model/api/explore";
 import { countOf, formatBytes, formatCount, shortenMiddle } from "@/lib/model/format";
 import {
   AppLink,
@@ -25,14 +25,14 @@ import { FILE_PARAMS } from "./params";
 
 export function FilesView(): ReactNode {
   const [{ path }] = useView(FILE_PARAMS);
-  const route = `/archives/${useArchiveId()}/files`;
-  const below = useApi<Folder>(route, { path, limit: 1 });
+  const id = useArchiveId();
+  const below = useApi("/archives/{id}/files", { id, path, limit: 1 });
   return (
     <div className="flex min-h-0 flex-1 flex-col">
       <Breadcrumbs path={path} />
       <Loaded query={below}>
         {({ total }) =>
-          total > 0 || !path ? <FolderTable key={path} route={route} /> : <FileViewer key={path} path={path} />
+          total > 0 || !path ? <FolderTable key={path} id={id} /> : <FileViewer key={path} path={path} />
         }
       </Loaded>
     </div>
@@ -64,11 +64,11 @@ function Breadcrumbs({ path }: { path: string }): ReactNode {
   );
 }
 
-function FolderTable({ route }: { route: string }): ReactNode {
+function FolderTable({ id }: { id: string }): ReactNode {
   const [{ path, find }, setView] = useView(FILE_PARAMS);
   const links = useLinks();
   const router = useRouter();
-  const paged = usePagedApi(route, { path, q: find }, (page: Folder) => page.entries);
+  const paged = usePagedApi("/archives/{id}/files", { id, path, q: find }, (page) => page.entries);
   const columns = useMemo(
     (): Column<FolderEntry>[] => [
       {

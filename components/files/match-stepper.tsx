@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { FileMatches } from "@/lib/model/explore";
+import type { FileMatches } from "@/lib/model/api/explore";
 import { countOf, formatCount } from "@/lib/model/format";
 import { Button } from "../ui";
 

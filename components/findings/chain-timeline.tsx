@@ -4,11 +4,10 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useMemo, useState } from "react";
 import { Panel, Segmented, useApi, useArchiveId, useLinks } from "@/components/ui";
 import type { DetailedFinding } from "@/lib/model/findings";
-import type { TimelineSummary, TimeRange } from "@/lib/model/timeline";
+import type { TimeRange } from "@/lib/model/timeline";
 import { ArchiveCanvas } from "../timeline/archive-canvas";
 import { heightFor } from "../timeline/canvas/timeline-canvas";
 import { drawChain } from "../timeline/chain";
-import { timelinePath } from "../timeline/use-lane-marks";
 import { showStep } from "./chain-diagram";
 
 const MOST_ROWS = 16;
@@ -20,7 +19,7 @@ const STRETCHES = [
 /** Only the lanes of one finding's chain. A click goes to a link's evidence, or to an item on the main timeline. */
 export function ChainTimeline({ finding }: { finding: DetailedFinding }): ReactNode {
   const [archiveId, links, router] = [useArchiveId(), useLinks(), useRouter()];
-  const { data: summary } = useApi<TimelineSummary>(timelinePath(archiveId, "/summary"));
+  const { data: summary } = useApi("/archives/{id}/timeline/summary", { id: archiveId });
   const collectedAt = summary?.collectedAt ?? null;
   const chain = useMemo(() => drawChain(finding, collectedAt), [finding, collectedAt]);
   const [stretch, setStretch] = useState<"failure" | "whole">("failure");

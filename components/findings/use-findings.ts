@@ -3,5 +3,5 @@ import { type ApiError, useApi } from "@/components/ui";
 import type { DetailedFinding } from "@/lib/model/findings";
 
 export function useFindings(archiveId: string): UseQueryResult<{ findings: DetailedFinding[] }, ApiError> {
-  return useApi(`/archives/${encodeURIComponent(archiveId)}/findings`);
+  return useApi("/archives/{id}/findings", { id: archiveId });
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useState } from "react";
-import { type ArchiveDetails, type ArchiveList as ArchivePage, apiPaths } from "@/lib/model/api";
+import type { ArchiveDetails } from "@/lib/model/api";
 import { formatBytes } from "@/lib/model/format";
 import { archiveHref, compareHref } from "@/lib/model/view";
 import { PHASE_NAMES } from "../shell/archive-progress";
@@ -38,7 +38,7 @@ export function ArchiveList({ send }: { send: SendFiles }): ReactNode {
   const [{ q }, setView] = useView();
   const [busy, setBusy] = useState(false);
   const [ticks, setTicks] = useState<string[]>([]);
-  const list = usePagedApi(apiPaths.archives, { q }, (page: ArchivePage) => page.archives, {
+  const list = usePagedApi("/archives", { q }, (page) => page.archives, {
     staleTime: 0,
     refetchInterval: busy ? BUSY_POLL_MS : IDLE_POLL_MS,
   });

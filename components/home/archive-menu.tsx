@@ -1,12 +1,12 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { type ArchiveDetails, apiPaths } from "@/lib/model/api";
+import type { ArchiveDetails } from "@/lib/model/api";
 import { shortenMiddle } from "@/lib/model/format";
 import { AccessLogDialog } from "../shell/access-log";
 import { useSession } from "../shell/app-header";
 import { isBusy, useArchiveAction } from "../shell/use-archive";
-import { Dialog, ErrorNotice, MENU_ITEM_CLASS, MenuItem, Popover, TimeText } from "../ui";
+import { apiUrl, Dialog, ErrorNotice, MENU_ITEM_CLASS, MenuItem, Popover, TimeText } from "../ui";
 import { AccessDialog, AddFilesDialog, DeleteDialog, RenameDialog } from "./archive-dialogs";
 import type { OnFiles } from "./drop-zone";
 
@@ -71,7 +71,7 @@ export function ArchiveMenu({ archive, onAddFiles, onDeleted }: ArchiveMenuProps
                 <a
                   key={id}
                   download
-                  href={apiPaths.original(archive.id, id)}
+                  href={apiUrl("/archives/{id}/original", { id: archive.id, upload: id })}
                   onClick={close}
                   className={MENU_ITEM_CLASS}
                 >

@@ -3,7 +3,6 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { apiPaths, type ExampleArchives } from "@/lib/model/api";
 import { archiveHref } from "@/lib/model/view";
 import { refreshArchive } from "../shell/use-archive";
 import { api, Badge, Button, ErrorNotice, Spinner } from "../ui";
@@ -12,7 +11,7 @@ export function ExampleOffer(): ReactNode {
   const router = useRouter();
   const client = useQueryClient();
   const example = useMutation({
-    mutationFn: () => api<ExampleArchives>(apiPaths.examples, { method: "POST" }),
+    mutationFn: () => api("POST /examples", {}),
     onSuccess({ broken }): void {
       void refreshArchive(client, broken.id);
       router.push(archiveHref(broken.id));

@@ -2,9 +2,9 @@
 
 import { useSyncExternalStore } from "react";
 import { DetailedError, Upload } from "tus-js-client";
-import { ARCHIVE_ID_HEADER, type ArchiveDetails, apiPaths, type UploadMetadata } from "@/lib/model/api";
+import { ARCHIVE_ID_HEADER, type ArchiveDetails, type UploadMetadata } from "@/lib/model/api";
 import { textAt } from "@/lib/model/json";
-import { ApiError, api } from "../ui";
+import { ApiError, api, apiUrl } from "../ui";
 import type { Parcel } from "./picked-files";
 
 // Uploads live outside React, so that they carry on while the user reads another archive.
@@ -112,7 +112,7 @@ export async function startUpload(parcel: Parcel, { archive, visibility }: Desti
     ...(archive ? { archive } : { name: parcel.name, visibility: visibility ?? "team" }),
   } satisfies UploadMetadata;
   const transfer = new Upload(parcel.content, {
-    endpoint: apiPaths.uploads,
+    endpoint: apiUrl("/uploads", {}),
     chunkSize: CHUNK_BYTES,
     retryDelays: RETRY_DELAYS_MS,
     metadata,
@@ -176,8 +176,8 @@ export function dismissUpload(key: string): void {
 export async function cancelUpload({ key, archiveId, adding }: UploadState): Promise<void> {
   await transfers.get(key)?.abort();
   try {
-    if (archiveId && adding) await api(apiPaths.cancel(archiveId), { method: "POST" });
-    else if (archiveId) await api(apiPaths.archive(archiveId), { method: "DELETE" });
+    if (archiveId && adding) await api("POST /archives/{id}/cancel", { id: archiveId });
+    else if (archiveId) await api("DELETE /archives/{id}", { id: archiveId });
   } catch (error) {
     if (!(error instanceof ApiError && error.status === 404)) {
       update(key, { status: "failed", error: "The upload is stopped, but the server still has what was sent." });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { DetailedLogLine } from "@/lib/model/explore";
+import type { DetailedLogLine } from "@/lib/model/api/explore";
 import { formatTime, SECOND } from "@/lib/model/time";
 import { arrangeLines } from "./arrange-lines";
 

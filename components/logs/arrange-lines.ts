@@ -1,4 +1,4 @@
-import type { DetailedLogLine } from "@/lib/model/explore";
+import type { DetailedLogLine } from "@/lib/model/api/explore";
 import { type Duration, HOUR, MINUTE, type Micros, parseTime, SECOND } from "@/lib/model/time";
 
 export interface ArrangedLine {

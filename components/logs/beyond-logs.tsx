@@ -1,13 +1,11 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { LogSummary } from "@/lib/model/explore";
+import type { LogSummary } from "@/lib/model/api/explore";
 import { countOf } from "@/lib/model/format";
 import { describeEarlyEnd } from "@/lib/model/logs";
 import { parseTime } from "@/lib/model/time";
-import type { TimelinePage } from "@/lib/model/timeline";
 import { useCollectedAt } from "../resources/columns";
-import { timelinePath } from "../timeline/use-lane-marks";
 import { AppLink, useApi, useArchiveId, useLinks, useView } from "../ui";
 import { LOG_PARAMS } from "./params";
 
@@ -15,9 +13,9 @@ import { LOG_PARAMS } from "./params";
 export function BeyondLogs({ summary }: { summary: LogSummary }): ReactNode {
   const [{ q, regex, from, to, node, namespace }] = useView(LOG_PARAMS);
   const links = useLinks();
-  const path = timelinePath(useArchiveId());
+  const id = useArchiveId();
   const filter = { q, from, to, node, namespace };
-  const items = useApi<TimelinePage>(q && !regex ? path : null, { ...filter, limit: 1 }).data?.total ?? 0;
+  const items = useApi("/archives/{id}/timeline", q && !regex ? { id, ...filter, limit: 1 } : null).data?.total ?? 0;
   const end = to === null ? parseTime(summary.histogram?.to) : null;
   const collectedAt = useCollectedAt();
   const early = end !== null && describeEarlyEnd(end, collectedAt);

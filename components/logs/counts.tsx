@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import type { FacetCount, LogSummary } from "@/lib/model/explore";
+import type { FacetCount, LogSummary } from "@/lib/model/api/explore";
 import { formatCount } from "@/lib/model/format";
 import { cx, MiddleText, useView } from "../ui";
 import { FILTER_PARAMS, type ListFilter, toggled } from "./params";

@@ -1,7 +1,7 @@
 "use client";
 
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
-import type { LogSummary } from "@/lib/model/explore";
+import type { LogSummary } from "@/lib/model/api/explore";
 import { countOf, formatCount } from "@/lib/model/format";
 import { formatDuration, type Micros, parseTime } from "@/lib/model/time";
 import { formatInZone } from "@/lib/model/zone";

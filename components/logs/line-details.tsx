@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
+import type { DetailedLogLine } from "@/lib/model/api/explore";
 import { quoteLine } from "@/lib/model/evidence";
-import type { DetailedLogLine, LogEntry } from "@/lib/model/explore";
 import { MINUTE, parseTime } from "@/lib/model/time";
 import { AddNoteButton } from "../notes";
 import {
@@ -41,7 +41,7 @@ export function LineDetails({ line, inFile, onClose }: LineDetailsProps): ReactN
   const archiveId = useArchiveId();
   const [{ q, regex }] = useView(LOG_PARAMS);
   const query = { ...line, maxLength: LONGEST_LINE, ...(inFile ? {} : { q, regex, highlight: true }) };
-  const { data, error } = useApi<LogEntry>(`/archives/${archiveId}/logs/entry`, query, { keepPrevious: true });
+  const { data, error } = useApi("/archives/{id}/logs/entry", { id: archiveId, ...query }, { keepPrevious: true });
   return (
     <section
       aria-label="Selected line"

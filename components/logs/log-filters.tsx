@@ -2,7 +2,6 @@
 
 import type { ReactNode } from "react";
 import { LOG_LEVELS } from "@/lib/model/contract";
-import type { PatternPage } from "@/lib/model/explore";
 import { shortenMiddle } from "@/lib/model/format";
 import { ACTIVE_FILTER_CLASS, Button, cx, FilterBar, Icon, useApi, useArchiveId, useView } from "../ui";
 import { FILTER_PARAMS, type ListFilter, toggled } from "./params";
@@ -71,12 +70,10 @@ export function LogFilters(): ReactNode {
 function Chips(): ReactNode {
   const [view, setView] = useView(FILTER_PARAMS);
   const ids = [...view.pattern, ...view.hide];
-  const path = `/archives/${useArchiveId()}/patterns`;
-  const named = useApi<PatternPage>(
-    ids.length > 0 ? path : null,
-    { pattern: ids, limit: ids.length },
-    { keepPrevious: true },
-  );
+  const id = useArchiveId();
+  const named = useApi("/archives/{id}/patterns", ids.length > 0 ? { id, pattern: ids, limit: ids.length } : null, {
+    keepPrevious: true,
+  });
   const chips = CHIPS.flatMap(([filter, label]) => view[filter].map((value) => ({ filter, label, value })));
   if (chips.length === 0) return null;
   const textOf = (filter: ListFilter, value: string): string =>

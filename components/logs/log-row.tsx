@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from "react";
+import type { AuditFields } from "@/lib/model/api/explore";
 import type { LogLevel } from "@/lib/model/contract";
-import type { AuditFields } from "@/lib/model/explore";
 import { shortenMiddle } from "@/lib/model/format";
 import { formatDuration } from "@/lib/model/time";
 import { wallClock } from "@/lib/model/zone";

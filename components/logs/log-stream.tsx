@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import type { LogPage } from "@/lib/model/explore";
+import type { LogPage } from "@/lib/model/api/explore";
 import { formatTime, type Micros } from "@/lib/model/time";
 import type { Query, View } from "@/lib/model/view";
 import { wallClock, zoneLabel } from "@/lib/model/zone";
@@ -33,13 +33,13 @@ function startOf({ line, at, tail }: LogView): Query {
 }
 
 async function loadPage(
-  path: string,
+  id: string,
   view: LogView,
   cursor: string | null,
   signal: AbortSignal,
 ): Promise<LogPage & { atEnd?: boolean }> {
   const ask = (where: Query): Promise<LogPage> =>
-    api(path, { query: { ...filterQuery(view), ...PAGE, ...where }, signal });
+    api("GET /archives/{id}/logs", { id, ...filterQuery(view), ...PAGE, ...where }, { signal });
   if (cursor) return ask({ cursor });
   const page = await ask(startOf(view)).catch((error: unknown) => {
     // A link to a line that is not there still opens the logs.
@@ -74,10 +74,10 @@ function headingOf(time: Micros | null, zone: string): string {
 
 /** The merged lines for the filters that were in the address when it mounted. */
 export function LogStream({ top, onJump, onLost, onPosition }: LogStreamProps): ReactNode {
-  const path = `/archives/${useArchiveId()}/logs`;
+  const id = useArchiveId();
   const [view, setView] = useView(LOG_PARAMS);
   const notedKeys = useNotedLines();
-  const source = useLineWindow((cursor, signal) => loadPage(path, { ...view, line: view.line ?? top }, cursor, signal));
+  const source = useLineWindow((cursor, signal) => loadPage(id, { ...view, line: view.line ?? top }, cursor, signal));
   const filtered = hidesLines(view);
   const rows = useMemo(() => arrangeLines(source.lines, filtered), [source.lines, filtered]);
   const keys = useMemo(() => rows.map(({ line }) => lineKey(line)), [rows]);

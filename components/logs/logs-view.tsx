@@ -1,7 +1,6 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import type { LogSummary } from "@/lib/model/explore";
 import { countOf, formatCount } from "@/lib/model/format";
 import { MOST_EXPORTED_LINES } from "@/lib/model/logs";
 import { formatTime, type Micros } from "@/lib/model/time";
@@ -21,7 +20,7 @@ export function LogsView(): ReactNode {
   const [view, setView] = useView(LOG_PARAMS);
   const links = useLinks();
   const filter = filterQuery(view);
-  const summary = useApi<LogSummary>(`/archives/${archiveId}/logs/summary`, filter, { keepPrevious: true });
+  const summary = useApi("/archives/{id}/logs/summary", { id: archiveId, ...filter }, { keepPrevious: true });
   const [restarts, setRestarts] = useState(0);
   const [position, setPosition] = useState<Micros | null>(null);
   const restart = (): void => setRestarts(restarts + 1);
@@ -85,7 +84,7 @@ export function LogsView(): ReactNode {
               Group into patterns
             </ButtonLink>
             {data && data.total > 0 && data.total <= MOST_EXPORTED_LINES ? (
-              <DownloadLink size="small" href={apiUrl(`/archives/${archiveId}/logs.txt`, filter)}>
+              <DownloadLink size="small" href={apiUrl("/archives/{id}/logs.txt", { id: archiveId, ...filter })}>
                 Save
               </DownloadLink>
             ) : (

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { FileLine } from "@/lib/model/explore";
+import type { FileLine } from "@/lib/model/api/explore";
 import { countOf } from "@/lib/model/format";
 
 type Excerpt = Pick<FileLine, "text" | "length" | "offset" | "matches">;

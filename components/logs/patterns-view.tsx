@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { type ReactNode, useCallback, useMemo } from "react";
-import type { LogPattern, PatternPage } from "@/lib/model/explore";
+import type { LogPattern } from "@/lib/model/api/explore";
 import { countOf, formatCount } from "@/lib/model/format";
 import { param } from "@/lib/model/view";
 import {
@@ -97,9 +97,9 @@ export function PatternsView(): ReactNode {
   const [view, setView] = useView(PARAMS);
   const links = useLinks();
   const paged = usePagedApi(
-    `/archives/${useArchiveId()}/patterns`,
-    { ...filterQuery(view), sort: view.sort, limit: 60 },
-    (page: PatternPage) => page.patterns,
+    "/archives/{id}/patterns",
+    { id: useArchiveId(), ...filterQuery(view), sort: view.sort, limit: 60 },
+    (page) => page.patterns,
   );
   const router = useRouter();
   const hrefOf = useCallback(

@@ -1,4 +1,4 @@
-import type { SourceSummary } from "@/lib/model/explore";
+import type { SourceSummary } from "@/lib/model/api/explore";
 
 type Named = Pick<SourceSummary, "node" | "pod" | "container" | "unit" | "path">;
 

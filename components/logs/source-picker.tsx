@@ -1,7 +1,6 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import type { SourceList } from "@/lib/model/explore";
 import { countOf, formatCount } from "@/lib/model/format";
 import {
   ACTIVE_FILTER_CLASS,
@@ -36,19 +35,19 @@ export function SourcePicker(): ReactNode {
 }
 
 function Choices(): ReactNode {
-  const path = `/archives/${useArchiveId()}/logs/sources`;
+  const id = useArchiveId();
   const [view, setView] = useView(FILTER_PARAMS);
   const [q, setQ] = useState("");
   // What was ticked on opening comes first, and stays put while boxes are ticked.
   const [leading] = useState(view.source);
   const { node, namespace, pod, container, unit, sourceKind } = view;
-  const found = useApi<SourceList>(
-    path,
-    { node, namespace, pod, container, unit, sourceKind, path: view.path, q, limit: MOST_LISTED },
+  const found = useApi(
+    "/archives/{id}/logs/sources",
+    { id, node, namespace, pod, container, unit, sourceKind, path: view.path, q, limit: MOST_LISTED },
     { keepPrevious: true },
   );
-  const picked = useApi<SourceList>(leading.length > 0 ? path : null, { source: leading });
-  const kinds = useApi<SourceList>(path, { limit: 1 }).data?.kinds ?? [];
+  const picked = useApi("/archives/{id}/logs/sources", leading.length > 0 ? { id, source: leading } : null);
+  const kinds = useApi("/archives/{id}/logs/sources", { id, limit: 1 }).data?.kinds ?? [];
   return (
     <div className="flex h-[26rem] w-[46rem] max-w-[90vw] flex-col gap-1.5 p-1">
       <SearchField label="Find a source by pod, container, unit, node or path" value={q} onChange={setQ} className="" />

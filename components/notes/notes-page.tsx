@@ -1,8 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { apiPaths, type Note, type ShortLink } from "@/lib/model/api";
-import type { Finding } from "@/lib/model/contract";
+import type { Note } from "@/lib/model/api";
 import { countOf } from "@/lib/model/format";
 import { anchorTime, byIncidentTime } from "@/lib/model/note-times";
 import { MINUTE } from "@/lib/model/time";
@@ -42,7 +41,7 @@ export function NotesPage(): ReactNode {
   const [{ order }, setView] = useView(PARAMS);
   const [adding, setAdding] = useState(false);
   const { notes, isPending, error } = useNotes(id);
-  const findings = useApi<{ findings: Finding[] }>(`${apiPaths.archive(id)}/findings`).data?.findings;
+  const findings = useApi("/archives/{id}/findings", { id }).data?.findings;
   const titleOf = (findingId: string): string =>
     findings
       ? (findings.find((finding) => finding.id === findingId)?.title ?? "A finding that this index no longer has")
@@ -151,7 +150,7 @@ function VerdictsPanel({ titleOf }: { titleOf(findingId: string): string }): Rea
 }
 
 function LinksPanel(): ReactNode {
-  const query = useApi<{ links: ShortLink[] }>(apiPaths.archiveLinks(useArchiveId()), {}, { staleTime: 0 });
+  const query = useApi("/archives/{id}/links", { id: useArchiveId() }, { staleTime: 0 });
   return (
     <Panel title="Titled links" aside={query.data?.links.length ? countOf(query.data.links.length, "link") : undefined}>
       <Loaded query={query}>

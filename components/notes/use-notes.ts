@@ -2,20 +2,17 @@
 
 import { useQueryClient } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { apiPaths, type NewNote, type Note, type Verdict } from "@/lib/model/api";
-import { type ApiRequest, api, apiKey, useApi } from "../ui";
+import type { NewNote, Note, Verdict } from "@/lib/model/api";
+import { api, apiKey, useApi } from "../ui";
 
 // Colleagues write these too, so unlike an index they go stale.
 const SHARED_WITH_OTHERS = { staleTime: 5_000, refetchInterval: 30_000, refetchOnWindowFocus: true };
 const NO_NOTES: Note[] = [];
 
-/** Sends a change, and resolves once the list at `listPath` shows it. */
-function useChange(listPath: string): (path: string, request: ApiRequest) => Promise<void> {
+/** Resolves once a change is made, and its list shows it. */
+function useChange(listKey: string[]): (sent: Promise<unknown>) => Promise<void> {
   const client = useQueryClient();
-  return async (path, request) => {
-    await api(path, request);
-    await client.invalidateQueries({ queryKey: apiKey(listPath) });
-  };
+  return (sent) => sent.then(() => client.invalidateQueries({ queryKey: listKey }));
 }
 
 export interface Notes {
@@ -28,17 +25,16 @@ export interface Notes {
   remove(noteId: string): Promise<void>;
 }
 
-export function useNotes(archiveId: string): Notes {
-  const path = apiPaths.notes(archiveId);
-  const { data, isPending, error } = useApi<{ notes: Note[] }>(path, {}, SHARED_WITH_OTHERS);
-  const change = useChange(path);
+export function useNotes(id: string): Notes {
+  const { data, isPending, error } = useApi("/archives/{id}/notes", { id }, SHARED_WITH_OTHERS);
+  const change = useChange(apiKey("/archives/{id}/notes", { id }));
   return {
     notes: data?.notes ?? NO_NOTES,
     isPending,
     error,
-    add: (body) => change(path, { method: "POST", body }),
-    edit: (noteId, text) => change(apiPaths.note(archiveId, noteId), { method: "PATCH", body: { text } }),
-    remove: (noteId) => change(apiPaths.note(archiveId, noteId), { method: "DELETE" }),
+    add: (body) => change(api("POST /archives/{id}/notes", { id }, { body })),
+    edit: (noteId, text) => change(api("PATCH /archives/{id}/notes/{noteId}", { id, noteId }, { body: { text } })),
+    remove: (noteId) => change(api("DELETE /archives/{id}/notes/{noteId}", { id, noteId })),
   };
 }
 
@@ -50,17 +46,17 @@ export interface Verdicts {
   set(findingId: string, verdict: Verdict["verdict"] | null): Promise<void>;
 }
 
-export function useVerdicts(archiveId: string): Verdicts {
-  const path = apiPaths.verdicts(archiveId);
-  const { data, isPending } = useApi<{ verdicts: Verdict[] }>(path, {}, SHARED_WITH_OTHERS);
-  const change = useChange(path);
+export function useVerdicts(id: string): Verdicts {
+  const { data, isPending } = useApi("/archives/{id}/verdicts", { id }, SHARED_WITH_OTHERS);
+  const change = useChange(apiKey("/archives/{id}/verdicts", { id }));
   return {
     verdicts: useMemo(() => new Map(data?.verdicts.map((verdict) => [verdict.findingId, verdict])), [data]),
     isPending,
     set: (findingId, verdict) =>
       change(
-        apiPaths.verdict(archiveId, findingId),
-        verdict ? { method: "PUT", body: { verdict } } : { method: "DELETE" },
+        verdict
+          ? api("PUT /archives/{id}/verdicts/{findingId}", { id, findingId }, { body: { verdict } })
+          : api("DELETE /archives/{id}/verdicts/{findingId}", { id, findingId }),
       ),
   };
 }

@@ -2,7 +2,6 @@
 
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { apiPaths } from "@/lib/model/api";
 import type { OverviewPage as OverviewData } from "@/lib/model/overview";
 import {
   AppLink,
@@ -26,11 +25,7 @@ const OTHER_FINDINGS = 4;
 export function useOverview(): UseQueryResult<OverviewData> {
   const tz = useZone();
   // Dismissing a finding changes the assessment.
-  return useApi<OverviewData>(
-    `${apiPaths.archive(useArchiveId())}/overview`,
-    { tz },
-    { staleTime: 0, keepPrevious: true },
-  );
+  return useApi("/archives/{id}/overview", { id: useArchiveId(), tz }, { staleTime: 0, keepPrevious: true });
 }
 
 export function OverviewPage(): ReactNode {

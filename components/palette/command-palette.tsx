@@ -3,7 +3,7 @@
 import { Command } from "cmdk";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
-import type { Lookup } from "@/lib/model/explore";
+import type { Lookup } from "@/lib/model/api/explore";
 import type { ArchiveLinks, ArchivePage } from "@/lib/model/view";
 import { Button, Dialog, ErrorNotice, Kbd, MiddleText, PathText, useApi, useLinks } from "../ui";
 
@@ -85,9 +85,9 @@ function Choices({ archiveId, onDone }: { archiveId: string; onDone(): void }): 
   const [pointed, setPointed] = useState<{ among: Lookup | undefined; href: string } | null>(null);
   const [enterWaits, setEnterWaits] = useState(false);
   const search = text.trim();
-  const { data, error, isFetching } = useApi<Lookup>(
-    `/archives/${archiveId}/search`,
-    { q: search, limit: 7 },
+  const { data, error, isFetching } = useApi(
+    "/archives/{id}/search",
+    { id: archiveId, q: search, limit: 7 },
     { keepPrevious: true },
   );
   const groups = groupChoices(search, data, links);

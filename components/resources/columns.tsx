@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
+import type { ResourceRow } from "@/lib/model/api/explore";
 import { cellConcern } from "@/lib/model/concern";
-import type { ResourceRow } from "@/lib/model/explore";
 import { formatDuration, type Micros, parseTime } from "@/lib/model/time";
 import type { ArchiveLinks } from "@/lib/model/view";
 import { formatInZone } from "@/lib/model/zone";

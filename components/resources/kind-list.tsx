@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import type { ResourceKind } from "@/lib/model/explore";
+import type { ResourceKind } from "@/lib/model/api/explore";
 import { formatCount } from "@/lib/model/format";
 import { namesKind } from "@/lib/model/short-names";
 import { AppLink, cx, useLinks } from "../ui";

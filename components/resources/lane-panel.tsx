@@ -3,18 +3,9 @@
 import { type ReactNode, useMemo, useState } from "react";
 import type { ObjectRef } from "@/lib/model/contract";
 import { MINUTE, parseTime } from "@/lib/model/time";
-import {
-  type DetailedItem,
-  type LaneTree,
-  laneId,
-  padRange,
-  type TimelinePage,
-  type TimelineSummary,
-  type TimeRange,
-} from "@/lib/model/timeline";
+import { laneId, padRange, type TimeRange } from "@/lib/model/timeline";
 import { ArchiveCanvas } from "../timeline/archive-canvas";
 import { heightFor } from "../timeline/canvas/timeline-canvas";
-import { timelinePath } from "../timeline/use-lane-marks";
 import { AppLink, ErrorNotice, EvidenceLine, Panel, TimeText, useApi, useArchiveId, useLinks, useView } from "../ui";
 import { OBJECT_PARAMS } from "./params";
 
@@ -27,11 +18,12 @@ export function LanePanel({ object }: { object: ObjectRef }): ReactNode {
   const [view, setView] = useView(OBJECT_PARAMS);
   const [dragged, setDragged] = useState<TimeRange | null>(null);
   const lane = laneId(object);
-  const summary = useApi<TimelineSummary>(timelinePath(archiveId, "/summary"));
-  const earliest = useApi<TimelinePage>(timelinePath(archiveId), { lane, limit: 1 });
-  const tree = useApi<LaneTree>(timelinePath(archiveId, "/lanes"), { lane, open: lane, reveal: lane });
-  const selected = useApi<DetailedItem>(
-    view.item && timelinePath(archiveId, `/items/${encodeURIComponent(view.item)}`),
+  const summary = useApi("/archives/{id}/timeline/summary", { id: archiveId });
+  const earliest = useApi("/archives/{id}/timeline", { id: archiveId, lane, limit: 1 });
+  const tree = useApi("/archives/{id}/timeline/lanes", { id: archiveId, lane, open: lane, reveal: lane });
+  const selected = useApi(
+    "/archives/{id}/timeline/items/{itemId}",
+    view.item ? { id: archiveId, itemId: view.item } : null,
   ).data;
   const rows = useMemo(
     () =>

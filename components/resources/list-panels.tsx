@@ -1,8 +1,8 @@
 "use client";
 
 import { type ReactNode, useMemo } from "react";
+import type { ResourceDetail, ResourceRow } from "@/lib/model/api/explore";
 import { hasConcern } from "@/lib/model/concern";
-import type { ResourceDetail, ResourceRow } from "@/lib/model/explore";
 import { countOf, formatCount } from "@/lib/model/format";
 import type { Query } from "@/lib/model/view";
 import { sourceLabel } from "../logs/source-label";

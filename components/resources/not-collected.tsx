@@ -2,7 +2,6 @@
 
 import type { ReactNode } from "react";
 import type { ObjectRef } from "@/lib/model/contract";
-import type { SourceList } from "@/lib/model/explore";
 import { ButtonLink, Panel, ScrollPage, useApi, useArchiveId, useLinks } from "../ui";
 import { FindingsPanel } from "./findings-panel";
 import { LanePanel } from "./lane-panel";
@@ -11,9 +10,9 @@ import { LanePanel } from "./lane-panel";
 export function NotCollected({ object }: { object: ObjectRef }): ReactNode {
   const { kind, namespace, name } = object;
   const links = useLinks();
-  const path = `/archives/${useArchiveId()}/logs/sources`;
+  const id = useArchiveId();
   const own = kind === "Node" ? { node: name } : kind === "Pod" ? { pod: name } : null;
-  const logs = useApi<SourceList>(own && path, { ...own, limit: 1 }).data;
+  const logs = useApi("/archives/{id}/logs/sources", own ? { id, ...own, limit: 1 } : null).data;
   return (
     <ScrollPage>
       <Panel title="This object was not collected">

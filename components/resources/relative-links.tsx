@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { Relative } from "@/lib/model/explore";
+import type { Relative } from "@/lib/model/api/explore";
 import { AppLink, cx, MiddleText, useLinks } from "../ui";
 
 export function RelativeLinks({ relatives, inline }: { relatives: readonly Relative[]; inline?: boolean }): ReactNode {

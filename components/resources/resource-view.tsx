@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { ResourceDetail } from "@/lib/model/explore";
+import type { ResourceDetail } from "@/lib/model/api/explore";
 import {
   AppLink,
   ButtonLink,
@@ -39,8 +39,8 @@ const TABS = [
 export function ResourceView(): ReactNode {
   const [{ group, kind, ns, name }] = useView(OBJECT_PARAMS);
   const links = useLinks();
-  const route = `/archives/${useArchiveId()}/resource`;
-  const query = useApi<ResourceDetail>(kind && name ? route : null, { group, kind, namespace: ns, name });
+  const id = useArchiveId();
+  const query = useApi("/archives/{id}/resource", kind && name ? { id, group, kind, namespace: ns, name } : null);
   if (!kind || !name)
     return (
       <EmptyState

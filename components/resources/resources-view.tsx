@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { type ReactNode, useMemo } from "react";
-import type { ResourceKind, ResourcePage } from "@/lib/model/explore";
+import type { ResourceKind } from "@/lib/model/api/explore";
 import { formatCount } from "@/lib/model/format";
 import {
   apiUrl,
@@ -28,11 +28,11 @@ import { TABLE_PARAMS } from "./params";
 const ON_A_NODE = ["Pod", "Event", "Node"];
 
 export function ResourcesView(): ReactNode {
-  const route = `/archives/${useArchiveId()}/resources`;
+  const id = useArchiveId();
   const [view] = useView(TABLE_PARAMS);
   const [wanted] = view.kind;
   return (
-    <Loaded query={useApi<{ kinds: ResourceKind[] }>(`${route}/kinds`)}>
+    <Loaded query={useApi("/archives/{id}/resources/kinds", { id })}>
       {({ kinds }) => {
         if (kinds.length === 0)
           return (
@@ -48,7 +48,7 @@ export function ResourcesView(): ReactNode {
           <div className="flex min-h-0 flex-1">
             <KindList kinds={kinds} current={type} />
             {type ? (
-              <KindTable key={`${type.group} ${type.kind}`} route={route} type={type} />
+              <KindTable key={`${type.group} ${type.kind}`} id={id} type={type} />
             ) : (
               <EmptyState title={`No ${wanted} was collected`}>Pick another kind.</EmptyState>
             )}
@@ -59,7 +59,7 @@ export function ResourcesView(): ReactNode {
   );
 }
 
-function KindTable({ route, type }: { route: string; type: ResourceKind }): ReactNode {
+function KindTable({ id, type }: { id: string; type: ResourceKind }): ReactNode {
   const [view, setView] = useView(TABLE_PARAMS);
   const links = useLinks();
   const router = useRouter();
@@ -80,7 +80,7 @@ function KindTable({ route, type }: { route: string; type: ResourceKind }): Reac
     ...(kind === "Event" && { from, to }),
     ...order,
   };
-  const paged = usePagedApi(route, query, (page: ResourcePage) => page.resources);
+  const paged = usePagedApi("/archives/{id}/resources", { id, ...query }, (page) => page.resources);
   const { first } = paged;
   const columns = useMemo(
     () =>
@@ -121,7 +121,7 @@ function KindTable({ route, type }: { route: string; type: ResourceKind }): Reac
               ? `${formatCount(first.total)} of ${formatCount(type.count)}`
               : `All ${formatCount(first.total)}`)}
         </span>
-        <DownloadLink href={apiUrl(`${route}.csv`, query)}>CSV</DownloadLink>
+        <DownloadLink href={apiUrl("/archives/{id}/resources.csv", { id, ...query })}>CSV</DownloadLink>
       </FilterBar>
       <DataTable
         // The rows' height is known with the first answer.

@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
+import type { ContainerStateDetail, ResourceDetail } from "@/lib/model/api/explore";
 import { conditionConcern } from "@/lib/model/concern";
-import type { ContainerStateDetail, ResourceDetail } from "@/lib/model/explore";
 import { countOf } from "@/lib/model/format";
 import { AppLink, Badge, ButtonLink, CopyButton, MiddleText, Panel, TimeText, useLinks } from "../ui";
 import { RelativeLinks } from "./relative-links";

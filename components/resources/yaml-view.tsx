@@ -2,7 +2,7 @@
 
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import type { ResourceDetail } from "@/lib/model/explore";
+import type { ResourceDetail } from "@/lib/model/api/explore";
 import { countOf } from "@/lib/model/format";
 import { MatchStepper, stepFrom } from "../files/match-stepper";
 import { Omitted, withMarks } from "../logs/marked-text";

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { type AccessEntry, type AccessLog, apiPaths } from "@/lib/model/api";
+import type { AccessEntry } from "@/lib/model/api";
 import { type Column, DataTable, Dialog, EmptyState, MiddleText, TimeText, usePagedApi } from "../ui";
 
 const COLUMNS: Column<AccessEntry>[] = [
@@ -20,8 +20,8 @@ const OWN_COLUMNS = COLUMNS.filter(({ id }) => id !== "archive");
 
 /** Who uploaded, opened, exported or deleted one archive, or without an id any. */
 export function AccessLogDialog({ archiveId, onClose }: { archiveId?: string; onClose(): void }): ReactNode {
-  const path = archiveId ? apiPaths.archiveAccessLog(archiveId) : apiPaths.accessLog;
-  const paged = usePagedApi(path, {}, (page: AccessLog) => page.entries, { staleTime: 0 });
+  const path = archiveId ? "/archives/{id}/access-log" : "/access-log";
+  const paged = usePagedApi(path, { id: archiveId ?? "" }, (page) => page.entries, { staleTime: 0 });
   return (
     <Dialog wide title="Access log" onClose={onClose}>
       <DataTable

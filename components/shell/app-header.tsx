@@ -2,13 +2,13 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { apiPaths, type Session, signInPath } from "@/lib/model/api";
+import { type Session, signInPath } from "@/lib/model/api";
 import { AppLink, api, cx, ErrorNotice, Icon, MenuItem, Popover, useApi } from "../ui";
 import { AccessLogDialog } from "./access-log";
 import { parseTheme, THEME_COOKIE, THEMES, type Theme } from "./theme";
 
 export function useSession(): Session | undefined {
-  return useApi<Session>(apiPaths.session).data;
+  return useApi("/session", {}).data;
 }
 
 export interface AppHeaderProps {
@@ -77,7 +77,7 @@ function UserMenu({ named }: { named: boolean }): ReactNode {
   const session = useSession();
   const [logOpen, setLogOpen] = useState(false);
   const signOut = useMutation({
-    mutationFn: () => api(apiPaths.session, { method: "DELETE" }),
+    mutationFn: () => api("DELETE /session", {}),
     onSuccess: () => location.assign(signInPath("/")),
   });
   if (!session || session.signIn === "none") return null;

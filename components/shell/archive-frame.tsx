@@ -3,7 +3,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { useRouter, useSelectedLayoutSegment } from "next/navigation";
 import type { ReactNode } from "react";
-import { type ArchiveDetails, apiPaths } from "@/lib/model/api";
+import type { ArchiveDetails } from "@/lib/model/api";
 import { archiveStem } from "@/lib/model/format";
 import { type ArchivePage, compareHref } from "@/lib/model/view";
 import { ArchiveMenu } from "../home/archive-menu";
@@ -12,6 +12,7 @@ import { CommandPalette } from "../palette/command-palette";
 import {
   type ApiError,
   AppLink,
+  apiUrl,
   Button,
   ButtonLink,
   cx,
@@ -133,7 +134,7 @@ function Actions({ id }: { id: string }): ReactNode {
       <ZonePicker />
       <ButtonLink href={compareHref(id, undefined, { tz })}>Compare</ButtonLink>
       <CopyLink />
-      <ExportReport path={`${apiPaths.archive(id)}/report`} />
+      <ExportReport path={apiUrl("/archives/{id}/report", { id })} />
     </>
   );
 }

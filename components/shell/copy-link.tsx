@@ -2,12 +2,11 @@
 
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { apiPaths, type ShortLink } from "@/lib/model/api";
 import { api, apiKey, Button, copyText, Dialog, ErrorNotice, Spinner, TextField, useArchiveId } from "../ui";
 
 async function copyShortLink(title: string | null): Promise<{ url: string; title: string | null; copied: boolean }> {
   const view = location.pathname + location.search;
-  const link = await api<ShortLink>(apiPaths.links, { method: "POST", body: { view, title } });
+  const link = await api("POST /links", {}, { body: { view, title } });
   const url = location.origin + link.path;
   return { url, title: link.title, copied: await copyText(url) };
 }
@@ -16,7 +15,7 @@ async function copyShortLink(title: string | null): Promise<{ url: string; title
 export function CopyLink(): ReactNode {
   const [open, setOpen] = useState(false);
   const client = useQueryClient();
-  const titled = apiKey(apiPaths.archiveLinks(useArchiveId()));
+  const titled = apiKey("/archives/{id}/links", { id: useArchiveId() });
   const link = useMutation({
     mutationFn: copyShortLink,
     onSuccess: () => void client.invalidateQueries({ queryKey: titled }),

@@ -3,7 +3,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { Query } from "@/lib/model/view";
-import { apiResponse, apiUrl, Button, CopyButton, Dialog, DownloadLink, Loaded, useZone } from "../ui";
+import { withQuery } from "@/lib/model/view";
+import { apiResponse, Button, CopyButton, Dialog, DownloadLink, Loaded, useZone } from "../ui";
 
 export interface ExportReportProps {
   /** A route that takes `format` (markdown or html) and `tz`. */
@@ -29,7 +30,7 @@ export function ExportReport(props: ExportReportProps): ReactNode {
 
 function ReportChoices({ path, query }: ExportReportProps): ReactNode {
   const tz = useZone();
-  const url = (format: "markdown" | "html"): string => apiUrl(path, { ...query, format, tz });
+  const url = (format: "markdown" | "html"): string => withQuery(path, { ...query, format, tz });
   const markdown = useQuery({
     queryKey: [url("markdown")],
     queryFn: async ({ signal }) => (await apiResponse(url("markdown"), { signal })).text(),

@@ -8,7 +8,7 @@ import {
   useQueryClient,
 } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { type ArchiveChanges, type ArchiveDetails, apiPaths } from "@/lib/model/api";
+import type { ArchiveChanges, ArchiveDetails } from "@/lib/model/api";
 import { type ApiError, api, apiKey, useApi } from "../ui";
 
 const PROGRESS_POLL_MS = 500;
@@ -19,7 +19,7 @@ export function isBusy(archive: ArchiveDetails): boolean {
 
 /** Follows the archive for as long as it is being indexed. */
 export function useArchive(id: string | null): UseQueryResult<ArchiveDetails, ApiError> {
-  return useApi<ArchiveDetails>(id === null ? null : apiPaths.archive(id), undefined, {
+  return useApi("/archives/{id}", id !== null ? { id } : null, {
     staleTime: 2_000,
     refetchOnWindowFocus: true,
     refetchInterval: ({ state }) =>
@@ -28,8 +28,8 @@ export function useArchive(id: string | null): UseQueryResult<ArchiveDetails, Ap
 }
 
 export async function refreshArchive(client: QueryClient, id: string): Promise<void> {
-  const paths = [apiPaths.archives, apiPaths.archive(id)];
-  await Promise.all(paths.map((path) => client.invalidateQueries({ queryKey: apiKey(path) })));
+  const keys = [apiKey("/archives", {}), apiKey("/archives/{id}", { id })];
+  await Promise.all(keys.map((queryKey) => client.invalidateQueries({ queryKey })));
 }
 
 export type ArchiveAction = "retry" | "cancel" | "delete" | ArchiveChanges;
@@ -38,9 +38,9 @@ export function useArchiveAction(id: string): UseMutationResult<unknown, Error, 
   const client = useQueryClient();
   return useMutation({
     mutationFn: (action: ArchiveAction) => {
-      if (typeof action === "object") return api(apiPaths.archive(id), { method: "PATCH", body: action });
-      if (action === "delete") return api(apiPaths.archive(id), { method: "DELETE" });
-      return api(apiPaths[action](id), { method: "POST" });
+      if (typeof action === "object") return api("PATCH /archives/{id}", { id }, { body: action });
+      if (action === "delete") return api("DELETE /archives/{id}", { id });
+      return api(`POST /archives/{id}/${action}`, { id });
     },
     onSuccess: () => refreshArchive(client, id),
   });

@@ -2,9 +2,9 @@
 
 import { type ReactNode, useCallback, useState } from "react";
 import { ErrorNotice, useApi } from "@/components/ui";
-import type { DetailedItem, TimelineFilter } from "@/lib/model/timeline";
+import type { TimelineFilter } from "@/lib/model/timeline";
 import { TimelineCanvas, type TimelineCanvasProps } from "./canvas/timeline-canvas";
-import { timelinePath, useLaneMarks, useTile } from "./use-lane-marks";
+import { useLaneMarks, useTile } from "./use-lane-marks";
 
 export interface ArchiveCanvasProps extends Omit<TimelineCanvasProps, "lanes" | "onRowsInSight" | "summaryOf"> {
   archiveId: string;
@@ -33,6 +33,6 @@ export function ArchiveCanvas({ archiveId, filter, ...canvas }: ArchiveCanvasPro
 }
 
 function ItemSummary({ archiveId, itemId }: { archiveId: string; itemId: string }): ReactNode {
-  const { data } = useApi<DetailedItem>(timelinePath(archiveId, `/items/${itemId}`));
+  const { data } = useApi("/archives/{id}/timeline/items/{itemId}", { id: archiveId, itemId });
   return data && <p className="line-clamp-5 text-muted">{data.summary}</p>;
 }

@@ -3,13 +3,13 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { Button, Segmented, useApi } from "@/components/ui";
 import { formatDuration, SECOND } from "@/lib/model/time";
-import { GROUPINGS, type Grouping, padRange, type SeverityHistogram, type TimeRange } from "@/lib/model/timeline";
+import { GROUPINGS, type Grouping, padRange, type TimeRange } from "@/lib/model/timeline";
 import { ArchiveCanvas, type ArchiveCanvasProps } from "./archive-canvas";
 import { LABEL_WIDTH } from "./canvas/timeline-canvas";
 import { lengthOf, recentLength, zoomRange } from "./canvas/viewport";
 import { Help } from "./help";
 import { Minimap } from "./minimap";
-import { timelinePath, useTile } from "./use-lane-marks";
+import { useTile } from "./use-lane-marks";
 
 export interface StageProps extends Omit<ArchiveCanvasProps, "onRangeChange" | "corner" | "histogram"> {
   grouping: Grouping;
@@ -32,9 +32,16 @@ export function Stage({ grouping, onGrouping, onRange, ...canvas }: StageProps):
     () => (recent === null ? whole : padRange({ from: bounds.to - recent, to: bounds.to }, 0.01)),
     [recent, whole, bounds],
   );
-  const path = timelinePath(archiveId, "/histogram");
-  const near = useApi<SeverityHistogram>(path, { ...filter, ...useTile(range), buckets: 480 }, { keepPrevious: true });
-  const overall = useApi<SeverityHistogram>(path, { ...filter, ...mapped, buckets: 300 }, { keepPrevious: true });
+  const near = useApi(
+    "/archives/{id}/timeline/histogram",
+    { id: archiveId, ...filter, ...useTile(range), buckets: 480 },
+    { keepPrevious: true },
+  );
+  const overall = useApi(
+    "/archives/{id}/timeline/histogram",
+    { id: archiveId, ...filter, ...mapped, buckets: 300 },
+    { keepPrevious: true },
+  );
 
   function onRangeChange(next: TimeRange, settled: boolean): void {
     setMoving(settled ? null : next);

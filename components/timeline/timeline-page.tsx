@@ -2,13 +2,11 @@
 
 import type { ReactNode } from "react";
 import { EmptyState, Loaded, useApi, useArchiveId } from "@/components/ui";
-import type { TimelineSummary } from "@/lib/model/timeline";
-import { timelinePath } from "./use-lane-marks";
 import { Workspace } from "./workspace";
 
 export function TimelinePage(): ReactNode {
   const archiveId = useArchiveId();
-  const summary = useApi<TimelineSummary>(timelinePath(archiveId, "/summary"));
+  const summary = useApi("/archives/{id}/timeline/summary", { id: archiveId });
   return (
     <Loaded query={summary}>
       {({ bounds, focus, collectedAt, kinds }) =>

@@ -2,7 +2,6 @@ import { useQueries } from "@tanstack/react-query";
 import { useEffect, useMemo, useRef, useState } from "react";
 import { api, apiKey } from "@/components/ui";
 import type { LaneRow, TimelineFilter, TimelineWindow, TimeRange } from "@/lib/model/timeline";
-import { withQuery } from "@/lib/model/view";
 import type { LoadedLane } from "./canvas/scene";
 import { tileOf } from "./canvas/viewport";
 
@@ -11,10 +10,6 @@ const ROWS_PER_REQUEST = 24;
 const TILE_BUCKETS = 1280;
 const TILE_PAUSE_MS = 120;
 const MOST_KEPT_LANES = 600;
-
-export function timelinePath(archiveId: string, rest = ""): string {
-  return `/archives/${encodeURIComponent(archiveId)}/timeline${rest}`;
-}
 
 /** The tile around a range. It lags a little, so that a quick zoom asks for none of the levels that it passes. */
 export function useTile(range: TimeRange): TimeRange {
@@ -53,17 +48,16 @@ export function useLaneMarks(query: LaneMarksQuery): { lanes: ReadonlyMap<string
   const { archiveId, rows, inSight, pinned, tile, filter } = query;
   const [first, last] = [Math.floor(inSight[0] / ROWS_PER_REQUEST), Math.floor((inSight[1] + 4) / ROWS_PER_REQUEST)];
   const queries = useMemo(() => {
-    const path = timelinePath(archiveId, "/window");
     const wanted = [];
     for (let chunk = 0; chunk <= last; chunk++) {
       if (chunk < first && chunk * ROWS_PER_REQUEST >= pinned) continue;
       const own = rows.slice(chunk * ROWS_PER_REQUEST, (chunk + 1) * ROWS_PER_REQUEST);
       const row = own.filter(({ type }) => type !== "more").map(({ id }) => id);
-      const values = { ...filter, ...tile, buckets: TILE_BUCKETS, row };
+      const values = { id: archiveId, ...filter, ...tile, buckets: TILE_BUCKETS, row };
       if (row.length === 0) continue;
       wanted.push({
-        queryKey: [...apiKey(path), withQuery("", values)],
-        queryFn: ({ signal }: { signal: AbortSignal }) => api<TimelineWindow>(path, { query: values, signal }),
+        queryKey: apiKey("/archives/{id}/timeline/window", values),
+        queryFn: ({ signal }: { signal: AbortSignal }) => api("GET /archives/{id}/timeline/window", values, { signal }),
         gcTime: 30_000,
         // Comparing thousands of marks with those of the last answer would cost a frame.
         structuralSharing: false,

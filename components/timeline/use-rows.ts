@@ -1,9 +1,8 @@
 import { useMemo } from "react";
 import { useApi } from "@/components/ui";
-import type { LaneRow, LaneTree, TimelineFilter } from "@/lib/model/timeline";
+import type { LaneRow, TimelineFilter } from "@/lib/model/timeline";
 import type { CanvasRow } from "./canvas/scene";
 import type { DrawnChain } from "./chain";
-import { timelinePath } from "./use-lane-marks";
 import type { TimelineView } from "./view";
 
 export interface Rows {
@@ -41,7 +40,11 @@ export function useRows(
   const shown = pin.includes(selectedLane ?? "") || chain?.rows.some(({ id, step }) => id === selectedLane && !step);
   const reveal = shown ? null : selectedLane;
   const query = { ...filter, group, open, closed, pin, reveal };
-  const { data, error, refetch } = useApi<LaneTree>(timelinePath(archiveId, "/lanes"), query, { keepPrevious: true });
+  const { data, error, refetch } = useApi(
+    "/archives/{id}/timeline/lanes",
+    { id: archiveId, ...query },
+    { keepPrevious: true },
+  );
   const rows = useMemo(
     () => [...(data?.pinned ?? []), ...(chain?.rows ?? []), ...foldMore(data?.rows ?? [])],
     [data, chain],

@@ -11,9 +11,7 @@ import {
   type LaneRow,
   overlaps,
   padRange,
-  type RelatedItems,
   type TimelineFilter,
-  type TimelinePage,
   type TimeRange,
   trackId,
 } from "@/lib/model/timeline";
@@ -28,7 +26,6 @@ import { ItemTable } from "./item-table";
 import { itemRange, noteMarks } from "./items";
 import { SpanBar } from "./span-bar";
 import { Stage } from "./stage";
-import { timelinePath } from "./use-lane-marks";
 import { useRows } from "./use-rows";
 import { afterToggle, filterOf, orderOf, rangeOf, spanOf, TIMELINE_PARAMS, type TimelineView, toggled } from "./view";
 
@@ -61,10 +58,10 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
   const chain = useMemo(() => (finding ? drawChain(finding, collectedAt) : null), [finding, collectedAt]);
   const position = view.item === null ? (view.step ?? 0) - 1 : -1;
   const [link, step] = [finding?.chain[position], chain?.steps[position]];
-  const itemPath = view.item === null ? null : timelinePath(archiveId, `/items/${encodeURIComponent(view.item)}`);
-  const itemQuery = useApi<DetailedItem>(itemPath, {}, { keepPrevious: true });
-  const related = useApi<RelatedItems>(itemPath && `${itemPath}/related`, { ...filter });
-  const item = itemPath === null ? undefined : itemQuery.data;
+  const ofItem = view.item === null ? null : { id: archiveId, itemId: view.item };
+  const itemQuery = useApi("/archives/{id}/timeline/items/{itemId}", ofItem, { keepPrevious: true });
+  const related = useApi("/archives/{id}/timeline/items/{itemId}/related", ofItem && { ...ofItem, ...filter });
+  const item = ofItem === null ? undefined : itemQuery.data;
   const selection = useMemo(
     () => item && { ...itemRange(item, collectedAt), rows: [item.lane, trackId(item.lane, item.track)] },
     [item, collectedAt],
@@ -78,13 +75,13 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
   const span = useMemo(() => spanOf({ spanFrom, spanTo }), [spanFrom, spanTo]);
   const listed = span && span.to > span.from ? span : range;
   const [sort, order] = [view.sort, orderOf(view)];
-  const items = usePagedApi<TimelinePage, DetailedItem>(
-    timelinePath(archiveId),
-    { ...filter, ...listed, sort, order, limit: PAGE_ITEMS },
+  const items = usePagedApi(
+    "/archives/{id}/timeline",
+    { id: archiveId, ...filter, ...listed, sort, order, limit: PAGE_ITEMS },
     (page) => page.items,
   );
   const filtered = Object.values(filter).some((value) => value.length > 0);
-  const matching = useApi<TimelinePage>(filtered ? timelinePath(archiveId) : null, { ...filter, limit: 1 });
+  const matching = useApi("/archives/{id}/timeline", filtered ? { id: archiveId, ...filter, limit: 1 } : null);
   const { rows, pinned, lanes, error, retry } = useRows(archiveId, view, filter, chain, item?.lane);
   const { notes } = useNotes(archiveId);
   const flags = useMemo(() => noteMarks(notes), [notes]);

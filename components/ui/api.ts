@@ -9,6 +9,18 @@ import { useCallback, useMemo } from "react";
 import { API_ROOT } from "@/lib/model/api";
 import { textAt } from "@/lib/model/json";
 import { type Query, withQuery } from "@/lib/model/view";
+// biome-ignore lint/style/noRestrictedImports: a type, of which nothing reaches the browser
+import type { Answers } from "@/lib/server/routes";
+
+type PathOf<Route, Method extends string = string> = Route extends `${Method} ${infer Path}` ? Path : never;
+type ApiPath = PathOf<keyof Answers>;
+type GetPath = PathOf<keyof Answers, "GET">;
+type Got<Path extends GetPath> = Answers[`GET ${Path}`];
+type PagedPath = { [Path in GetPath]: Got<Path> extends { next: string | null } ? Path : never }[GetPath];
+
+type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamsOf<Rest> : never;
+/** The path's parameters. All other values make the query. */
+type Values<Path> = Record<ParamsOf<Path>, string> & Query;
 
 export class ApiError extends Error {
   override readonly name = "ApiError";
@@ -27,23 +39,32 @@ export class ApiError extends Error {
   }
 }
 
-/** `path` is under /api/v1, with or without that prefix. */
-export function apiUrl(path: string, query?: Query): string {
-  return withQuery(path.startsWith(API_ROOT) ? path : API_ROOT + path, query);
+export function apiUrl<Path extends ApiPath>(path: Path, values: Values<Path>): string {
+  return urlOf(path, values);
 }
 
-export interface ApiRequest {
-  method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
-  query?: Query;
+function urlOf(pattern: string, values: Query): string {
+  const query = { ...values };
+  const path = pattern.replace(/\{(\w+)\}/g, (_, name: string) => {
+    delete query[name];
+    return encodeURIComponent(String(values[name]));
+  });
+  return withQuery(API_ROOT + path, query);
+}
+
+interface ApiRequest {
   body?: unknown;
   signal?: AbortSignal;
 }
 
 /** A successful response, or an ApiError with the server's own message. */
-export async function apiResponse(path: string, { method, query, body, signal }: ApiRequest = {}): Promise<Response> {
+export async function apiResponse(
+  url: string,
+  { method, body, signal }: ApiRequest & { method?: string } = {},
+): Promise<Response> {
   const json =
     body === undefined ? {} : { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
-  const response = await fetch(apiUrl(path, query), { method, signal, ...json }).catch(() => {
+  const response = await fetch(url, { method, signal, ...json }).catch(() => {
     signal?.throwIfAborted();
     throw new ApiError(0, "unreachable", "The server cannot be reached. Check that it is running, then try again.");
   });
@@ -56,9 +77,19 @@ export async function apiResponse(path: string, { method, query, body, signal }:
   );
 }
 
-export async function api<Answer>(path: string, request?: ApiRequest): Promise<Answer> {
-  const response = await apiResponse(path, request);
-  return (response.status === 204 ? undefined : await response.json()) as Answer;
+async function answerAt<Answer>(url: string, request: ApiRequest & { method?: string }): Promise<Answer> {
+  const response = await apiResponse(url, request);
+  return response.status === 204 ? (undefined as Answer) : response.json();
+}
+
+/** Calls a route of the server's table: `api("PATCH /archives/{id}", { id }, { body })`. */
+export function api<Route extends keyof Answers>(
+  route: Route,
+  values: Values<Route>,
+  request?: ApiRequest,
+): Promise<Answers[Route]> {
+  const [method, path = ""] = route.split(" ");
+  return answerAt(urlOf(path, values), { ...request, method });
 }
 
 export interface ApiOptions<Answer>
@@ -67,21 +98,21 @@ export interface ApiOptions<Answer>
   keepPrevious?: boolean;
 }
 
-/** The start of the cache key of every request to this path. */
-export function apiKey(path: string): string[] {
-  return [apiUrl(path)];
+/** The cache key of a request. With the path's parameters alone, it stands for every query of that path. */
+export function apiKey<Path extends GetPath>(path: Path, values: Values<Path> | null): string[] {
+  return values ? urlOf(path, values).split("?") : [];
 }
 
-/** A cached GET that is cancelled when the user moves on. A null path asks nothing. */
-export function useApi<Answer>(
-  path: string | null,
-  query?: Query,
-  { keepPrevious, ...options }: ApiOptions<Answer> = {},
-): UseQueryResult<Answer, ApiError> {
-  return useQuery<Answer, ApiError>({
-    queryKey: [...apiKey(path ?? ""), withQuery("", query)],
-    queryFn: ({ signal }) => api<Answer>(path ?? "", { query, signal }),
-    enabled: path !== null,
+/** A cached GET that is cancelled when the user moves on. With null for its values, it asks nothing. */
+export function useApi<Path extends GetPath>(
+  path: Path,
+  values: Values<Path> | null,
+  { keepPrevious, ...options }: ApiOptions<Got<Path>> = {},
+): UseQueryResult<Got<Path>, ApiError> {
+  return useQuery<Got<Path>, ApiError>({
+    queryKey: apiKey(path, values),
+    queryFn: ({ signal }) => answerAt(urlOf(path, values ?? {}), { signal }),
+    enabled: values !== null,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     ...options,
   });
@@ -100,18 +131,18 @@ export interface Paged<Page, Row> {
 }
 
 /** Follows `next` cursors on demand. The last rows stay while a changed query loads. */
-export function usePagedApi<Page extends { next: string | null }, Row>(
-  path: string | null,
-  query: Query,
-  rowsOf: (page: Page) => readonly Row[],
+export function usePagedApi<Path extends PagedPath, Row>(
+  path: Path,
+  values: Values<Path>,
+  rowsOf: (page: Got<Path>) => readonly Row[],
   options: { refetchInterval?: number | false; staleTime?: number } = {},
-): Paged<Page, Row> {
+): Paged<Got<Path>, Row> {
   const { data, error, isPending, isFetching, hasNextPage, fetchNextPage, refetch } = useInfiniteQuery({
-    queryKey: [...apiKey(path ?? ""), withQuery("", query), "pages"],
-    queryFn: ({ pageParam, signal }) => api<Page>(path ?? "", { query: { ...query, cursor: pageParam }, signal }),
+    queryKey: [...apiKey(path, values), "pages"],
+    queryFn: ({ pageParam, signal }) =>
+      answerAt<Got<Path> & { next: string | null }>(urlOf(path, { ...values, cursor: pageParam }), { signal }),
     initialPageParam: null as string | null,
     getNextPageParam: (page) => page.next,
-    enabled: path !== null,
     placeholderData: keepPreviousData,
     ...options,
   });

@@ -1,7 +1,6 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { Facets } from "@/lib/model/overview";
 import { parseTime } from "@/lib/model/time";
 import type { SharedView } from "@/lib/model/view";
 import { useApi } from "./api";
@@ -54,7 +53,7 @@ export function FilterBar({
   children,
 }: FilterBarProps): ReactNode {
   const [view, setView] = useView();
-  const { data: facets } = useApi<Facets>(`/archives/${useArchiveId()}/facets`);
+  const { data: facets } = useApi("/archives/{id}/facets", { id: useArchiveId() });
   const options = {
     node: facets?.nodes,
     namespace: facets?.namespaces,

@@ -1,14 +1,8 @@
-import type { ObjectRef, Severity, TimelineItem } from "./contract";
+import type { LaneRow, TimeRange } from "./api/timeline";
+import type { ObjectRef, Severity } from "./contract";
 import type { LogSource } from "./logs";
-import type { Micros } from "./time";
 
-// Items go out with RFC 3339 times, as everywhere in the API. What only serves drawing (ranges, marks,
-// histograms) carries epoch microseconds, so that a frame never parses a date.
-
-export interface TimeRange {
-  from: Micros;
-  to: Micros;
-}
+export type * from "./api/timeline";
 
 /**
  * How a state looks, in rising order of concern: where two overlap, the later one is drawn on top.
@@ -30,29 +24,6 @@ export type MarkShape = "state" | "event" | "density";
 
 export function shapeOf(track: string): MarkShape {
   return track === EVENTS_TRACK ? "event" : track === LOGS_TRACK ? "density" : "state";
-}
-
-/** An item with what the timeline page needs beyond the contract. A moment ends when it starts. */
-export interface DetailedItem extends TimelineItem {
-  /** Made from what the item says, so it survives re-indexing. */
-  id: string;
-  severity: Severity;
-  lane: string;
-  /** The row within the lane: "Degraded", "Container etcd", "Events". */
-  track: string;
-  /** A word or two: "Running", "Error (exit 1)", an event's reason. */
-  label: string;
-  tone: Tone;
-  /** How often an event occurred, or how many log lines there were. */
-  count: number;
-  /** Still so when the archive was collected; `end` is then null. */
-  ongoing: boolean;
-}
-
-export interface TimelinePage {
-  total: number;
-  items: DetailedItem[];
-  next: string | null;
 }
 
 export const ITEM_SORTS = ["start", "duration", "severity", "object", "node", "label", "count"] as const;
@@ -101,24 +72,6 @@ export function moreId(group: string): string {
   return `${group}~more`;
 }
 
-/** One row of the lane tree. */
-export interface LaneRow {
-  id: string;
-  /** "more" stands for the lanes of its group that are not listed. */
-  type: "group" | "lane" | "track" | "more";
-  depth: number;
-  label: string;
-  /** Shown faintly after the label: a kind, a number of lanes. */
-  detail: string | null;
-  object: ObjectRef | null;
-  /** The worst state that still held at collection; null if none was a warning or worse. */
-  failing: "warning" | "critical" | null;
-  /** Null for a row with nothing beneath it. */
-  expanded: boolean | null;
-  /** The id of the row above it in the tree. */
-  parent: string | null;
-}
-
 export function laneRow(object: ObjectRef): LaneRow {
   const detail = object.namespace === null ? object.kind : `${object.kind} in ${object.namespace}`;
   const id = laneId(object);
@@ -133,74 +86,6 @@ export function laneRow(object: ObjectRef): LaneRow {
     expanded: null,
     parent: null,
   };
-}
-
-export interface LaneTree {
-  pinned: LaneRow[];
-  rows: LaneRow[];
-  /** Lanes that match the filter, listed or not. */
-  lanes: number;
-}
-
-/** One item as drawn, or several that are too close to tell apart at this zoom. */
-export interface Mark {
-  /** The item's id; of several, the first. */
-  id: string;
-  start: Micros;
-  end: Micros;
-  tone: Tone;
-  shape: MarkShape;
-  label: string;
-  /** How many items it stands for. */
-  items: number;
-  /** Occurrences of an event, or log lines. */
-  count: number;
-  ongoing: boolean;
-}
-
-export interface LaneMarks {
-  id: string;
-  marks: Mark[];
-  /** When some source would have recorded a change. The rest is hatched. */
-  covered: TimeRange[];
-}
-
-export interface TimelineWindow extends TimeRange {
-  lanes: LaneMarks[];
-}
-
-/** Items that begin in each of the equal buckets of a range, and the warning and error log lines in it. */
-export interface SeverityHistogram extends TimeRange {
-  info: number[];
-  warning: number[];
-  critical: number[];
-  logLines: number[];
-}
-
-export interface TimelineSummary {
-  /** From the first item to the last; null when nothing in the archive has a time. */
-  bounds: TimeRange | null;
-  /** The stretch that matters, on which the timeline opens. */
-  focus: TimeRange | null;
-  collectedAt: Micros | null;
-  items: number;
-  lanes: number;
-  /** The values that the `kind` filter can take. */
-  kinds: string[];
-}
-
-/** What else happened around a moment, on one node and to one owner. Nearness claims no cause. */
-export interface NearbyItems {
-  from: string;
-  to: string;
-  node: { name: string; total: number; items: DetailedItem[] } | null;
-  owner: { object: ObjectRef; total: number; items: DetailedItem[] } | null;
-}
-
-export interface RelatedItems extends NearbyItems {
-  /** The items before and after it in its own lane. */
-  previous: DetailedItem | null;
-  next: DetailedItem | null;
 }
 
 /** Ranges that only touch overlap too. */

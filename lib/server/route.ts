@@ -57,23 +57,47 @@ export interface Route extends RouteShape<unknown, unknown, unknown, unknown> {
   handle(context: RouteContext): unknown;
 }
 
+/** A route whose type remembers its answer, which is how the browser's client knows it. */
+export interface TypedRoute<Verb extends Method, Path extends string, Result> extends Route {
+  method: Verb;
+  path: Path;
+  response?: z.ZodType<Result>;
+}
+
 /** Throw QueryError for a 400, and ApiError for any other refusal. */
-export function defineRoute<Params = Record<string, string>, Query = unknown, Body = unknown, Result = unknown>(
+export function defineRoute<
+  Verb extends Method,
+  Path extends string,
+  Params = Record<string, string>,
+  Query = unknown,
+  Body = unknown,
+  Result = unknown,
+>(
   route: RouteShape<Params, Query, Body, Result> & {
+    method: Verb;
+    path: Path;
     handle(context: RouteContext<Params, Query, Body>): Answer<Result>;
   },
-): Route {
-  return route as Route;
+): TypedRoute<Verb, Path, Result> {
+  return route as TypedRoute<Verb, Path, Result>;
 }
 
 /** A route that reads the index of the archive in its path. */
-export function defineArchiveRoute<Params = { id: string }, Query = unknown, Body = unknown, Result = unknown>(
+export function defineArchiveRoute<
+  Verb extends Method,
+  Path extends `/archives/{id}${string}`,
+  Params = { id: string },
+  Query = unknown,
+  Body = unknown,
+  Result = unknown,
+>(
   route: RouteShape<Params, Query, Body, Result> & {
-    path: `/archives/{id}${string}`;
+    method: Verb;
+    path: Path;
     handle(context: RouteContext<Params, Query, Body> & OpenArchive): Answer<Result>;
   },
-): Route {
-  return defineRoute<Params, Query, Body, Result>({
+): TypedRoute<Verb, Path, Result> {
+  return defineRoute<Verb, Path, Params, Query, Body, Result>({
     ...route,
     async handle(context) {
       const opened = await context.openArchive((context.params as { id: string }).id);

@@ -1,4 +1,4 @@
-import type { Lookup } from "../model/explore";
+import type { Lookup } from "../model/api/explore";
 import { namesKind } from "../model/short-names";
 import type { ArchiveIndex } from "./archive-index";
 import { listKinds } from "./resources/table";

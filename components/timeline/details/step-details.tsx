@@ -5,11 +5,10 @@ import { EvidenceLines, LinkFacts, StepNumber, Why } from "@/components/findings
 import { useApi } from "@/components/ui";
 import type { ChainLink } from "@/lib/model/findings";
 import { formatTime } from "@/lib/model/time";
-import { laneId, type NearbyItems } from "@/lib/model/timeline";
+import { laneId } from "@/lib/model/timeline";
 import type { Step } from "../canvas/scene";
 import { anchorOf } from "../items";
 import { LongText } from "../long-text";
-import { timelinePath } from "../use-lane-marks";
 import { Drawer, type DrawerActions } from "./drawer";
 import { logsAround } from "./logs-query";
 
@@ -21,11 +20,17 @@ interface StepDetailsProps extends DrawerActions {
 
 /** One link of the chain that is drawn. */
 export function StepDetails({ archiveId, link, step: { number, range }, ...actions }: StepDetailsProps): ReactNode {
-  const nearby = useApi<NearbyItems>(range && timelinePath(archiveId, "/nearby"), {
-    at: range && formatTime(range.from),
-    node: link.node,
-    lane: link.object && laneId(link.object),
-  });
+  const nearby = useApi(
+    "/archives/{id}/timeline/nearby",
+    range
+      ? {
+          id: archiveId,
+          at: range && formatTime(range.from),
+          node: link.node,
+          lane: link.object && laneId(link.object),
+        }
+      : null,
+  );
   const timed = range && { logs: logsAround(link, range), anchor: anchorOf({ ...range, to: range.from }), nearby };
   return (
     <Drawer

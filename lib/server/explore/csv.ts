@@ -1,4 +1,4 @@
-import type { ResourceRow } from "../../model/explore";
+import type { ResourceRow } from "../../model/api/explore";
 
 /** A spreadsheet runs a cell that starts like a formula, even within quotes or after blanks; an apostrophe stops that. */
 export function csvCell(value: string | null | undefined): string {

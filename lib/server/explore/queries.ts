@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { sourceKindSchema } from "../../model/api/explore";
 import { LOG_LEVELS } from "../../model/contract";
-import { sourceKindSchema } from "../../model/explore";
 import { queryBoolean, queryInteger, queryList, queryTime } from "../query";
 
 const LEVEL_ALIASES: Readonly<Record<string, string>> = { warn: "warning", err: "error", critical: "fatal" };

@@ -1,5 +1,5 @@
 import { type Container, type ContainerRun, conditionsOf, containersOf } from "../../analysis/facts";
-import type { ContainerStateDetail, Relative, ResourceDetail, SourceList } from "../../model/explore";
+import type { ContainerStateDetail, Relative, ResourceDetail, SourceList } from "../../model/api/explore";
 import { type JsonObject, type JsonPath, listAt, textAt } from "../../model/json";
 import type { Resource } from "../../model/resources";
 import { spellingsOf } from "../../model/short-names";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { API_ROOT } from "../../model/api";
+import { apiErrorBodySchema } from "../../model/api/contract";
 import type { Route } from "../route";
-import { errorSchema } from "../schemas";
 
 type JsonSchema = Record<string, unknown>;
 
@@ -41,7 +41,7 @@ export function describeApi(routes: readonly Route[], version: string): object {
       responses: {
         Error: {
           description: "A refusal or failure; the message says what to do.",
-          content: json(errorSchema, "output"),
+          content: json(apiErrorBodySchema, "output"),
         },
       },
     },

@@ -2,12 +2,12 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { beforeAll, describe, expect, test } from "vitest";
+import { archiveDetailsSchema } from "../../model/api";
 import { openLocalPath } from "../archives/local-paths";
 import { filesUnder } from "../storage/files";
 import { eventually, smallGather, startApi, type TestApi, tarOf, temporaryFolder } from "../testing";
 import { BACK_ENDS } from "../testing/back-ends";
 import { storedFiles } from "../testing/stored";
-import { archiveSchema } from "./archive-schemas";
 
 const JOURNAL = Buffer.from("Mar 04 09:00:00 maple-worker-0 kubelet[900]: late addition\n");
 
@@ -23,7 +23,7 @@ for (const backEnd of BACK_ENDS) {
       const first = await startApi(await backEnd.settings());
       const bytes = gzipSync(await tarOf(smallGather()));
       const archive = await first.upload(bytes, "case 1.tar.gz");
-      expect(archiveSchema.parse(archive)).toEqual(archive);
+      expect(archiveDetailsSchema.parse(archive)).toEqual(archive);
       expect(archive).toMatchObject({
         name: "case 1.tar.gz",
         error: null,

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { ArchiveChanges, ArchiveDetails, Coverage } from "../../model/api";
+import type { ArchiveChanges, ArchiveDetails } from "../../model/api";
+import { archiveDetailsSchema, archiveListSchema, coverageSchema } from "../../model/api";
 import { ApiError, conflict, notFound } from "../api-error";
 import { describeArchive, describeArchives } from "../archives/details";
 import { listArchives } from "../archives/list";
@@ -9,16 +10,9 @@ import { AWAITING_JOB, expiryFromNow, findArchive, updateArchive, uploadsOf } fr
 import { withoutNewIndex } from "../catalogue/leases";
 import type { ArchiveRow } from "../catalogue/schema";
 import { queryInteger } from "../query";
-import { defineArchiveRoute, defineRoute, download, type Route, type RouteContext } from "../route";
+import { defineArchiveRoute, defineRoute, download, type RouteContext } from "../route";
 import { uploadKey } from "../storage/archive-store";
-import {
-  accessSchema,
-  archiveListSchema,
-  archiveSchema,
-  caseNumberSchema,
-  nameSchema,
-  zonesSchema,
-} from "./archive-schemas";
+import { accessSchema, caseNumberSchema, nameSchema, zonesSchema } from "./archive-schemas";
 
 export const archiveParams = z.object({ id: z.string() });
 
@@ -87,7 +81,7 @@ function streamOf(chunks: AsyncIterable<Uint8Array>): ReadableStream<Uint8Array>
   );
 }
 
-export const archivesRoutes: Route[] = [
+export const archivesRoutes = [
   defineRoute({
     method: "GET",
     path: "/archives",
@@ -111,7 +105,7 @@ export const archivesRoutes: Route[] = [
     path: "/archives/{id}",
     summary: "Get an archive, with its progress while it is indexing.",
     params: archiveParams,
-    response: archiveSchema,
+    response: archiveDetailsSchema,
     async handle({ services, user, params, findArchive }) {
       return describeArchive(services.catalogue, await findArchive(params.id), user);
     },
@@ -122,7 +116,7 @@ export const archivesRoutes: Route[] = [
     summary: "Change an archive's name, case number, access, zone corrections or expiry.",
     params: archiveParams,
     body: changesSchema,
-    response: archiveSchema,
+    response: archiveDetailsSchema,
     async handle(context) {
       const { services, user, params, body } = context;
       const archive = await context.findArchive(params.id);
@@ -178,7 +172,7 @@ export const archivesRoutes: Route[] = [
     path: "/archives/{id}/retry",
     summary: "Index the stored upload again. The archive keeps its id, links and notes.",
     params: archiveParams,
-    response: archiveSchema,
+    response: archiveDetailsSchema,
     status: 202,
     async handle(context) {
       const archive = await context.findArchive(context.params.id);
@@ -193,18 +187,8 @@ export const archivesRoutes: Route[] = [
     method: "GET",
     path: "/archives/{id}/coverage",
     summary: "What was read, salvaged or skipped, and the time that each log source covers.",
-    response: z.object({
-      manifest: z.object({
-        format: z.number(),
-        files: z.number(),
-        unpackedBytes: z.number(),
-        assumptions: z.array(z.string()),
-      }),
-      sources: z.array(
-        z.object({ path: z.string(), lines: z.number(), first: z.number().nullable(), last: z.number().nullable() }),
-      ),
-    }),
-    handle: ({ index }): Coverage => ({
+    response: coverageSchema,
+    handle: ({ index }) => ({
       manifest: index.manifest,
       sources: index.sources.map(({ parts: _parts, ...source }) => source),
     }),

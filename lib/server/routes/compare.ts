@@ -3,6 +3,13 @@ import { compareIndexes } from "../../compare/compare-profiles";
 import { diffResource, listResourcePairs } from "../../compare/config/compare-resources";
 import { pairLanes } from "../../compare/lanes";
 import { compareLogs } from "../../compare/logs/compare-logs";
+import {
+  comparisonSchema,
+  lanePairsSchema,
+  logComparisonSchema,
+  resourceDiffSchema,
+  resourcePairsSchema,
+} from "../../model/api/compare";
 import { type Both, mapBoth, RESOURCE_CHANGES, SIDES, type Side, sideName } from "../../model/compare";
 import { LOG_LEVELS } from "../../model/contract";
 import type { ArchiveIndex } from "../../store/archive-index";
@@ -10,14 +17,7 @@ import { ApiError, notFound } from "../api-error";
 import { queryBoolean, queryInteger } from "../query";
 import { comparisonReport } from "../report/comparison-report";
 import { REPORT_TYPES, reportQuery, reportResponse } from "../report/document";
-import { defineRoute, type OpenArchive, type Route, type RouteContext } from "../route";
-import {
-  comparisonSchema,
-  lanePairsSchema,
-  logComparisonSchema,
-  resourceDiffSchema,
-  resourcePairsSchema,
-} from "./compare-schemas";
+import { defineRoute, type OpenArchive, type RouteContext } from "../route";
 
 const archiveId = z.string({ error: "give the id of an archive" });
 const sides = z.object({ a: archiveId.describe("One archive's id"), b: archiveId.describe("The other's") });
@@ -39,7 +39,7 @@ async function openIndexes(context: Context): Promise<Both<ArchiveIndex>> {
   return mapBoth(await openBoth(context), ({ index }) => index);
 }
 
-export const compareRoutes: Route[] = [
+export const compareRoutes = [
   defineRoute({
     method: "GET",
     path: "/compare",

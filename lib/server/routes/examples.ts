@@ -1,11 +1,10 @@
-import { z } from "zod";
 import type { ArchiveDetails } from "../../model/api";
+import { exampleArchivesSchema } from "../../model/api";
 import { bundleFiles } from "../../model/bundle-files";
 import { describeArchive } from "../archives/details";
 import { receiveWhole } from "../archives/whole-upload";
 import type { ArchiveRow } from "../catalogue/schema";
-import { defineRoute, type Route, type RouteContext } from "../route";
-import { archiveSchema } from "./archive-schemas";
+import { defineRoute, type RouteContext } from "../route";
 
 type Example = NonNullable<ArchiveRow["example"]>;
 
@@ -31,12 +30,12 @@ async function exampleArchive(
   return describeArchive(services.catalogue, await findArchive(id), user);
 }
 
-export const examplesRoutes: Route[] = [
+export const examplesRoutes = [
   defineRoute({
     method: "POST",
     path: "/examples",
     summary: "Get a small synthetic broken cluster and its healthy twin, which are made and indexed on first request.",
-    response: z.object({ broken: archiveSchema, healthy: archiveSchema }),
+    response: exampleArchivesSchema,
     handle: async (context) => ({
       broken: await exampleArchive(context, "broken"),
       healthy: await exampleArchive(context, "healthy"),

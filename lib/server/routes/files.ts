@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { fileMatchesSchema, fileObjectSchema, filePageSchema, folderSchema } from "../../model/api/explore";
 import { QueryError } from "../../model/errors";
-import { fileMatchesSchema, fileObjectSchema, filePageSchema, folderSchema } from "../../model/explore";
 import type { ArchiveIndex } from "../../store/archive-index";
 import { listFolder } from "../../store/files/folders";
 import { findFile, objectAt, readFile, type StoredFile, searchFile } from "../../store/files/read-file";
@@ -9,7 +9,7 @@ import { notFound } from "../api-error";
 import { lineNumber, lineOptions, MOST_ROWS, searchText, sliceQuery, textQuery } from "../explore/queries";
 import { fileText, streamOf } from "../explore/text-export";
 import { queryInteger } from "../query";
-import { defineArchiveRoute, download, type Route } from "../route";
+import { defineArchiveRoute, download } from "../route";
 
 const filePath = z.string().describe("The entry's full path in the upload");
 
@@ -21,7 +21,7 @@ async function requireFile(index: ArchiveIndex, path: string, signal: AbortSigna
   throw notFound(`This archive has no file "${path}". Give the full path, as evidence or the list of files has it.`);
 }
 
-export const filesRoutes: Route[] = [
+export const filesRoutes = [
   defineArchiveRoute({
     method: "GET",
     path: "/archives/{id}/file",

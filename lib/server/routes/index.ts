@@ -1,5 +1,6 @@
+import type { z } from "zod";
 import { describeApi } from "../http/openapi";
-import { defineRoute, type Route } from "../route";
+import { defineRoute } from "../route";
 import { VERSION } from "../version";
 import { archivesRoutes } from "./archives";
 import { compareRoutes } from "./compare";
@@ -17,7 +18,7 @@ import { sessionRoutes } from "./session";
 import { timelineRoutes } from "./timeline";
 import { uploadsRoutes } from "./uploads";
 
-export const ROUTES: readonly Route[] = [
+export const ROUTES = [
   ...archivesRoutes,
   ...compareRoutes,
   ...examplesRoutes,
@@ -38,6 +39,11 @@ export const ROUTES: readonly Route[] = [
     path: "/openapi.json",
     summary: "This description.",
     produces: ["application/json"],
-    handle: () => describeApi(ROUTES, VERSION),
+    handle: (): object => describeApi(ROUTES, VERSION),
   }),
 ];
+
+/** Each route's answer, by "METHOD /path". */
+export type Answers = {
+  [Each in (typeof ROUTES)[number] as `${Each["method"]} ${Each["path"]}`]: z.infer<NonNullable<Each["response"]>>;
+};

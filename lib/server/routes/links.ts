@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { shortLinkSchema } from "../../model/api";
 import { ApiError, badRequest, notFound } from "../api-error";
 import { describeLink } from "../catalogue/annotations";
 import type { Catalogue, LinkRow } from "../catalogue/schema";
 import { archivesInView, localView } from "../http/views";
 import { randomId } from "../ids";
-import { defineRoute, type Route } from "../route";
-import { timeSchema } from "../schemas";
+import { defineRoute } from "../route";
 import { lineOfText } from "./archive-schemas";
 import { archiveParams } from "./archives";
 
@@ -20,15 +20,6 @@ export const viewSchema = z
     if (view === null) context.addIssue({ code: "custom", message: "give a path of this server, starting with /" });
     return view ?? z.NEVER;
   });
-
-const shortLinkSchema = z.object({
-  code: z.string(),
-  path: z.string(),
-  view: z.string(),
-  title: z.string().nullable(),
-  author: z.string(),
-  createdAt: timeSchema,
-});
 
 type ArchiveCheck = (id: string) => Promise<unknown>;
 
@@ -49,7 +40,7 @@ export async function findLink(catalogue: Catalogue, code: string, findArchive: 
   throw notFound("This link is mistyped, or its archive was deleted or is not shared with you. Ask whoever sent it.");
 }
 
-export const linksRoutes: Route[] = [
+export const linksRoutes = [
   defineRoute({
     method: "POST",
     path: "/links",

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { QueryError } from "../../model/errors";
 import {
   logEntrySchema,
   logPageSchema,
   logSummarySchema,
   patternPageSchema,
   sourceListSchema,
-} from "../../model/explore";
+} from "../../model/api/explore";
+import { QueryError } from "../../model/errors";
 import { archiveStem } from "../../model/format";
 import type { ArchiveIndex } from "../../store/archive-index";
 import { findLine, readEntry } from "../../store/logs/entry";
@@ -30,7 +30,7 @@ import {
 } from "../explore/queries";
 import { logText, streamOf } from "../explore/text-export";
 import { queryBoolean, queryInteger, queryTime } from "../query";
-import { defineArchiveRoute, download, type Route } from "../route";
+import { defineArchiveRoute, download } from "../route";
 
 const startQuery = z.object({
   start: queryTime
@@ -60,7 +60,7 @@ async function seekOf(
   return seekLine(row);
 }
 
-export const logsRoutes: Route[] = [
+export const logsRoutes = [
   defineArchiveRoute({
     method: "GET",
     path: "/archives/{id}/logs",

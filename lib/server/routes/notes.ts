@@ -1,12 +1,13 @@
 import { z } from "zod";
+import { noteSchema, verdictSchema } from "../../model/api";
+import { time as timeSchema } from "../../model/api/fields";
 import { formatTime, parseTime } from "../../model/time";
 import { forbidden, notFound } from "../api-error";
 import { describeNote, notesOf, verdictsOf } from "../catalogue/annotations";
 import { isoTime, type NoteRow } from "../catalogue/schema";
 import { randomId } from "../ids";
 import { queryTime } from "../query";
-import { defineRoute, type Route, type RouteContext } from "../route";
-import { timeSchema } from "../schemas";
+import { defineRoute, type RouteContext } from "../route";
 import { archiveParams } from "./archives";
 import { viewSchema } from "./links";
 
@@ -36,19 +37,6 @@ const textSchema = z
   .max(20_000)
   .refine((text) => !text.includes("\0"), "leave out NUL characters");
 
-const noteSchema = z.object({
-  id: z.string(),
-  text: z.string(),
-  anchor: anchorSchema,
-  view: z.string().nullable(),
-  author: z.string(),
-  createdAt: timeSchema,
-  updatedAt: timeSchema,
-  canEdit: z.boolean(),
-});
-
-const judgement = z.enum(["confirmed", "dismissed"]);
-const verdictSchema = z.object({ findingId, verdict: judgement, author: z.string(), updatedAt: timeSchema });
 const noteParams = archiveParams.extend({ noteId: z.string() });
 const verdictParams = archiveParams.extend({ findingId });
 
@@ -65,7 +53,7 @@ async function ownNote({ services, user, params }: RouteContext<z.infer<typeof n
   return note;
 }
 
-export const notesRoutes: Route[] = [
+export const notesRoutes = [
   defineRoute({
     method: "GET",
     path: "/archives/{id}/notes",
@@ -137,7 +125,7 @@ export const notesRoutes: Route[] = [
     path: "/archives/{id}/verdicts/{findingId}",
     summary: "Mark a finding confirmed or dismissed.",
     params: verdictParams,
-    body: z.object({ verdict: judgement }),
+    body: verdictSchema.pick({ verdict: true }),
     response: verdictSchema,
     async handle({ services, user, params, body: { verdict }, openArchive }) {
       const findings = await (await openArchive(params.id)).index.json<{ id: string }[]>("findings");

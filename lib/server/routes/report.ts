@@ -2,9 +2,9 @@ import { z } from "zod";
 import { archiveStem } from "../../model/format";
 import { archiveReport } from "../report/archive-report";
 import { REPORT_TYPES, reportQuery, reportResponse } from "../report/document";
-import { defineArchiveRoute, type Route } from "../route";
+import { defineArchiveRoute } from "../route";
 
-export const reportRoutes: Route[] = [
+export const reportRoutes = [
   defineArchiveRoute({
     method: "GET",
     path: "/archives/{id}/report",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { resourceDetailSchema, resourceKindsSchema, resourcePageSchema } from "../../model/explore";
+import { resourceDetailSchema, resourceKindsSchema, resourcePageSchema } from "../../model/api/explore";
 import { findResource } from "../../store/resources/relatives";
 import { listKinds, listResources, streamResources } from "../../store/resources/table";
 import { sliceOf } from "../../store/slices";
@@ -9,7 +9,7 @@ import { searchText, sliceQuery } from "../explore/queries";
 import { describeResource } from "../explore/resource-detail";
 import { streamOf } from "../explore/text-export";
 import { queryBoolean, queryList, queryTime } from "../query";
-import { defineArchiveRoute, download, type Route } from "../route";
+import { defineArchiveRoute, download } from "../route";
 
 const group = z
   .string()
@@ -30,7 +30,7 @@ const tableQuery = z.object({
   descending: queryBoolean.optional(),
 });
 
-export const resourcesRoutes: Route[] = [
+export const resourcesRoutes = [
   defineArchiveRoute({
     method: "GET",
     path: "/archives/{id}/resources/kinds",

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { lookupSchema } from "../../model/explore";
+import { lookupSchema } from "../../model/api/explore";
 import type { DetailedFinding } from "../../model/findings";
 import { lookUp } from "../../store/lookup";
 import { searchText } from "../explore/queries";
 import { queryInteger } from "../query";
-import { defineArchiveRoute, type Route } from "../route";
+import { defineArchiveRoute } from "../route";
 
-export const searchRoutes: Route[] = [
+export const searchRoutes = [
   defineArchiveRoute({
     method: "GET",
     path: "/archives/{id}/search",

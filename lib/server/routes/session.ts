@@ -1,11 +1,10 @@
 import { z } from "zod";
-import { ACCESS_ACTIONS } from "../../model/api";
+import { accessLogSchema, sessionSchema } from "../../model/api";
 import { forbidden } from "../api-error";
 import { requireManager } from "../auth/access";
 import { signInMethod } from "../auth/users";
 import { queryInteger } from "../query";
-import { defineRoute, type Route } from "../route";
-import { nextSchema, timeSchema } from "../schemas";
+import { defineRoute } from "../route";
 import { VERSION } from "../version";
 import { archiveParams } from "./archives";
 
@@ -14,38 +13,12 @@ const pageQuery = z.object({
   cursor: queryInteger(1, 2 ** 31 - 1).optional(),
 });
 
-const accessLogSchema = z.object({
-  entries: z.array(
-    z.object({
-      time: timeSchema,
-      user: z.string(),
-      action: z.enum(ACCESS_ACTIONS),
-      archiveId: z.string(),
-      archiveName: z.string(),
-      detail: z.string().nullable(),
-    }),
-  ),
-  next: nextSchema,
-});
-
-export const sessionRoutes: Route[] = [
+export const sessionRoutes = [
   defineRoute({
     method: "GET",
     path: "/session",
     summary: "Who you are, and how this server is set up.",
-    response: z.object({
-      user: z.object({
-        id: z.string(),
-        login: z.string(),
-        name: z.string(),
-        groups: z.array(z.string()),
-        admin: z.boolean(),
-      }),
-      signIn: z.enum(["none", "token", "oidc"]),
-      retentionDays: z.number().nullable(),
-      maxUploadBytes: z.number(),
-      version: z.string(),
-    }),
+    response: sessionSchema,
     handle: ({ user, services: { settings } }) => ({
       user,
       signIn: signInMethod(settings),

@@ -1,6 +1,6 @@
 // Uploads in one request, and resumable ones by tus 1.0.0 with its creation, expiration and termination extensions.
 import { z } from "zod";
-import { API_ROOT, ARCHIVE_ID_HEADER } from "../../model/api";
+import { API_ROOT, ARCHIVE_ID_HEADER, archiveDetailsSchema } from "../../model/api";
 import { ApiError, badRequest, conflict } from "../api-error";
 import { describeArchive } from "../archives/details";
 import { abandonUpload, clearAway } from "../archives/removal";
@@ -11,9 +11,9 @@ import { uploadsOf } from "../catalogue/archives";
 import type { ArchiveRow } from "../catalogue/schema";
 import { byteCount } from "../http/bodies";
 import { validate } from "../http/validate";
-import { defineRoute, type Route, type RouteContext } from "../route";
+import { defineRoute, type RouteContext } from "../route";
 import type { Services } from "../services";
-import { accessSchema, archiveSchema, caseNumberSchema, nameSchema } from "./archive-schemas";
+import { accessSchema, caseNumberSchema, nameSchema } from "./archive-schemas";
 import { archiveParams } from "./archives";
 
 const TUS_VERSION = "1.0.0";
@@ -87,14 +87,14 @@ async function quietUpload(context: RouteContext<z.infer<typeof uploadParams>>):
   return find();
 }
 
-export const uploadsRoutes: Route[] = [
+export const uploadsRoutes = [
   defineRoute({
     method: "POST",
     path: "/archives",
     summary: "Upload a file as a new archive. Answers once the bytes are safely stored; indexing may go on.",
     query: newArchiveSchema.extend({ name: nameSchema.default(UNNAMED) }),
     consumes: "application/octet-stream",
-    response: archiveSchema,
+    response: archiveDetailsSchema,
     status: 202,
     async handle({ services, user, request, query }) {
       const upload = { ...wholeFile(request, query.name), target: newArchive(services, query) };
@@ -108,7 +108,7 @@ export const uploadsRoutes: Route[] = [
     params: archiveParams,
     query: z.object({ name: nameSchema.default(UNNAMED) }),
     consumes: "application/octet-stream",
-    response: archiveSchema,
+    response: archiveDetailsSchema,
     status: 202,
     async handle({ services, user, request, params, query, findArchive }) {
       const upload = { ...wholeFile(request, query.name), target: { existing: await findArchive(params.id) } };

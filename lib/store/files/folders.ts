@@ -1,4 +1,4 @@
-import type { Folder, FolderEntry } from "../../model/explore";
+import type { Folder, FolderEntry } from "../../model/api/explore";
 import type { ArchiveIndex } from "../archive-index";
 import { nextOffset, type Slice } from "../slices";
 import { allWordsSql } from "../word-filter";

@@ -1,4 +1,4 @@
-import type { FileContent, FileLine, FileMatches, FileObject, FilePage } from "../../model/explore";
+import type { FileContent, FileLine, FileMatches, FileObject, FilePage } from "../../model/api/explore";
 import type { ArchiveIndex } from "../archive-index";
 import { levelName, timeText } from "../logs/lines";
 import {

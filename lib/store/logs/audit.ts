@@ -1,4 +1,4 @@
-import type { AuditFields } from "../../model/explore";
+import type { AuditFields } from "../../model/api/explore";
 import { textAt } from "../../model/json";
 
 const FIELD_PATHS = {

@@ -1,4 +1,4 @@
-import type { Buckets } from "../../model/explore";
+import type { Buckets } from "../../model/api/explore";
 import type { LogSource } from "../../model/logs";
 import { formatTime } from "../../model/time";
 import { NO_TIME } from "../tables";

@@ -1,4 +1,4 @@
-import type { LogEntry } from "../../model/explore";
+import type { LogEntry } from "../../model/api/explore";
 import type { ArchiveIndex } from "../archive-index";
 import { LineFlag } from "../tables";
 import { describeLines, HEAD_SQL, type RowHead, withTexts } from "./lines";

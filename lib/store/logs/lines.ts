@@ -1,5 +1,5 @@
+import type { DetailedLogLine } from "../../model/api/explore";
 import { LOG_LEVELS, type LogLevel } from "../../model/contract";
-import type { DetailedLogLine } from "../../model/explore";
 import type { LogSource } from "../../model/logs";
 import { formatTime } from "../../model/time";
 import type { ArchiveIndex } from "../archive-index";

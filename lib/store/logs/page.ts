@@ -1,4 +1,4 @@
-import type { LogPage } from "../../model/explore";
+import type { LogPage } from "../../model/api/explore";
 import type { LogSource } from "../../model/logs";
 import type { ArchiveIndex } from "../archive-index";
 import { NO_TIME } from "../tables";

@@ -1,4 +1,4 @@
-import type { DetailedLogLine, LogPattern, PatternPage } from "../../model/explore";
+import type { DetailedLogLine, LogPattern, PatternPage } from "../../model/api/explore";
 import { templateOf } from "../../parse/log/template";
 import type { ArchiveIndex } from "../archive-index";
 import { nextOffset, type Slice } from "../slices";

@@ -1,4 +1,4 @@
-import type { SourceList } from "../../model/explore";
+import type { SourceList } from "../../model/api/explore";
 import type { LogSource, SourceKind } from "../../model/logs";
 import { formatTimeOrNull } from "../../model/time";
 import type { ArchiveIndex } from "../archive-index";

@@ -1,5 +1,5 @@
+import type { Buckets, FacetCount, LogSummary } from "../../model/api/explore";
 import { LOG_LEVELS } from "../../model/contract";
-import type { Buckets, FacetCount, LogSummary } from "../../model/explore";
 import type { LogSource } from "../../model/logs";
 import type { ArchiveIndex } from "../archive-index";
 import { auditField } from "./audit";

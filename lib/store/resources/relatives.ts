@@ -1,4 +1,4 @@
-import type { Relative, ResourceRow } from "../../model/explore";
+import type { Relative, ResourceRow } from "../../model/api/explore";
 import { textAt } from "../../model/json";
 import type { ArchiveIndex } from "../archive-index";
 import type { Parameters } from "../database";

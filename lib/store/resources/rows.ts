@@ -1,4 +1,4 @@
-import type { ResourceRow } from "../../model/explore";
+import type { ResourceRow } from "../../model/api/explore";
 import { formatTimeOrNull } from "../../model/time";
 
 export interface StoredResource extends Omit<ResourceRow, "created" | "labels" | "columns"> {

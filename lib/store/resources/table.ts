@@ -1,5 +1,5 @@
+import type { ResourceKind, ResourcePage, ResourceRow } from "../../model/api/explore";
 import { QueryError } from "../../model/errors";
-import type { ResourceKind, ResourcePage, ResourceRow } from "../../model/explore";
 import type { Micros } from "../../model/time";
 import type { ArchiveIndex } from "../archive-index";
 import type { Parameters } from "../database";

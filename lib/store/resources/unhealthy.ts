@@ -1,5 +1,5 @@
+import type { ResourceKind } from "../../model/api/explore";
 import { hasConcern } from "../../model/concern";
-import type { ResourceKind } from "../../model/explore";
 import { type ArchiveIndex, amongIds } from "../archive-index";
 
 /** Events are too many to parse, and only their type can be of concern. */

@@ -1,11 +1,10 @@
 import { z } from "zod";
-import { LOG_LEVELS } from "./contract";
+import { LOG_LEVELS } from "../contract";
+import { count, text } from "./fields";
 
 // The answers of the log, pattern, file, resource and look-up routes.
 
-const text = z.string();
-const optionalText = z.string().nullable();
-const count = z.number();
+const optionalText = text.nullable();
 const level = z.enum(LOG_LEVELS);
 const range = z.tuple([count, count]);
 
