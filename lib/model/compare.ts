@@ -1,12 +1,20 @@
+import type { Both, Side } from "./api/choices";
 import type { ResourcePair, TemplateUse } from "./api/compare";
 import type { ClusterIdentity } from "./contract";
 import { countOf, formatCount } from "./format";
 
+export {
+  type Both,
+  DIFFERENCE_AREAS,
+  type DifferenceArea,
+  LANE_SECTIONS,
+  type LaneSection,
+  RESOURCE_CHANGES,
+  type ResourceChange,
+  SIDES,
+  type Side,
+} from "./api/choices";
 export type * from "./api/compare";
-
-export const SIDES = ["a", "b"] as const;
-export type Side = (typeof SIDES)[number];
-export type Both<Value> = Record<Side, Value>;
 
 export function otherSide(side: Side): Side {
   return side === "a" ? "b" : "a";
@@ -23,28 +31,8 @@ export function sideName(side: Side): string {
 /** Stands for a side that holds no data on the subject. It never means that the cluster lacks the thing. */
 export const NOT_COLLECTED = "not collected";
 
-export const DIFFERENCE_AREAS = [
-  "findings",
-  "health",
-  "versions",
-  "topology",
-  "settings",
-  "durations",
-  "restarts",
-  "events",
-  "coverage",
-] as const;
-export type DifferenceArea = (typeof DIFFERENCE_AREAS)[number];
-
 export const ANCHORS = ["install", "upgrade", "collection", "clock", "item"] as const;
 export type Anchor = (typeof ANCHORS)[number];
-
-export const LANE_SECTIONS = ["Cluster", "Unhealthy", "Operators", "Nodes", "Pools", "Workloads"] as const;
-export type LaneSection = (typeof LANE_SECTIONS)[number];
-
-/** How a pair of resources differs once normalised, most telling first. "only" and "not-collected" have one side. */
-export const RESOURCE_CHANGES = ["configuration", "only", "release", "status", "not-collected", "same"] as const;
-export type ResourceChange = (typeof RESOURCE_CHANGES)[number];
 
 /** A side's cluster in a few words: "4.12.8 on AWS, OVNKubernetes". */
 export function describeCluster({ version, platform, networkType }: ClusterIdentity): string {

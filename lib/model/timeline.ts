@@ -1,15 +1,10 @@
+import type { Tone } from "./api/choices";
 import type { LaneRow, TimeRange } from "./api/timeline";
 import type { ObjectRef, Severity } from "./contract";
 import type { LogSource } from "./logs";
 
+export { TONES, type Tone } from "./api/choices";
 export type * from "./api/timeline";
-
-/**
- * How a state looks, in rising order of concern: where two overlap, the later one is drawn on top.
- * "quiet" is a condition that says nothing is wrong, such as Degraded=False.
- */
-export const TONES = ["quiet", "neutral", "good", "busy", "warning", "critical"] as const;
-export type Tone = (typeof TONES)[number];
 
 export function severityOf(tone: Tone): Severity {
   return tone === "warning" || tone === "critical" ? tone : "info";

@@ -3,8 +3,9 @@ import { abandonUpload, removeArchive } from "./archives/removal";
 import { AWAITING_JOB, expiryFromNow } from "./catalogue/archives";
 import { dropAllLeases } from "./catalogue/leases";
 import type { Catalogue } from "./catalogue/schema";
-import type { Services, Stores } from "./services";
+import type { Services } from "./services";
 import { collectGarbage, stateOfIndex } from "./storage/garbage";
+import type { Stores } from "./stores";
 
 const EVERY_MS = 15_000;
 /** A plain POST cannot be resumed. One that has stored nothing for this long lost its server. */

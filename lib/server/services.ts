@@ -4,7 +4,6 @@ import { Uploads } from "./archives/uploads";
 import { Sessions } from "./auth/sessions";
 import { AccessRecorder } from "./catalogue/access-log";
 import { openCatalogue } from "./catalogue/connect";
-import type { Catalogue } from "./catalogue/schema";
 import { Housekeeper, recoverAfterRestart } from "./housekeeping";
 import type { JobQueue } from "./jobs/job-queue";
 import { JobRunner } from "./jobs/job-runner";
@@ -16,18 +15,9 @@ import type { ArchiveStore } from "./storage/archive-store";
 import { FolderStore } from "./storage/folder-store";
 import { SpareRoom } from "./storage/spare-room";
 import { claimWorkFolder } from "./storage/work-folder";
+import type { Stores } from "./stores";
 
-/** The two stores that hold all state, and what is needed to use them. */
-export interface Stores {
-  settings: Settings;
-  log: Log;
-  metrics: Metrics;
-  catalogue: Catalogue;
-  store: ArchiveStore;
-  accessLog: AccessRecorder;
-  /** This process's own folder, for what need not survive it. */
-  workDir: string;
-}
+export type { Stores };
 
 export interface Services extends Stores {
   runner: JobRunner;

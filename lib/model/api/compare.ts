@@ -1,7 +1,6 @@
 // What a comparison of two archives answers. Sides are "a" and "b" throughout, as in the URL.
 import { z } from "zod";
-import { type Both, DIFFERENCE_AREAS, LANE_SECTIONS, RESOURCE_CHANGES, SIDES } from "../compare";
-import { LOG_LEVELS } from "../contract";
+import { type Both, DIFFERENCE_AREAS, LANE_SECTIONS, LOG_LEVELS, RESOURCE_CHANGES, SIDES } from "./choices";
 import { clusterIdentitySchema, differenceSchema, evidenceSchema, objectRefSchema, severitySchema } from "./contract";
 import { count, flag, text, time } from "./fields";
 

@@ -1,7 +1,7 @@
 // The JSON that scripts are written against. Fields may be added; none is renamed or removed.
 // Times are RFC 3339 in UTC, and unknown values are null.
 import { z } from "zod";
-import { LOG_LEVELS, SEVERITIES } from "../contract";
+import { LOG_LEVELS, SEVERITIES } from "./choices";
 import { count, text, time } from "./fields";
 
 export const severitySchema = z.enum(SEVERITIES);

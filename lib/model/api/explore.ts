@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { LOG_LEVELS } from "../contract";
+import { LOG_LEVELS } from "./choices";
 import { count, text } from "./fields";
 
 // The answers of the log, pattern, file, resource and look-up routes.

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { SEVERITIES } from "../contract";
 import type { LayoutKind } from "../upload";
+import { SEVERITIES } from "./choices";
 import { clusterIdentitySchema, countsSchema, evidenceSchema, findingSchema, linkSchema } from "./contract";
 import { count, flag, text, time } from "./fields";
 

@@ -1,7 +1,7 @@
 // Items go out with RFC 3339 times, as everywhere in the API. What only serves drawing (ranges, marks,
 // histograms) carries epoch microseconds, so that a frame never parses a date.
 import { z } from "zod";
-import { TONES } from "../timeline";
+import { TONES } from "./choices";
 import { objectRefSchema, severitySchema, timelineItemSchema } from "./contract";
 import { count, flag, micros, nextCursor, text, time } from "./fields";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { ArchiveIndex } from "../../store/archive-index";
 import { Database } from "../../store/database";
-import type { Stores } from "../services";
 import { indexKey } from "../storage/archive-store";
+import type { Stores } from "../stores";
 
 /** An open index keeps its sources and whatever was derived from it in memory. */
 const MOST_OPEN = 12;

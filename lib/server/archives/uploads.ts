@@ -15,9 +15,9 @@ import {
 import { flushCatalogue } from "../catalogue/connect";
 import type { ArchiveRow, UploadRow } from "../catalogue/schema";
 import type { JobQueue } from "../jobs/job-queue";
-import type { Stores } from "../services";
 import { uploadKey } from "../storage/archive-store";
 import { discard } from "../storage/garbage";
+import type { Stores } from "../stores";
 import { Transfer } from "./transfer";
 
 const MOST_KEPT_HASHES = 1000;

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Stores } from "../services";
+import type { Stores } from "../stores";
 
 /** Liveness, readiness and metrics; null for any other path. */
 export async function answerOperations({ catalogue, store, metrics }: Stores, path: string): Promise<Response | null> {

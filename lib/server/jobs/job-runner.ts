@@ -1,6 +1,6 @@
 import { Lease } from "../catalogue/leases";
-import type { Stores } from "../services";
 import { collectGarbage } from "../storage/garbage";
+import type { Stores } from "../stores";
 import { Job } from "./job";
 import { JobProcess } from "./job-process";
 

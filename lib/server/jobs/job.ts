@@ -5,10 +5,10 @@ import { type AttachedUpload, uploadsOf } from "../catalogue/archives";
 import type { Lease } from "../catalogue/leases";
 import { DISK_FULL_MESSAGE, isDiskFull } from "../disk-full";
 import { errorCode } from "../log";
-import type { Stores } from "../services";
 import { indexKey, uploadKey } from "../storage/archive-store";
 import { removeTree } from "../storage/files";
 import { discard } from "../storage/garbage";
+import type { Stores } from "../stores";
 import type { JobProcess } from "./job-process";
 import type { JobPart, JobProgress, JobResult } from "./protocol";
 

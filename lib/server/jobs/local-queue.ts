@@ -1,5 +1,5 @@
 import { waitingArchives } from "../catalogue/leases";
-import type { Stores } from "../services";
+import type { Stores } from "../stores";
 import { type JobQueue, SEARCH_EVERY_MS } from "./job-queue";
 import type { JobRunner } from "./job-runner";
 

@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import PgBoss from "pg-boss";
 import { POSTGRES_TIMEOUTS } from "../catalogue/connect";
 import { waitingArchives } from "../catalogue/leases";
-import type { Stores } from "../services";
+import type { Stores } from "../stores";
 import { type JobQueue, SEARCH_EVERY_MS } from "./job-queue";
 import type { JobRunner } from "./job-runner";
 
