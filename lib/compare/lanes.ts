@@ -1,7 +1,8 @@
 import { workloadByName } from "../analysis/facts";
+import { isCollectorNamespace } from "../analysis/health";
 import { NameMasker } from "../analysis/profile/names";
 import type { Profile } from "../analysis/profile/profile";
-import { isCollectorNamespace, workloadKey } from "../analysis/profile/workloads";
+import { workloadKey } from "../analysis/profile/workloads";
 import { awaitBoth, byText, matchMembers, pairGroups } from "../model/collections";
 import {
   type Both,

@@ -30,9 +30,9 @@ export interface Resource {
   node: string | null;
   /** The cells that `oc get` prints for this kind, by heading. */
   columns: Record<string, string>;
-  /** Parsed for the kinds that analysis reads, less managedFields and other bulk; otherwise empty. */
+  /** The light body: metadata and status less their bulk, and as much of the rest as is often read. */
   body: JsonObject;
-  /** The object's text with the bulk's lines blanked; for kinds that analysis does not read, its name's line. */
+  /** The object's text with the bulk's lines blanked. */
   origin: Origin;
   stored: SegmentRef;
   /** From an older snapshot inside the upload. */

@@ -3,13 +3,14 @@ import type { Snapshot } from "../../model/snapshot";
 import { formatTimeOrNull } from "../../model/time";
 import type { LayoutKind } from "../../model/upload";
 import { versionHistory } from "../facts";
+import { isCollectorNamespace } from "../health";
 import { alertsOf, clusterVersionHealth, nodesOf, operatorsOf, poolsOf } from "./cluster";
 import { summariseEvents } from "./events";
 import type { ClusterNames } from "./names";
 import type { Collected, Profile } from "./profile";
 import { settingsOf } from "./settings";
 import { timingsOf } from "./timings";
-import { isCollectorNamespace, type Workloads, workloadProfiles } from "./workloads";
+import { type Workloads, workloadProfiles } from "./workloads";
 
 /** Collectors that take every object of the lists that they take. Insights, and people, choose. */
 const WHOLE_LIST_LAYOUTS: ReadonlySet<LayoutKind> = new Set([

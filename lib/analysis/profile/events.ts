@@ -2,9 +2,9 @@ import type { ClusterEvent } from "../../model/resources";
 import type { Snapshot } from "../../model/snapshot";
 import { HOUR, MINUTE } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
+import { isCollectorNamespace } from "../health";
 import type { Collected, EventProfile } from "./profile";
 import { brief } from "./wording";
-import { isCollectorNamespace } from "./workloads";
 
 interface EventSummary extends Pick<Collected, "eventNamespaces" | "eventHours" | "eventCounts"> {
   events: EventProfile[];

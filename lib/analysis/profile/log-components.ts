@@ -5,9 +5,10 @@ import type { Snapshot } from "../../model/snapshot";
 import { type Duration, HOUR, MINUTE } from "../../model/time";
 import { mergeRanges } from "../../model/timeline";
 import { containersOf } from "../facts";
+import { isCollectorNamespace } from "../health";
 import { roleByFolder } from "./cluster";
 import type { ClusterNames, NameMasker } from "./names";
-import { isCollectorNamespace, type Workloads } from "./workloads";
+import type { Workloads } from "./workloads";
 
 export const LOG_COMPONENTS_FILE = "log-components";
 

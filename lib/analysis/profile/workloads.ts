@@ -6,6 +6,7 @@ import type { Snapshot } from "../../model/snapshot";
 import { MINUTE, type Micros, parseTime } from "../../model/time";
 import { lastWordsInStatus } from "../diagnosis/signals/last-words";
 import { type Container, conditionOf, containersOf, workloadByName, workloadOf } from "../facts";
+import { isCollectorNamespace } from "../health";
 import type { NameMasker } from "./names";
 import type { Fact, WorkloadProfile } from "./profile";
 import { factAt } from "./sightings";
@@ -59,11 +60,6 @@ export class Workloads {
 /** The kind is left out: a pod's name alone does not tell it. */
 export function workloadKey(masker: NameMasker, { namespace, name }: Omit<ObjectRef, "kind">): string {
   return `${namespace ?? ""}/${masker.name(name).replace(/(?:-<\w+>){1,3}$/, "")}`;
-}
-
-/** The collector's own pods are no part of the cluster. */
-export function isCollectorNamespace(namespace: string | null): boolean {
-  return namespace !== null && /^openshift-(?:must-gather|debug)-/.test(namespace);
 }
 
 interface PodState {

@@ -1,6 +1,7 @@
+import { isCollectorNamespace } from "../../analysis/health";
 import { NameMasker } from "../../analysis/profile/names";
 import type { Profile } from "../../analysis/profile/profile";
-import { isCollectorNamespace, POD_WORKLOADS_FILE, type PodWorkloads } from "../../analysis/profile/workloads";
+import { POD_WORKLOADS_FILE, type PodWorkloads } from "../../analysis/profile/workloads";
 import { awaitBoth, byText, matchMembers, pairGroups } from "../../model/collections";
 import { type Both, mapBoth } from "../../model/compare";
 import type { ArchiveIndex } from "../../store/archive-index";

@@ -105,7 +105,7 @@ describe.each(Object.entries(WRITERS))("records from %s", (_, write) => {
     expect(parseObject(segments[stored.segment]!.text)).toEqual(pod("a"));
   });
 
-  it("keep only the name's line of a kind that analysis does not read", () => {
+  it("keep a light body of any kind, without its bulk", () => {
     const map = {
       apiVersion: "v1",
       data: { a: "kind: Pod\nname: x\n", b: "=" },
@@ -114,8 +114,8 @@ describe.each(Object.entries(WRITERS))("records from %s", (_, write) => {
     };
     const [resource] = readDocument(write(map)).resources;
     expect(resource).toMatchObject({ kind: "ConfigMap", columns: { DATA: "2" } });
-    expect(resource!.body).toEqual({});
-    expect(resource!.origin.text).toMatch(/^\s*"?name"?: ?"?settings"?$/);
+    expect(resource!.body.data).toEqual({ a: null, b: null });
+    expect(resource!.origin.text).toMatch(/"?name"?: ?"?settings"?/);
   });
 
   it("read events of both APIs alike", () => {

@@ -19,7 +19,7 @@ import {
   statedType,
 } from "./object-types";
 import { nameOf, type Provenance, toEvent, toResource } from "./records";
-import { EVENT_SELECTION, PROBE_SELECTION, readingOf } from "./selections";
+import { EVENT_SELECTION, PROBE_SELECTION, selectionOf } from "./selections";
 
 /** Masked text that may be an object, and where it will be stored if so. */
 export interface Candidate {
@@ -100,23 +100,22 @@ export class ObjectReader {
   }
 
   private readTyped(source: Source, candidate: Candidate, type: ObjectType, stated: boolean): Outcome {
-    const reading = isEvent(type) ? null : readingOf(type);
-    const object = source.parse(reading?.selection ?? EVENT_SELECTION);
+    const selection = isEvent(type) ? null : selectionOf(type);
+    const object = source.parse(selection ?? EVENT_SELECTION);
     if (!isObject(object)) return OTHER;
     const placedNamespace = this.placement.resource?.namespace;
     const provenance = (field: JsonPath | null): Provenance => ({
       origin: source.origin(field),
       stored: { path: this.path, segment: candidate.segment },
-      namespace: placedNamespace !== undefined && (!reading || isNamespaced(type)) ? placedNamespace : null,
+      namespace: placedNamespace !== undefined && (!selection || isNamespaced(type)) ? placedNamespace : null,
     });
     const name = nameOf(object);
-    if (!reading && (name !== null || isReducedEvent(object))) {
+    if (!selection && (name !== null || isReducedEvent(object))) {
       const telling = ["message", "note", "reason"].find((field) => field in object) ?? "metadata";
       return { is: "objects", resources: [], events: [toEvent(object, provenance([telling]))], type, stated };
     }
-    if (!reading || name === null) return { is: "nameless", kind: type.kind };
-    const field = reading.keepsBody ? null : "metadata" in object ? ["metadata", "name"] : ["name"];
-    const resource = toResource(type, name, object, reading.keepsBody, provenance(field));
+    if (!selection || name === null) return { is: "nameless", kind: type.kind };
+    const resource = toResource(type, name, object, provenance(null));
     return { is: "objects", resources: [resource], events: [], type, stated };
   }
 

@@ -16,13 +16,7 @@ export function nameOf(object: JsonObject): string | null {
   return textAt(object, "metadata", "name") ?? ("spec" in object && "kind" in object ? textAt(object, "name") : null);
 }
 
-export function toResource(
-  type: ObjectType,
-  name: string,
-  object: JsonObject,
-  keepsBody: boolean,
-  from: Provenance,
-): Resource {
+export function toResource(type: ObjectType, name: string, object: JsonObject, from: Provenance): Resource {
   const metadata = objectAt(object, "metadata");
   const version = textAt(metadata, "resourceVersion");
   return {
@@ -43,7 +37,7 @@ export function toResource(
         ? name
         : (textAt(object, "spec", "nodeName") ?? textAt(object, "status", "nodeRef", "name")),
     columns: columnsOf(type, object),
-    body: keepsBody ? object : {},
+    body: object,
     origin: from.origin,
     stored: from.stored,
     historic: false,

@@ -1,13 +1,7 @@
 import { allBut, type Choice, KEYS_ONLY, only, type Selection } from "../../parse/selection";
 import type { ObjectType } from "./object-types";
 
-// What is parsed of each kind. Everything else stays text.
-
-export interface KindReading {
-  selection: Selection;
-  /** Analysis reads this kind, so what was parsed is kept as the resource's body. */
-  keepsBody: boolean;
-}
+// What is parsed of each kind, and kept as its light body. Everything else stays text.
 
 const IDENTITY = { name: true, namespace: true, uid: true, creationTimestamp: true };
 const BRIEF_METADATA = only({
@@ -15,7 +9,9 @@ const BRIEF_METADATA = only({
   resourceVersion: true,
   labels: true,
   ownerReferences: true,
+  generation: true,
   deletionTimestamp: true,
+  finalizers: true,
 });
 const METADATA = allBut({
   managedFields: false,
@@ -25,21 +21,34 @@ const METADATA = allBut({
 /** Insights writes operator configuration with a top-level `name` and no metadata. */
 const TYPE = { apiVersion: true, kind: true, name: true };
 
-function body(fields: Record<string, Choice> = {}): KindReading {
-  return { selection: only({ ...TYPE, metadata: METADATA, spec: true, status: true, ...fields }), keepsBody: true };
+/** Health reads the status of every kind. These members of it are long lists of other things. */
+const STATUS = allBut({
+  bundleLookups: only({ conditions: true }),
+  channels: false,
+  components: false,
+  currentHour: false,
+  images: false,
+  last24h: false,
+  plan: false,
+  relatedObjects: false,
+  resources: false,
+  tags: only({ tag: true, conditions: true }),
+});
+
+function body(fields: Record<string, Choice> = {}): Selection {
+  return only({ ...TYPE, metadata: METADATA, spec: true, status: true, ...fields });
 }
 
-function brief(fields: Record<string, Choice>): KindReading {
-  return { selection: only({ ...TYPE, metadata: BRIEF_METADATA, ...fields }), keepsBody: false };
+function brief(fields: Record<string, Choice>): Selection {
+  return only({ ...TYPE, metadata: BRIEF_METADATA, status: STATUS, ...fields });
 }
 
 const CONTAINER = only({ name: true, image: true, resources: true, restartPolicy: true });
 const WORKLOAD = body({ spec: allBut({ template: false, volumeClaimTemplates: false }) });
-const CONDITIONS = only({ type: true, status: true });
 const CONFIGURATION = body({ spec: allBut({ observedConfig: false }) });
-const OTHER = brief({ spec: "key", status: only({ phase: true, state: true, conditions: CONDITIONS }) });
+const OTHER = brief({ spec: only({ replicas: true, paused: true, suspend: true }) });
 
-const READINGS = new Map<string, KindReading>(
+const SELECTIONS = new Map<string, Selection>(
   Object.entries({
     "/Pod": body({
       spec: only({
@@ -74,12 +83,12 @@ const READINGS = new Map<string, KindReading>(
     "/ConfigMap": brief({ data: KEYS_ONLY, binaryData: KEYS_ONLY }),
     "/Secret": brief({ data: KEYS_ONLY, stringData: KEYS_ONLY, type: true }),
     "/Endpoints": brief({ subsets: only({ addresses: only({ ip: true }), ports: only({ port: true }) }) }),
-    "/PersistentVolume": brief({ spec: true, status: true }),
+    "/PersistentVolume": brief({ spec: true }),
     "/ServiceAccount": brief({ secrets: true }),
-    "/ReplicationController": brief({ spec: only({ replicas: true }), status: true }),
-    "apps.openshift.io/DeploymentConfig": brief({ spec: only({ replicas: true }), status: true }),
-    "autoscaling/HorizontalPodAutoscaler": brief({ spec: true, status: only({ currentReplicas: true }) }),
-    "batch/CronJob": brief({ spec: only({ schedule: true, suspend: true }), status: true }),
+    "/ReplicationController": brief({ spec: only({ replicas: true }) }),
+    "apps.openshift.io/DeploymentConfig": brief({ spec: only({ replicas: true }) }),
+    "autoscaling/HorizontalPodAutoscaler": brief({ spec: true }),
+    "batch/CronJob": brief({ spec: only({ schedule: true, suspend: true }) }),
     "coordination.k8s.io/Lease": brief({ spec: only({ holderIdentity: true }) }),
     "discovery.k8s.io/EndpointSlice": brief({ addressType: true, ports: true, endpoints: only({ addresses: true }) }),
     "route.openshift.io/Route": brief({
@@ -87,7 +96,6 @@ const READINGS = new Map<string, KindReading>(
     }),
     "networking.k8s.io/Ingress": brief({
       spec: only({ ingressClassName: true, rules: only({ host: true }) }),
-      status: true,
     }),
     "storage.k8s.io/StorageClass": brief({
       provisioner: true,
@@ -97,14 +105,14 @@ const READINGS = new Map<string, KindReading>(
     }),
     "rbac.authorization.k8s.io/RoleBinding": brief({ roleRef: true }),
     "rbac.authorization.k8s.io/ClusterRoleBinding": brief({ roleRef: true }),
-    "machine.openshift.io/MachineSet": brief({ spec: only({ replicas: true }), status: true }),
+    "machine.openshift.io/MachineSet": brief({ spec: only({ replicas: true }) }),
     "machineconfiguration.openshift.io/MachineConfig": brief({
       metadata: METADATA,
       spec: only({ config: only({ ignition: only({ version: true }) }) }),
     }),
     "operators.coreos.com/ClusterServiceVersion": brief({
       spec: only({ displayName: true, version: true, replaces: true }),
-      status: only({ phase: true }),
+      status: only({ phase: true, reason: true, message: true, lastTransitionTime: true }),
     }),
     "operators.coreos.com/Subscription": brief({ spec: only({ name: true, source: true, channel: true }) }),
   }),
@@ -115,9 +123,9 @@ export function typeKey({ group, kind }: ObjectType): string {
   return `${group === "extensions" ? (kind === "Ingress" ? "networking.k8s.io" : "apps") : group}/${kind}`;
 }
 
-export function readingOf(type: ObjectType): KindReading {
+export function selectionOf(type: ObjectType): Selection {
   const isConfiguration = type.group === "config.openshift.io" || type.group === "operator.openshift.io";
-  return READINGS.get(typeKey(type)) ?? (isConfiguration ? CONFIGURATION : OTHER);
+  return SELECTIONS.get(typeKey(type)) ?? (isConfiguration ? CONFIGURATION : OTHER);
 }
 
 const INVOLVED = only({ kind: true, namespace: true, name: true, fieldPath: true });
