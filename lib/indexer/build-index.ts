@@ -1,25 +1,15 @@
-import { mkdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, rm } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { ingest } from "../ingest/ingest";
-import type { Ingested } from "../ingest/settle/assemble";
-import { allDone } from "../model/all-done";
 import { DEFAULT_LIMITS, type Limits } from "../model/limits";
 import type { IndexProgress, Manifest, ZoneCorrection } from "../model/manifest";
 import type { UploadPart } from "../model/upload";
-import { MANIFEST_FILE, SOURCES_FILE } from "../store/archive-index";
 import { Database } from "../store/database";
-import { writeTable } from "../store/table-writer";
-import type { IndexStep, StepContext } from "./step";
-import { findingsStep } from "./steps/findings";
-import { overviewStep } from "./steps/overview";
-import { profileStep } from "./steps/profile";
-import { timelineStep } from "./steps/timeline";
+import { type Analysed, type AnalysisOptions, analyse } from "./analyse";
 
-export interface BuildOptions {
+export interface BuildOptions extends AnalysisOptions {
   parts: UploadPart[];
-  /** Created if absent. After a failure it holds leftovers, and no manifest. */
-  outDir: string;
   limits?: Limits;
   /** With several clusters in the upload, the key of the one to index; by default the largest. */
   cluster?: string;
@@ -28,34 +18,41 @@ export interface BuildOptions {
   threads?: number;
   /** How much text makes one Parquet part. */
   partBytes?: number;
-  signal?: AbortSignal;
   onProgress?(progress: IndexProgress): void;
 }
 
-/** They run together, so that one computes while another waits for a query. */
-const STEPS: readonly IndexStep[] = [timelineStep, findingsStep, overviewStep, profileStep];
 const PROGRESS_EVERY_MS = 100;
 export const DEFAULT_THREADS = Math.min(availableParallelism(), 8);
 
-/** Indexes an upload into a folder. The manifest is written last, so a folder that has one is whole. */
-export async function buildIndex(options: BuildOptions): Promise<Manifest> {
-  const scratchDir = join(options.outDir, "scratch");
-  await mkdir(options.outDir, { recursive: true });
+/** Indexes an upload into a folder: ingest, and then analysis of what that wrote. */
+export function buildIndex(options: BuildOptions): Promise<Manifest> {
+  return withDatabase(
+    options.outDir,
+    async (database, scratchDir) => (await indexInto(database, scratchDir, options)).index.manifest,
+  );
+}
+
+export async function withDatabase<Result>(
+  outDir: string,
+  work: (database: Database, scratchDir: string) => Promise<Result>,
+): Promise<Result> {
+  const scratchDir = join(outDir, "scratch");
+  await mkdir(scratchDir, { recursive: true });
   const database = await Database.open({ memoryLimitMb: 512, spillDir: join(scratchDir, "spill") });
   try {
-    return (await indexInto(database, scratchDir, options)).index.manifest;
+    return await work(database, scratchDir);
   } finally {
     database.close();
     await rm(scratchDir, { recursive: true, force: true });
   }
 }
 
-/** The same, leaving the snapshot usable: the caller closes the database and removes `scratchDir`. */
-export async function indexInto(database: Database, scratchDir: string, options: BuildOptions): Promise<Ingested> {
+/** As `buildIndex`, leaving the snapshot usable: the caller closes the database and removes `scratchDir`. */
+export async function indexInto(database: Database, scratchDir: string, options: BuildOptions): Promise<Analysed> {
   const { outDir, signal } = options;
   const progress: IndexProgress = { phase: "reading", readBytes: 0, unpackedBytes: 0, files: 0 };
   const report = progressReporter(progress, options.onProgress);
-  const ingested = await ingest({
+  const manifest = await ingest({
     parts: options.parts,
     database,
     outDir,
@@ -65,25 +62,13 @@ export async function indexInto(database: Database, scratchDir: string, options:
     zones: options.zones ?? [],
     threads: options.threads ?? DEFAULT_THREADS,
     partBytes: options.partBytes ?? 32 << 20,
-    logFragments: STEPS.map((step) => step.logFragments).filter((list) => list.length > 0),
     signal,
     progress,
     report,
   });
   progress.phase = "analysing";
   report();
-  const context: StepContext = {
-    ...ingested,
-    writeJson: (name, value) => writeFile(join(outDir, `${name}.json`), JSON.stringify(value)),
-    writeTable: (name, columns, rows, tableOptions) =>
-      writeTable(database, join(outDir, `${name}.parquet`), columns, rows, tableOptions),
-  };
-  signal?.throwIfAborted();
-  await allDone(STEPS.map((step) => step.run(context)));
-  signal?.throwIfAborted();
-  await writeFile(join(outDir, SOURCES_FILE), JSON.stringify(ingested.index.sources));
-  await writeFile(join(outDir, MANIFEST_FILE), JSON.stringify(ingested.index.manifest));
-  return ingested;
+  return analyse(database, manifest, options);
 }
 
 function progressReporter(progress: IndexProgress, onProgress: BuildOptions["onProgress"]): () => void {

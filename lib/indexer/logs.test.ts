@@ -155,7 +155,21 @@ test("analysis reads tails, windows, first appearances and density, across many 
   ]);
   expect(numbers(await logs.firstSeen({ sources, from: start + MINUTE, limit: 9 }))).toEqual([15_001]);
   expect((await logs.density(MINUTE))[0]).toMatchObject({ start, warnings: 0, errors: 600 });
-  await expect(logs.matches(["never declared"])[Symbol.asyncIterator]().next()).rejects.toThrow(/declares/);
+  const matched = async (...fragments: string[]) => {
+    const found = [];
+    for await (const { first } of logs.matches(fragments)) found.push(first);
+    return numbers(found);
+  };
+  // The second differs from its shape's first line in the very digits that are asked for.
+  const together = [
+    matched("DISK vanished"),
+    matched("failed 1234 ", "vanished 17"),
+    matched("said by none"),
+    matched(),
+  ];
+  expect(await Promise.all(together)).toEqual([[15_001, 16_001, 17_001, 18_001, 19_001], [1235, 17_001], [], []]);
+  expect(await matched("failed 1234 ")).toEqual([1235]);
+  expect(await matched("] probe failed 7 ", "'; (")).toEqual([8]);
 });
 
 test("a harmless line does not vouch for one that differs in digits alone, where digits spell the secret", async () => {

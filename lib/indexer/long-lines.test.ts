@@ -1,13 +1,15 @@
-import { expect, it } from "vitest";
-import { FINDING_FRAGMENTS } from "../analysis/diagnosis/findings";
+import { expect, it, vi } from "vitest";
 import { SECRET_TRIGGERS } from "../parse/secrets";
-import { Scenario } from "../scenario";
-import { timelineStep } from "./steps/timeline";
+import { exampleFiles, Scenario } from "../scenario";
+import { IndexedLogs } from "../store/logs/indexed-logs";
+import { indexFiles } from "./testing/index-files";
 import { linesOf, opened } from "./testing/uploads";
 
 // Nothing is timed. At this length a pattern that backtracks needs 10^11 steps or more, and meets the hang guard.
 const LENGTH = 500_000;
-const FRAGMENTS = [...FINDING_FRAGMENTS, ...timelineStep.logFragments];
+const searches = vi.spyOn(IndexedLogs.prototype, "matches");
+await (await indexFiles(exampleFiles("broken"))).dispose();
+const FRAGMENTS = [...new Set(searches.mock.calls.flatMap(([fragments]) => fragments))];
 const OPENING = `${FRAGMENTS.join(" ")} `;
 
 const long = (unit: string) => unit.repeat(Math.ceil(LENGTH / unit.length));

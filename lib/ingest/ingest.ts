@@ -2,13 +2,13 @@ import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../model/errors";
 import type { Limits } from "../model/limits";
-import type { ClusterChoice, IndexProgress, ZoneCorrection } from "../model/manifest";
+import type { ClusterChoice, IndexProgress, Manifest, ZoneCorrection } from "../model/manifest";
 import type { UploadPart } from "../model/upload";
 import type { Database } from "../store/database";
-import type { FragmentLists, Parsed } from "./read/parsed";
+import type { Parsed } from "./read/parsed";
 import { newPartCounters } from "./read/parts";
 import { readUpload } from "./read/read-upload";
-import { assemble, type Ingested } from "./settle/assemble";
+import { assemble } from "./settle/assemble";
 import { groupClusters } from "./settle/clusters";
 import { describeRoots } from "./settle/roots";
 
@@ -23,20 +23,19 @@ export interface IngestOptions {
   zones: readonly ZoneCorrection[];
   threads: number;
   partBytes: number;
-  logFragments: FragmentLists;
   signal: AbortSignal | undefined;
   progress: IndexProgress;
   report(): void;
 }
 
-/** Reads an upload into `outDir`'s tables, and gives one cluster's snapshot. */
-export function ingest(options: IngestOptions): Promise<Ingested> {
+/** Reads one cluster of an upload into `outDir`. The manifest is the caller's to write. */
+export function ingest(options: IngestOptions): Promise<Manifest> {
   return pass(options, null);
 }
 
 /** Which clusters an upload holds is known only at its end. If it is several, a second pass reads just one. */
-async function pass(options: IngestOptions, known: ClusterChoice[] | null): Promise<Ingested> {
-  const { outDir, scratchDir, logFragments, partBytes, progress } = options;
+async function pass(options: IngestOptions, known: ClusterChoice[] | null): Promise<Manifest> {
+  const { outDir, scratchDir, partBytes, progress } = options;
   for (const dir of [join(outDir, "logs"), join(outDir, "documents"), scratchDir]) {
     await rm(dir, { recursive: true, force: true });
     await mkdir(dir, { recursive: true });
@@ -44,7 +43,7 @@ async function pass(options: IngestOptions, known: ClusterChoice[] | null): Prom
   const chosen = known && choose(known, options.cluster);
   const skippedRoots = new Set(known?.flatMap((cluster) => (cluster === chosen ? [] : cluster.roots)));
   Object.assign(progress, { phase: "reading", readBytes: 0, unpackedBytes: 0, files: 0 });
-  const setup = { outDir, scratchDir, logFragments, partBytes, counters: newPartCounters() };
+  const setup = { outDir, scratchDir, partBytes, counters: newPartCounters() };
   const parsed = await readUpload({ ...options, setup, skippedRoots });
   refuseIfEmpty(parsed);
   const clusters = known ?? groupClusters(describeRoots(parsed).roots);

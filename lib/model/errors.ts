@@ -15,6 +15,17 @@ export class QueryError extends Error {
   override readonly name = "QueryError";
 }
 
+/** An index lacks what was asked of it, since an earlier version wrote it. */
+export class OutdatedIndexError extends Error {
+  override readonly name = "OutdatedIndexError";
+
+  constructor(readonly dir: string) {
+    super(
+      'This archive is being upgraded, and its earlier index does not hold this. Try again when its state is "ready".',
+    );
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -83,7 +83,7 @@ export interface LogDensity {
 export interface LogAccess {
   /**
    * Every line that holds one of the fragments (ASCII literals, ignoring case), by source and then line.
-   * Ingest sets these lines aside as it reads, so the fragments must all be among one index step's `logFragments`.
+   * Calls that are under way together share one scan of the logs, and fragments that one call has named need no other.
    * A pod's lines of one template that hold `differsAfter` are one message if they agree from there on.
    */
   matches(fragments: readonly string[], differsAfter?: string): AsyncIterable<LogRun>;

@@ -1,8 +1,22 @@
 import type { ClusterIdentity, Counts } from "./contract";
 import type { IngestProblem, LayoutKind } from "./upload";
 
-/** Raised whenever an index must be rebuilt from its original to be read, or to gain from better rules. */
-export const INDEX_FORMAT = 1;
+/** Raised whenever ingest writes something else for the same upload. Servers then index their originals again. */
+export const INDEX_FORMAT = 2;
+/** An index of this format or a later one is served until its successor is ready. */
+export const OLDEST_SERVED_FORMAT = 1;
+
+/** A file of an operator's own rules. */
+export interface RuleFile {
+  name: string;
+  text: string;
+}
+
+export interface AnalysisVersion {
+  version: number;
+  /** A digest of the operator's own rules; empty without any. */
+  ownRules: string;
+}
 
 export interface SecretSighting {
   /** For people: "pull secret", "private key". */
@@ -30,6 +44,8 @@ export interface ZoneCorrection {
 
 export interface Manifest {
   format: number;
+  /** Absent in format 1. */
+  analysis?: AnalysisVersion;
   cluster: ClusterIdentity;
   collectionStartedAt: string | null;
   collectedAt: string | null;

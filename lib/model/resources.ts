@@ -56,6 +56,11 @@ export interface ClusterEvent {
   first: Micros | null;
   last: Micros | null;
   count: number;
+  /**
+   * In a flood: the events that this one stands for, itself included. Its count and times cover those about its own
+   * object; the others share only its namespace, type and reason.
+   */
+  standsFor?: { events: number; occurrences: number };
   /** The lines of the message alone. */
   origin: Origin;
   stored: SegmentRef;

@@ -3,7 +3,7 @@ import { quoteLine } from "../model/evidence";
 import type { JsonPath } from "../model/json";
 import type { Origin } from "../model/resources";
 import { CUT_MARK, skipWhitespace, valueEnd, visitChildren } from "./json/scan";
-import { countNewlines, endOfMatch, lineEnd, lineStart, matchAt, skipSpaces } from "./lines";
+import { countNewlines, detach, endOfMatch, lineEnd, lineStart, matchAt, skipSpaces } from "./lines";
 
 /** The stretch of text that holds a field, from its key to the end of its value. */
 export interface FieldRange {
@@ -159,4 +159,12 @@ function findWords(text: string, range: FieldRange, words: string | RegExp): num
     offset += line.length;
   });
   return best.at;
+}
+
+/** The text of one field alone. */
+export function fieldOrigin({ path, line, text }: Origin, field: JsonPath): Origin {
+  const { start, end } = locateField(text, field);
+  // YAML needs its indentation to be read again; minified JSON has none.
+  const from = text[0] === "{" || text[start] === "{" ? start : Math.max(lineStart(text, start), start - 200);
+  return { path, line: line + countNewlines(text, 0, start), text: detach(text.slice(from, end).trimEnd()) };
 }

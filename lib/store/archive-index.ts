@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { OutdatedIndexError } from "../model/errors";
 import type { LogSource } from "../model/logs";
 import type { Manifest } from "../model/manifest";
 import type { Database } from "./database";
@@ -12,6 +14,7 @@ export const SOURCES_FILE = "sources.json";
 /** An index folder, open for reading. The folder never changes, so whatever is derived from it may be cached. */
 export class ArchiveIndex {
   readonly sourceById: ReadonlyMap<number, LogSource>;
+  private readonly present = new Set<string>();
   private readonly memos = new Map<string, Promise<unknown>>();
 
   constructor(
@@ -23,9 +26,24 @@ export class ArchiveIndex {
     this.sourceById = new Map(sources.map((source) => [source.id, source]));
   }
 
-  static async open(database: Database, dir: string): Promise<ArchiveIndex> {
-    const [manifest, sources] = await Promise.all([readManifest(dir), readJson<LogSource[]>(join(dir, SOURCES_FILE))]);
-    return new ArchiveIndex(database, dir, manifest, sources);
+  /** A folder that is still being written has no manifest of its own. */
+  static async open(database: Database, dir: string, manifest?: Manifest): Promise<ArchiveIndex> {
+    const [known, sources] = await Promise.all([
+      manifest ?? readManifest(dir),
+      readJson<LogSource[]>(join(dir, SOURCES_FILE)),
+    ]);
+    return new ArchiveIndex(database, dir, known, sources);
+  }
+
+  /** An index is served until its successor is ready, so it may lack a file that today's have. */
+  has(file: string): boolean {
+    if (!this.present.has(file) && existsSync(join(this.dir, file))) this.present.add(file);
+    return this.present.has(file);
+  }
+
+  /** For a reader of columns or fields that came with this format. */
+  requireFormat(format: number): void {
+    if (this.manifest.format < format) throw new OutdatedIndexError(this.dir);
   }
 
   /** Computes a value once per open index. A failure is not remembered. */
@@ -41,12 +59,12 @@ export class ArchiveIndex {
 
   /** A JSON file that an index step wrote. */
   json<Value>(name: string): Promise<Value> {
-    return this.memo(`${name}.json`, () => readJson<Value>(join(this.dir, `${name}.json`)));
+    return this.memo(`${name}.json`, async () => readJson<Value>(this.pathOf(`${name}.json`)));
   }
 
   /** SQL for a table such as "resources". */
   table(name: string): string {
-    return readParquet([join(this.dir, `${name}.parquet`)]);
+    return readParquet([this.pathOf(`${name}.parquet`)]);
   }
 
   /** SQL for some parts of a table that is stored in parts. */
@@ -83,9 +101,19 @@ export class ArchiveIndex {
 
   /** Leaves markers and duplicates out of any SQL that gives log rows. */
   withoutRepeats(rows: string): string {
-    const unique =
-      this.manifest.duplicateLines > 0 ? ` ANTI JOIN ${this.table("duplicates")} AS repeats USING (source, line)` : "";
-    return `(FROM ${rows}${unique} WHERE flags < ${LineFlag.fileOnly})`;
+    return `(FROM ${this.withoutDuplicates(rows)} WHERE flags < ${LineFlag.fileOnly})`;
+  }
+
+  /** The same for duplicates alone, as the body of a FROM clause. */
+  withoutDuplicates(rows: string): string {
+    if (this.manifest.duplicateLines === 0) return rows;
+    return `${rows} ANTI JOIN ${this.table("duplicates")} AS repeats USING (source, line)`;
+  }
+
+  private pathOf(file: string): string {
+    // A folder that has lost its sources too is damaged or deleted, not old.
+    if (!this.has(file) && existsSync(join(this.dir, SOURCES_FILE))) throw new OutdatedIndexError(this.dir);
+    return join(this.dir, file);
   }
 }
 

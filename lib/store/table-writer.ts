@@ -10,6 +10,8 @@ const INNER_NEWLINE = 0x1e;
 export type ColumnType = "BIGINT" | "INTEGER" | "UINTEGER" | "UTINYINT" | "DOUBLE" | "BOOLEAN" | "VARCHAR";
 export type Columns = Readonly<Record<string, ColumnType>>;
 export type Cell = string | number | boolean | null;
+/** Rows that must be waited for come in batches. */
+export type Rows = Iterable<readonly Cell[]> | AsyncIterable<Iterable<readonly Cell[]>>;
 
 export interface TableOptions {
   orderBy?: string;
@@ -58,7 +60,7 @@ export async function writeTable(
   database: Database,
   file: string,
   columns: Columns,
-  rows: Iterable<readonly Cell[]>,
+  rows: Rows,
   options: TableOptions = {},
 ): Promise<void> {
   const staged = `${file}.rows`;
@@ -75,18 +77,20 @@ export async function writeTable(
   }
 }
 
-async function stageRows(file: string, rows: Iterable<readonly Cell[]>): Promise<number> {
+async function stageRows(file: string, rows: Rows): Promise<number> {
   const handle = await open(file, "w");
   try {
     let pending = "";
     let longest = 0;
-    for (const row of rows) {
-      const encoded = row.map(encodeCell).join("\x1f");
-      longest = Math.max(longest, encoded.length);
-      pending += `${encoded}\n`;
-      if (pending.length < FLUSH_CHARACTERS) continue;
-      await handle.writeFile(pending);
-      pending = "";
+    for await (const batch of Symbol.asyncIterator in rows ? rows : [rows]) {
+      for (const row of batch) {
+        const encoded = row.map(encodeCell).join("\x1f");
+        longest = Math.max(longest, encoded.length);
+        pending += `${encoded}\n`;
+        if (pending.length < FLUSH_CHARACTERS) continue;
+        await handle.writeFile(pending);
+        pending = "";
+      }
     }
     await handle.writeFile(pending);
     return 3 * longest;

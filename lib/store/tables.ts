@@ -1,6 +1,6 @@
 import type { Columns } from "./table-writer";
 
-// The tables that ingest writes. Index steps add their own beside them.
+// The tables that ingest writes. Those of events and audit entries are in events/table and logs/audit.
 
 /** The time of a line that has none. It sorts last, and keeps the column free of nulls. */
 export const NO_TIME = Number.MAX_SAFE_INTEGER;
@@ -15,7 +15,8 @@ export const LineFlag = {
   fileOnly: 4,
 } as const;
 
-const LINE_COLUMNS = {
+/** `logs/<part>.parquet`: every line of every log, in file order. */
+export const LOG_COLUMNS = {
   source: "BIGINT",
   line: "INTEGER",
   time: "BIGINT",
@@ -26,20 +27,12 @@ const LINE_COLUMNS = {
   template: "UINTEGER",
   /** How many characters of the text precede the message. */
   head: "INTEGER",
-} as const satisfies Columns;
-
-/** `logs/<part>.parquet`: every line of every log, in file order. */
-export const LOG_COLUMNS = {
-  ...LINE_COLUMNS,
   /** Shared by lines of one file that differ in digits alone. */
   shape: "BIGINT",
   /** The text is in `firstText` for one line of each shape, and in `laterText` for the others. Queries see `text`. */
   firstText: "VARCHAR",
   laterText: "VARCHAR",
 } as const satisfies Columns;
-
-/** The lines that an index step asked for. They are kept only while indexing. */
-export const MATCH_COLUMNS = { ...LINE_COLUMNS, text: "VARCHAR" } as const satisfies Columns;
 
 /** `duplicates.parquet`: lines that repeat another source's. Present when the manifest counts any. */
 export const DUPLICATE_COLUMNS = { source: "BIGINT", line: "INTEGER" } as const satisfies Columns;

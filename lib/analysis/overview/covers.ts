@@ -37,6 +37,12 @@ function eventReach({ events, collectedAt }: Snapshot): string {
   return oldest < collectedAt ? `, over the last ${formatDuration(collectedAt - oldest)}` : "";
 }
 
+function eventFolding({ events }: Snapshot): string {
+  return events.some(({ standsFor }) => standsFor)
+    ? `; the commonest were folded, so findings rest on ${countOf(events.length, "event")}`
+    : "";
+}
+
 function withEarlyEnd(covered: CoveredSubject, sources: readonly LogSource[], snapshot: Snapshot): CoveredSubject {
   const end = sources.reduce((latest, { last }) => Math.max(latest, last ?? 0), 0);
   const early = end > 0 && describeEarlyEnd(end, snapshot.collectedAt);
@@ -72,7 +78,7 @@ export function coversOf(snapshot: Snapshot, { nodes, alerts }: Pick<Overview, "
           podObjects.length,
           `${countOf(podObjects.length, "pod")} in ${countOf(namespaces.size, "namespace")}`,
         ),
-    present("Events", counts.events, countOf(counts.events, "event") + eventReach(snapshot)),
+    present("Events", counts.events, countOf(counts.events, "event") + eventReach(snapshot) + eventFolding(snapshot)),
     withEarlyEnd(share("Pod logs", logged.size, pods.size, "pod", podLogs), podLogs, snapshot),
     withEarlyEnd(share("Node journals", withJournal, nodes.length, "node", journals), journals, snapshot),
     present("Alerts", alerts ? 1 : 0, "as they stood at collection"),

@@ -10,7 +10,7 @@ interface EventSummary extends Pick<Collected, "eventNamespaces" | "eventHours" 
   events: EventProfile[];
 }
 
-/** One pass, and no work for each event beyond counting: a large archive holds half a million. */
+/** Warnings by namespace and reason, and what the events cover. */
 export function summariseEvents(snapshot: Snapshot): EventSummary {
   const namespaces = new Map<string, Map<string, { events: number; occurrences: number; latest: ClusterEvent }>>();
   let first = Number.POSITIVE_INFINITY;
@@ -30,8 +30,8 @@ export function summariseEvents(snapshot: Snapshot): EventSummary {
     if (event.type !== "Warning" || event.reason === null) continue;
     const tally = reasons.get(event.reason) ?? { events: 0, occurrences: 0, latest: event };
     reasons.set(event.reason, tally);
-    tally.events += 1;
-    tally.occurrences += event.count;
+    tally.events += event.standsFor?.events ?? 1;
+    tally.occurrences += event.standsFor?.occurrences ?? event.count;
     if ((event.last ?? 0) > (tally.latest.last ?? 0)) tally.latest = event;
   }
 

@@ -7,7 +7,7 @@ export type { Draft };
 /** The history of one subject. */
 export interface Builder {
   logFragments?: readonly string[];
-  build(context: TimelineContext): Iterable<Draft> | Promise<Iterable<Draft>>;
+  build(context: TimelineContext): Iterable<Draft> | Promise<Iterable<Draft>> | AsyncIterable<Iterable<Draft>>;
 }
 
 export function nodeRef(name: string): ObjectRef {

@@ -1,29 +1,34 @@
+import type { ClusterEvent } from "../../model/resources";
 import { EVENTS_TRACK } from "../../model/timeline";
-import { eventEvidence } from "./context";
+import { eventEvidence, type TimelineContext } from "./context";
 import type { Builder, Draft } from "./draft";
 
 /** Every Kubernetes event that has a time, from its first occurrence to its last. */
 export const events: Builder = {
-  *build(context): Generator<Draft> {
-    for (const event of context.snapshot.events) {
-      const start = event.first ?? event.last;
-      if (start === null) continue;
-      const label = event.reason ?? "Event";
-      const object = context.objectOf(event);
-      yield {
-        object,
-        node: context.nodeOf(event, object),
-        track: EVENTS_TRACK,
-        basis: "events",
-        label,
-        tone: event.type === null || event.type === "Normal" ? "neutral" : "warning",
-        start,
-        end: Math.max(start, event.last ?? start),
-        summary: event.message ? `${label}: ${event.message}` : label,
-        evidence: [eventEvidence(event)],
-        count: event.count,
-        key: event.uid ?? `${event.name ?? ""}/${label}/${event.message}`,
-      };
-    }
+  async *build(context): AsyncGenerator<Iterable<Draft>> {
+    for await (const batch of context.snapshot.everyEvent()) yield itemsOf(batch, context);
   },
 };
+
+function* itemsOf(batch: readonly ClusterEvent[], context: TimelineContext): Generator<Draft> {
+  for (const event of batch) {
+    const start = event.first ?? event.last;
+    if (start === null) continue;
+    const label = event.reason ?? "Event";
+    const object = context.objectOf(event);
+    yield {
+      object,
+      node: context.nodeOf(event, object),
+      track: EVENTS_TRACK,
+      basis: "events",
+      label,
+      tone: event.type === null || event.type === "Normal" ? "neutral" : "warning",
+      start,
+      end: Math.max(start, event.last ?? start),
+      summary: event.message ? `${label}: ${event.message}` : label,
+      evidence: [eventEvidence(event)],
+      count: event.count,
+      key: event.uid ?? `${event.name ?? ""}/${label}/${event.message}`,
+    };
+  }
+}

@@ -43,12 +43,9 @@ const BUILDERS: readonly Builder[] = [
   logDensity,
 ];
 
-export const TIMELINE_FRAGMENTS: readonly string[] = BUILDERS.flatMap((builder) => builder.logFragments ?? []);
-
-/** Every item of the timeline. Those made from objects and events are produced only as they are read. */
-export async function buildTimeline(context: TimelineContext): Promise<Iterable<Draft>> {
-  const parts = await Promise.all(BUILDERS.map((builder) => builder.build(context)));
-  return (function* (): Generator<Draft> {
-    for (const part of parts) yield* part;
-  })();
+/** Every item of the timeline, in batches. Those made from objects and events are produced only as they are read. */
+export async function* buildTimeline(context: TimelineContext): AsyncGenerator<Iterable<Draft>> {
+  for (const part of await Promise.all(BUILDERS.map((builder) => builder.build(context)))) {
+    yield* Symbol.asyncIterator in part ? part : [part];
+  }
 }

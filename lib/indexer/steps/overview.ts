@@ -2,7 +2,6 @@ import { buildFacets, buildOverview } from "../../analysis/overview";
 import type { IndexStep } from "../step";
 
 export const overviewStep: IndexStep = {
-  logFragments: [],
   async run({ snapshot, writeJson }): Promise<void> {
     await writeJson("overview", buildOverview(snapshot));
     await writeJson("facets", buildFacets(snapshot));

@@ -1,4 +1,3 @@
-import { NETWORK_START_FRAGMENTS } from "../../analysis/facts";
 import { buildProfile } from "../../analysis/profile/build-profile";
 import { namesOf } from "../../analysis/profile/cluster";
 import { LOG_COMPONENTS_FILE, logComponents } from "../../analysis/profile/log-components";
@@ -9,7 +8,6 @@ import type { IndexStep } from "../step";
 
 /** Stores what a comparison with any other archive needs, so that opening one reads two small files. */
 export const profileStep: IndexStep = {
-  logFragments: NETWORK_START_FRAGMENTS,
   async run({ snapshot, writeJson }) {
     const names = namesOf(snapshot);
     const masker = new NameMasker(names);

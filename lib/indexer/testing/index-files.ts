@@ -2,12 +2,12 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { packTar } from "../../archive/testing/pack";
-import type { Ingested } from "../../ingest/settle/assemble";
 import type { UploadPart } from "../../model/upload";
 import { Database } from "../../store/database";
+import type { Analysed } from "../analyse";
 import { type BuildOptions, indexInto } from "../build-index";
 
-export type TestIndex = Ingested & { dispose(): Promise<void> };
+export type TestIndex = Analysed & { dispose(): Promise<void> };
 type Options = Omit<BuildOptions, "parts" | "outDir">;
 
 /** Builds the whole index, every step included, in a temporary folder. */

@@ -1,8 +1,8 @@
 import { isObject, type JsonPath, listAt, textAt } from "../../model/json";
 import type { ClusterEvent, Origin, Resource } from "../../model/resources";
 import type { Placement } from "../../model/upload";
-import { countNewlines, detach, lineStart } from "../../parse/lines";
-import { locateField } from "../../parse/locate";
+import { detach } from "../../parse/lines";
+import { fieldOrigin } from "../../parse/locate";
 import { objectText } from "../../parse/object-text";
 import type { ListType } from "../../parse/pieces";
 import { type Selection, select } from "../../parse/selection";
@@ -143,14 +143,7 @@ export class ObjectReader {
   }
 
   private fieldOrigin({ text, line }: Candidate, field: JsonPath): Origin {
-    const { start, end } = locateField(text, field);
-    // YAML needs its indentation to be read again; minified JSON has none.
-    const from = text[0] === "{" || text[start] === "{" ? start : Math.max(lineStart(text, start), start - 200);
-    return {
-      path: this.path,
-      line: line + countNewlines(text, 0, start),
-      text: detach(text.slice(from, end).trimEnd()),
-    };
+    return fieldOrigin({ path: this.path, line, text }, field);
   }
 }
 

@@ -137,7 +137,5 @@ export class LogReader {
     if (row.clock > Clock.utc) this.rows = this.output.unsettled;
     this.rows.add(row, bytes, start, end);
     share.tally(row, this.rows.parts.part);
-    if (marks & Mark.wanted)
-      for (const matches of this.output.matches) if (marks & matches.mark) matches.add(row, bytes, start, end);
   }
 }

@@ -22,7 +22,7 @@ export interface RowFields {
   head: number;
 }
 
-/** Fills the columns that the two tables of lines share. */
+/** Fills the columns that describe a line. */
 class LineColumns {
   private readonly source: Float64Array;
   private readonly line: Float64Array;
@@ -101,23 +101,5 @@ export class LogRowWriter {
       texts.addAscii(at, bytes, start, end);
       if (isFirst) this.grams.addAscii(bytes, start, end);
     }
-  }
-}
-
-/** Writes the lines that one index step asked for. */
-export class MatchRowWriter {
-  private readonly columns: LineColumns;
-  private readonly text: TextColumn;
-
-  constructor(
-    readonly parts: PartWriter,
-    readonly mark: number,
-  ) {
-    this.columns = new LineColumns(parts);
-    this.text = parts.texts("text");
-  }
-
-  add(row: RowFields, bytes: Buffer, start: number, end: number): void {
-    this.text.addBytes(this.columns.add(row, end - start), bytes, start, end);
   }
 }

@@ -1,8 +1,9 @@
 import { placeEntry } from "../../archive/layouts";
 import { LogOutput } from "../logs/log-output";
 import { type FileReader, openFileReader, type ReaderContext } from "./file-reader";
-import { nothingParsed, type Parsed, type ParsedFile, type ParseJob, type ParserSetup } from "./parsed";
+import { nothingParsed, type Parsed, type ParsedFile, type ParseJob } from "./parsed";
 import { type NewPartWriter, PartWriter } from "./part-writer";
+import type { PartPlace } from "./parts";
 
 const SNIFFED_BYTES = 8192;
 
@@ -19,7 +20,7 @@ export class JobParser {
   private readonly writers: PartWriter[] = [];
   private open: OpenFile | null = null;
 
-  constructor(setup: ParserSetup) {
+  constructor(setup: PartPlace) {
     const newWriter: NewPartWriter = (kind, beside) => {
       const writer = new PartWriter(kind, setup, (part) => {
         beside?.(setup.outDir, part.number);
@@ -30,7 +31,7 @@ export class JobParser {
     };
     this.context = {
       parsed: nothingParsed(),
-      logs: new LogOutput(setup.logFragments, newWriter),
+      logs: new LogOutput(newWriter),
       documents: newWriter({ table: "documents", unsettled: false }),
     };
   }

@@ -2,16 +2,9 @@ import type { SecretSighting } from "../../model/manifest";
 import type { ClusterEvent, DataFile, Resource } from "../../model/resources";
 import type { IngestProblem, Placement } from "../../model/upload";
 import type { LogFacts } from "../logs/shares";
-import type { Part, PartPlace } from "./parts";
+import type { Part } from "./parts";
 
 // What passes between the thread that reads the upload and those that parse it.
-
-/** For each index step, the fragments of the log lines that it will ask for. */
-export type FragmentLists = readonly (readonly string[])[];
-
-export interface ParserSetup extends PartPlace {
-  logFragments: FragmentLists;
-}
 
 /** Consecutive pieces of files, packed into one buffer so that small files do not cost a message each. */
 export interface ParseJob {

@@ -1,6 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { JobParser } from "./job-parser";
-import type { Parsed, ParseJob, ParserSetup } from "./parsed";
+import type { Parsed, ParseJob } from "./parsed";
+import type { PartPlace } from "./parts";
 
 const JOB_BYTES = 1 << 20;
 const MOST_PIECES = 512;
@@ -42,7 +43,7 @@ export class ParserPool {
 
   /** With no threads, parsing happens in the caller's. */
   constructor(
-    setup: ParserSetup,
+    setup: PartPlace,
     threads: number,
     private readonly onParsed: (parsed: Parsed) => void,
   ) {
@@ -101,12 +102,12 @@ export class ParserPool {
     if (this.failure) throw this.failure.error;
   }
 
-  private inlineLane(setup: ParserSetup): Lane {
+  private inlineLane(setup: PartPlace): Lane {
     const parser = new JobParser(setup);
     return { waiting: 0, send: (job) => this.onParsed(parser.parse(job)), stop: async () => {} };
   }
 
-  private threadLane(setup: ParserSetup): Lane {
+  private threadLane(setup: PartPlace): Lane {
     const worker = idleThreads.pop() ?? newThread();
     worker.postMessage(setup);
     const lane: Lane = {

@@ -1,17 +1,14 @@
 import { join } from "node:path";
 import { partFile } from "../../store/archive-index";
 import type { PartColumns } from "../../store/parquet/file";
-import { DOCUMENT_COLUMNS, LOG_COLUMNS, MATCH_COLUMNS } from "../../store/tables";
+import { DOCUMENT_COLUMNS, LOG_COLUMNS } from "../../store/tables";
 
-/** "matches" holds the log lines that analysis asked for; it lives only while indexing. */
-export type PartTable = "logs" | "documents" | "matches";
+export type PartTable = "logs" | "documents";
 
 export interface PartKind {
   table: PartTable;
   /** Some rows lack a year or a zone, which only the whole upload can give. Until then the part lies in a spool. */
   unsettled: boolean;
-  /** For matches: which list of fragments they hold. */
-  list?: number;
 }
 
 /** One Parquet file of a large table. */
@@ -35,15 +32,14 @@ export interface PartPlace extends PartFolders {
 export const PART_TABLES: Record<PartTable, { columns: PartColumns; groupRows: number; counter: number }> = {
   logs: { columns: LOG_COLUMNS, groupRows: 8192, counter: 0 },
   documents: { columns: DOCUMENT_COLUMNS, groupRows: 2048, counter: 1 },
-  matches: { columns: MATCH_COLUMNS, groupRows: 8192, counter: 2 },
 };
 
 export function newPartCounters(): Int32Array {
   return new Int32Array(new SharedArrayBuffer(4 * Object.keys(PART_TABLES).length));
 }
 
-export function fileOfPart({ outDir, scratchDir }: PartFolders, { table, number }: Part): string {
-  return table === "matches" ? join(scratchDir, `matches-${number}.parquet`) : partFile(outDir, table, number);
+export function fileOfPart({ outDir }: PartFolders, { table, number }: Part): string {
+  return partFile(outDir, table, number);
 }
 
 export function spoolOfPart({ scratchDir }: PartFolders, { table, number }: Part): string {

@@ -5,14 +5,15 @@ import type { IndexProgress } from "../../model/manifest";
 import type { UploadPart } from "../../model/upload";
 import { maskPath } from "../../parse/secrets";
 import { EventTexts } from "./event-texts";
-import { nothingParsed, type Parsed, type ParserSetup } from "./parsed";
+import { nothingParsed, type Parsed } from "./parsed";
 import { ParserPool } from "./parser-pool";
+import type { PartPlace } from "./parts";
 
 export interface ReadOptions {
   parts: UploadPart[];
   limits: Limits;
   threads: number;
-  setup: ParserSetup;
+  setup: PartPlace;
   /** The roots, and single loose files, that belong to other clusters. */
   skippedRoots: ReadonlySet<string>;
   signal: AbortSignal | undefined;

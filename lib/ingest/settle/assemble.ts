@@ -1,15 +1,14 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { allDone } from "../../model/all-done";
 import { compareText } from "../../model/ids";
 import { type ClusterChoice, INDEX_FORMAT, type Manifest, type ZoneCorrection } from "../../model/manifest";
-import type { Resource } from "../../model/resources";
-import type { Snapshot } from "../../model/snapshot";
 import { formatTimeOrNull, MINUTE } from "../../model/time";
-import { ArchiveIndex } from "../../store/archive-index";
+import { ArchiveIndex, SOURCES_FILE } from "../../store/archive-index";
 import type { Database } from "../../store/database";
-import { IndexedLogs } from "../../store/logs/indexed-logs";
-import { wholeResources } from "../../store/resources/whole";
-import type { FragmentLists, Parsed } from "../read/parsed";
-import { fileOfPart, type Part, type PartTable } from "../read/parts";
+import { writeIngested, writeRecords } from "../../store/snapshot/files";
+import type { Parsed } from "../read/parsed";
+import type { Part, PartTable } from "../read/parts";
 import { identifyCluster } from "./cluster-identity";
 import { findCollectionTime, newest } from "./collection-time";
 import { findDuplicateLines } from "./duplicate-lines";
@@ -19,7 +18,8 @@ import { mergeEvents, mergeResources, sortEvents, sortResources, withoutManifest
 import { NodeNames } from "./node-names";
 import { describeRoots, listLayouts } from "./roots";
 import { settleSources } from "./settle-sources";
-import { writeFilesTable, writeResourcesTable } from "./write-tables";
+import { writeAuditTable } from "./write-audit";
+import { writeEventsTable, writeFilesTable, writeResourcesTable } from "./write-tables";
 import { fileClocks } from "./zones";
 
 export interface Assembly {
@@ -29,16 +29,10 @@ export interface Assembly {
   cluster: ClusterChoice;
   clusters: ClusterChoice[];
   zones: readonly ZoneCorrection[];
-  logFragments: FragmentLists;
-}
-
-export interface Ingested {
-  index: ArchiveIndex;
-  snapshot: Snapshot;
 }
 
 /** All that needs the whole upload: entries come in any order, so nothing before this may depend on another file. */
-export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Ingested> {
+export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Manifest> {
   const { database, outDir, cluster, clusters } = assembly;
   const { roots, rootOf } = describeRoots(parsed);
   const historic = historicRoots(roots);
@@ -53,7 +47,8 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
   // As they lie in memory, in which order a pass over them is several times faster.
   const unordered = mergeEvents(parsed.events);
   const events = sortEvents(unordered);
-  const ofKind = byType(resources);
+  const countOf = (group: string, kind: string): number =>
+    resources.filter((resource) => resource.kind === kind && resource.group === group).length;
   const nodes = new NodeNames([...resources, ...history]);
   const found = identifySources(files, [...resources, ...history], events, dataFiles, nodes);
   const sources = found.map(({ source }) => source);
@@ -68,9 +63,9 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
     collectedAt: null,
     collectedAtBasis: null,
     counts: {
-      nodes: ofKind("", "Node").length,
-      pods: ofKind("", "Pod").length,
-      operators: ofKind("config.openshift.io", "ClusterOperator").length,
+      nodes: countOf("", "Node"),
+      pods: countOf("", "Pod"),
+      operators: countOf("config.openshift.io", "ClusterOperator"),
       events: unordered.reduce((count, event) => count + Number(!event.historic), 0),
       logLines: 0,
     },
@@ -92,11 +87,15 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
   const settleLogs = async (): Promise<void> => {
     manifest.assumptions = await settleSources(index, found, clockOf, parsed.parts, assembly);
     manifest.duplicateLines = await findDuplicateLines(index);
+    await writeAuditTable(index);
   };
   await allDone([
     settleLogs(),
     writeFilesTable(database, outDir, files),
     writeResourcesTable(database, outDir, resources, unordered),
+    writeEventsTable(database, outDir, events),
+    writeRecords(outDir, "objects", [...resources, ...history]),
+    writeRecords(outDir, "data-files", dataFiles),
   ]);
 
   const logs = sources.filter((source) => source.kind !== "text");
@@ -109,34 +108,7 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Inge
   manifest.collectedAt = formatTimeOrNull(collectedAt);
   manifest.collectedAtBasis = time.recordedEnd !== null ? "recorded" : collectedAt === null ? null : "inferred";
 
-  const matches = assembly.logFragments.map((fragments, list) => ({
-    fragments,
-    files: parts("matches").flatMap((part) => (part.list === list ? fileOfPart(assembly, part) : [])),
-  }));
-  const snapshot: Snapshot = {
-    manifest,
-    collectedAt,
-    resources,
-    ofKind,
-    whole: (chosen) => wholeResources(index, chosen),
-    history,
-    events,
-    dataFiles,
-    nodeNames: nodes.all(),
-    resolveNode: (host) => nodes.resolve(host),
-    sources: sources.filter((source) => source.lines > 0 || source.first !== null),
-    logs: new IndexedLogs(index, matches),
-  };
-  return { index, snapshot };
-}
-
-function byType(resources: readonly Resource[]): Snapshot["ofKind"] {
-  const types = new Map<string, Resource[]>();
-  for (const resource of resources) {
-    const key = `${resource.group}/${resource.kind}`;
-    const members = types.get(key);
-    if (members) members.push(resource);
-    else types.set(key, [resource]);
-  }
-  return (group, kind) => types.get(`${group}/${kind}`) ?? [];
+  await writeFile(join(outDir, SOURCES_FILE), JSON.stringify(sources));
+  await writeIngested(outDir, { collectedAt, nodes: nodes.stored() }, assembly.scratchDir);
+  return manifest;
 }

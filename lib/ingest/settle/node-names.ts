@@ -1,27 +1,15 @@
 import { listAt, textAt } from "../../model/json";
+import { isAddress, NodeDirectory, shortName } from "../../model/node-directory";
 import type { DataFile, Resource } from "../../model/resources";
-
-function isAddress(host: string): boolean {
-  return /^[\d.]+$|:|^x-ipv[46]-\d+-x$/.test(host);
-}
-
-function shortName(host: string): string {
-  return isAddress(host) ? host : (host.split(".")[0] as string);
-}
 
 export function isLocalhost(host: string): boolean {
   return shortName(host) === "localhost";
 }
 
-/** The cluster's nodes, and the other names that they go by. */
-export class NodeNames {
-  private readonly names = new Set<string>();
-  /** The names that objects give; the rest come from logs and folders. */
-  private readonly registered = new Set<string>();
-  /** In lower case. Null where two nodes share the alias. */
-  private readonly aliases = new Map<string, string | null>();
-
+/** Learns the cluster's nodes and their other names. */
+export class NodeNames extends NodeDirectory {
   constructor(resources: readonly Resource[]) {
+    super();
     for (const resource of resources) {
       if (resource.kind === "Pod" && resource.node) this.registered.add(this.add(resource.node));
       if (resource.kind !== "Node" || resource.group !== "") continue;
@@ -29,16 +17,6 @@ export class NodeNames {
       for (const address of listAt(resource.body, "status", "addresses"))
         this.alias(textAt(address, "address"), resource.name);
     }
-  }
-
-  resolve(host: string): string | null {
-    if (this.names.has(host)) return host;
-    const name = host.toLowerCase();
-    const known = this.aliases.get(name);
-    if (known !== undefined) return known;
-    // A Node may be registered under another domain than its host's own. Two hosts in two domains are two hosts.
-    const similar = this.aliases.get(shortName(name));
-    return similar && (this.registered.has(similar) || !similar.includes(".")) ? similar : null;
   }
 
   /** The node that a host is; a host that no object names becomes a node. */
@@ -70,10 +48,6 @@ export class NodeNames {
       const node = isAddress(folder) || sosFolders.has(folder) ? this.claim(hostname) : this.resolve(hostname);
       if (node) this.alias(folder, node);
     }
-  }
-
-  all(): string[] {
-    return [...this.names].sort();
   }
 
   private alias(text: string | null, name: string): void {

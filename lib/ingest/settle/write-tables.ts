@@ -3,6 +3,7 @@ import { stableId } from "../../model/ids";
 import type { ClusterEvent, Resource } from "../../model/resources";
 import { formatTimeOrNull } from "../../model/time";
 import type { Database } from "../../store/database";
+import { EVENT_COLUMNS, eventRow } from "../../store/events/table";
 import { type Cell, writeTable } from "../../store/table-writer";
 import { FILE_COLUMNS, RESOURCE_COLUMNS } from "../../store/tables";
 import type { ParsedFile } from "../read/parsed";
@@ -17,6 +18,10 @@ export function writeFilesTable(database: Database, dir: string, files: readonly
     JSON.stringify(parts),
   ]);
   return writeTable(database, join(dir, "files.parquet"), FILE_COLUMNS, rows);
+}
+
+export function writeEventsTable(database: Database, dir: string, events: readonly ClusterEvent[]): Promise<void> {
+  return writeTable(database, join(dir, "events.parquet"), EVENT_COLUMNS, events.map(eventRow));
 }
 
 export function writeResourcesTable(

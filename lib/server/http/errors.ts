@@ -1,5 +1,5 @@
 import type { ApiErrorBody } from "../../model/contract";
-import { InputError, QueryError } from "../../model/errors";
+import { InputError, OutdatedIndexError, QueryError } from "../../model/errors";
 import { ApiError, badRequest } from "../api-error";
 import { DISK_FULL_MESSAGE, isDiskFull } from "../disk-full";
 import { randomId } from "../ids";
@@ -13,6 +13,7 @@ export function toApiError(error: unknown, log: Log): ApiError {
   }
   if (error instanceof QueryError) return badRequest(error.message);
   if (error instanceof InputError) return new ApiError(422, error.code, error.message);
+  if (error instanceof OutdatedIndexError) return new ApiError(409, "archive_upgrading", error.message);
   const reference = randomId(8);
   log.error({ error, reference }, "request failed");
   if (isDiskFull(error)) return new ApiError(507, "disk_full", DISK_FULL_MESSAGE);

@@ -5,7 +5,7 @@ import { type ArchiveIndex, amongIds } from "../archive-index";
 import type { Parameters } from "../database";
 import { NO_TIME } from "../tables";
 import { auditField } from "./audit";
-import { gramsOf, holdsAll, readGrams } from "./grams";
+import { partsThatMayHold } from "./grams";
 import { isDigitBlind, shapeSources } from "./shapes";
 import { holdsSql, toPattern } from "./text-match";
 
@@ -106,23 +106,13 @@ export function withinRange(sources: readonly LogSource[], filter: LogFilter): r
   return sources.filter(({ first, last }) => first !== null && last !== null && last >= from && first <= to);
 }
 
-async function partsThatMayHold(index: ArchiveIndex, { q = "", regex }: LogFilter): Promise<Set<number> | undefined> {
-  const grams = toPattern(q, regex) === toPattern(q, false) ? gramsOf(q) : [];
-  if (grams.length === 0) return undefined;
-  const byPart = await index.memo("log-grams", async () => {
-    const all: Uint8Array[] = [];
-    for (let part = 0; part < index.manifest.logParts; part++) all.push(await readGrams(index.dir, part));
-    return all;
-  });
-  return new Set(byPart.flatMap((bits, part) => (holdsAll(bits, grams) ? part : [])));
-}
-
 export async function rowFilter(
   index: ArchiveIndex,
   sources: readonly LogSource[],
   filter: LogFilter,
 ): Promise<RowFilter> {
-  const parts = await partsThatMayHold(index, filter);
+  const { q = "", regex } = filter;
+  const parts = toPattern(q, regex) === toPattern(q, false) ? await partsThatMayHold(index, [q]) : undefined;
   const cheap: string[] = [];
   const costly: string[] = [];
   const parameters: Parameters = {};

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
+import type { ArchiveIndex } from "../archive-index";
 
 // Each part of the logs notes which runs of four characters it holds, so that a search for a name or a rare phrase
 // opens only the parts that can match. Case is ignored and all digits are one, so one line of each shape is enough.
@@ -67,12 +68,27 @@ export class GramCollector {
   }
 }
 
-export async function readGrams(dir: string, part: number): Promise<Uint8Array> {
+/** The parts that may hold any of these literals; undefined if one of them is too short to tell. */
+export async function partsThatMayHold(
+  index: ArchiveIndex,
+  literals: readonly string[],
+): Promise<Set<number> | undefined> {
+  const wanted = literals.map(gramsOf);
+  if (wanted.some((grams) => grams.length === 0)) return undefined;
+  const byPart = await index.memo("log-grams", async () => {
+    const all: Uint8Array[] = [];
+    for (let part = 0; part < index.manifest.logParts; part++) all.push(await readGrams(index.dir, part));
+    return all;
+  });
+  return new Set(byPart.flatMap((bits, part) => (wanted.some((grams) => holdsAll(bits, grams)) ? part : [])));
+}
+
+async function readGrams(dir: string, part: number): Promise<Uint8Array> {
   return gunzipSync(await readFile(gramsFile(dir, part)));
 }
 
 /** The runs that any line with these words holds. Characters beyond ASCII have other forms, and give none. */
-export function gramsOf(words: string): number[] {
+function gramsOf(words: string): number[] {
   const grams: number[] = [];
   for (const run of words.match(/[ -~]+/g) ?? []) {
     let gram = 0;
@@ -84,6 +100,6 @@ export function gramsOf(words: string): number[] {
   return grams;
 }
 
-export function holdsAll(bits: Uint8Array, grams: readonly number[]): boolean {
+function holdsAll(bits: Uint8Array, grams: readonly number[]): boolean {
   return grams.every((gram) => ((bits[gram >> 3] as number) >> (gram & 7)) & 1);
 }

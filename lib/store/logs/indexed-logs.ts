@@ -2,15 +2,10 @@ import { LOG_LEVELS, type LogLevel } from "../../model/contract";
 import type { LogAccess, LogDensity, LogRecord, LogRun, LogSource, LogWindow } from "../../model/logs";
 import { type Duration, MINUTE } from "../../model/time";
 import { Level } from "../../parse/log/line-head";
-import { type ArchiveIndex, amongIds, readParquet } from "../archive-index";
+import { type ArchiveIndex, amongIds } from "../archive-index";
 import { LineFlag, NO_TIME } from "../tables";
+import { FragmentScan } from "./fragment-scan";
 import { fetchTexts } from "./log-rows";
-
-/** One index step's fragments, and the lines that ingest set aside for them. */
-export interface MatchedLines {
-  files: readonly string[];
-  fragments: readonly string[];
-}
 
 interface Row {
   source: number;
@@ -28,41 +23,32 @@ const COLUMNS = "source, line, time, level, head";
 
 /** Answers analysis's questions about the logs from an index's tables. */
 export class IndexedLogs implements LogAccess {
-  constructor(
-    private readonly index: ArchiveIndex,
-    private readonly matched: readonly MatchedLines[],
-  ) {}
+  private readonly scan: FragmentScan;
+
+  constructor(private readonly index: ArchiveIndex) {
+    this.scan = new FragmentScan(index);
+  }
 
   async *matches(fragments: readonly string[], differsAfter?: string): AsyncGenerator<LogRun> {
     if (fragments.length === 0) return;
-    const [files] = this.matched
-      .filter((declared) => fragments.every((fragment) => declared.fragments.includes(fragment)))
-      .sort((a, b) => a.fragments.length - b.fragments.length)
-      .map((declared) => declared.files);
-    if (!files) throw new Error(`No index step declares all of these log fragments: ${fragments.join(", ")}.`);
-    if (files.length === 0) return;
     const { index } = this;
-    const unique =
-      index.manifest.duplicateLines > 0 ? `ANTI JOIN ${index.table("duplicates")} AS repeats USING (source, line)` : "";
-    const rows = `(FROM ${readParquet(files)} ${unique} WHERE regexp_matches(text, $pattern, 'i'))`;
+    const rows = await this.scan.rows(fragments);
     const ofPods = amongIds(
       "source",
       index.sources.flatMap(({ pod, id }) => (pod && differsAfter ? id : [])),
     );
     const batches = index.database.batches<Row & { lastTime: number; lastLine: number; count: number }>(
-      `WITH floods AS (SELECT source FROM ${readParquet(files)} GROUP BY source HAVING count(*) > ${FLOOD.lines}),
+      `WITH matched AS MATERIALIZED ${rows},
+       floods AS (SELECT source FROM matched GROUP BY source HAVING count(*) > ${FLOOD.lines}),
        runs AS (
          SELECT source, min(line) AS line, max(time) AS lastTime, max(line) AS lastLine, count(*) AS count
-         FROM ${rows} GROUP BY source, time // ${MINUTE}, template, CASE
+         FROM matched GROUP BY source, time // ${MINUTE}, template, CASE
            WHEN ${ofPods} AND contains(text, $marker) THEN hash(split_part(text, $marker, 2))
            WHEN source IN (FROM floods) THEN hash(substr(text, head + 1), time // ${MINUTE}) % ${FLOOD.runs}
            ELSE hash(substr(text, head + 1)) END)
-       SELECT ${COLUMNS}, text, lastTime, lastLine, count FROM ${readParquet(files)} JOIN runs USING (source, line)
+       SELECT ${COLUMNS}, text, lastTime, lastLine, count FROM matched JOIN runs USING (source, line)
        ORDER BY source, line`,
-      {
-        marker: differsAfter ?? "",
-        pattern: fragments.map((fragment) => fragment.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"),
-      },
+      { marker: differsAfter ?? "" },
     );
     for await (const batch of batches) {
       for (const row of batch) {

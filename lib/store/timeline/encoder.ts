@@ -52,8 +52,12 @@ export class TimelineEncoder {
 
   constructor(private readonly describeLane: (object: ObjectRef, node: string | null) => StoredLane) {}
 
-  /** The rows of the text table. */
-  *encode(drafts: Iterable<Draft>): Generator<Cell[]> {
+  /** The rows of the table. */
+  async *encode(batches: AsyncIterable<Iterable<Draft>>): AsyncGenerator<Iterable<Cell[]>> {
+    for await (const drafts of batches) yield this.rowsOf(drafts);
+  }
+
+  private *rowsOf(drafts: Iterable<Draft>): Generator<Cell[]> {
     for (const draft of drafts) {
       const { object, node, track, label, start } = draft;
       const lane = this.laneOf(object, node);
@@ -68,7 +72,8 @@ export class TimelineEncoder {
       const { columns } = this;
       columns.id[row] = id;
       columns.start[row] = start;
-      columns.end[row] = draft.end === null ? Infinity : Math.max(start, draft.end);
+      const end = draft.end === null ? null : Math.max(start, draft.end);
+      columns.end[row] = end ?? Infinity;
       columns.row[row] = row;
       columns.lane[row] = lane.position;
       columns.track[row] = this.tracks.positionOf(track, () => ({ name: track, basis: draft.basis ?? null }));
@@ -76,7 +81,22 @@ export class TimelineEncoder {
       columns.node[row] = node === null ? NO_NODE : this.nodes.positionOf(node, () => node);
       columns.tone[row] = TONES.indexOf(draft.tone);
       columns.count[row] = Math.min(draft.count ?? 1, MOST_COUNT);
-      yield [row, draft.summary, JSON.stringify(draft.evidence)];
+      yield [
+        row,
+        id.toString(36),
+        Math.round(start),
+        end && Math.round(end),
+        object.kind,
+        object.namespace,
+        object.name,
+        node,
+        track,
+        label,
+        draft.tone,
+        columns.count[row] as number,
+        draft.summary,
+        JSON.stringify(draft.evidence),
+      ];
     }
   }
 

@@ -10,14 +10,32 @@ import type { Columns } from "../table-writer";
 // The timeline is stored in three files. Filtering, sorting and aggregating need only numbers, which are held in
 // memory at 52 bytes an item; texts stay in Parquet, and are read for one page of items at a time.
 //
-//   timeline.parquet     each item's summary and evidence, in the order in which they were built
+//   timeline.parquet     every item whole, in the order in which they were built
 //   timeline-items.gz    ItemColumns, in time order
 //   timeline.json        TimelineCatalogue: what the numbers in the columns stand for
 
 export const TIMELINE = "timeline";
 const COLUMNS_FILE = "timeline-items.gz";
 
-export const TEXT_COLUMNS = { row: "INTEGER", summary: "VARCHAR", evidence: "VARCHAR" } as const satisfies Columns;
+/** In format 1 it has `row`, `summary` and `evidence` alone. */
+export const TIMELINE_COLUMNS = {
+  row: "INTEGER",
+  id: "VARCHAR",
+  start: "BIGINT",
+  /** Null for a state that still held at collection. */
+  end: "BIGINT",
+  kind: "VARCHAR",
+  namespace: "VARCHAR",
+  name: "VARCHAR",
+  node: "VARCHAR",
+  track: "VARCHAR",
+  label: "VARCHAR",
+  tone: "VARCHAR",
+  count: "INTEGER",
+  summary: "VARCHAR",
+  /** JSON list. */
+  evidence: "VARCHAR",
+} as const satisfies Columns;
 
 /** An item as a builder states it; the index gives it an id and a lane. */
 export interface Draft {

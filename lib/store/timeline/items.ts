@@ -116,7 +116,7 @@ export async function describeItems(
   const { index, columns, catalogue } = timeline;
   const rows = items.map((item) => columns.row[item] as number);
   const found = await index.database.all<{ row: number; summary: string; evidence: string }>(
-    `FROM ${index.table(TIMELINE)} WHERE "row" IN (${rows.join(",")})`,
+    `SELECT "row", summary, evidence FROM ${index.table(TIMELINE)} WHERE "row" IN (${rows.join(",")})`,
     undefined,
     signal,
   );

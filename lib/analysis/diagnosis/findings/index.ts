@@ -1,20 +1,17 @@
 import { groupBy } from "../../../model/collections";
 import type { DetailedFinding } from "../../../model/findings";
 import type { Snapshot } from "../../../model/snapshot";
-import { NETWORK_START_FRAGMENTS } from "../../facts";
 import { RULES } from "../../rules";
 import { COMMON_LINKS } from "../links/common-links";
 import { linkRulesOf, linkSignals } from "../links/link-signals";
 import { Cluster } from "../signals/cluster";
-import { detectSignals, logFragmentsOf } from "../signals/detect";
+import { detectSignals } from "../signals/detect";
 import type { SignalRule } from "../signals/signal";
 import { buildChains, confirmed } from "./chains";
 import { messagesBefore, signalsBefore } from "./context";
 import { foldChains } from "./fold";
 import { present } from "./present";
 import { ScanAllowance } from "./scan-allowance";
-
-export const FINDING_FRAGMENTS: readonly string[] = [...logFragmentsOf(RULES), ...NETWORK_START_FRAGMENTS];
 
 /** Signals, links, chains: the findings of one cluster, the most important first. */
 export async function findFindings(
