@@ -1,13 +1,12 @@
 import type { ObjectRef } from "../../model/contract";
 import { type Resource, refKey, refOf } from "../../model/resources";
 import type { Snapshot } from "../../model/snapshot";
+import { perSnapshot } from "./per-snapshot";
 
 const REVISION_POD = /^(installer|revision-pruner)-(\d+)-(?:retry-\d+-)?(.+)$/;
 // Kubernetes generates suffixes from an alphabet without vowels, so that they spell no words.
 const REPLICA_SUFFIX = /-[bcdfghjklmnpqrstvwxz0-9]{6,10}$/;
 const POD_SUFFIX = /-[bcdfghjklmnpqrstvwxz0-9]{5}$/;
-
-const ownersBySnapshot = new WeakMap<Snapshot, Map<string, ObjectRef>>();
 
 /**
  * What a pod is an instance of: the top of its owners (Deployment, DaemonSet, StatefulSet, CronJob, Job).
@@ -43,10 +42,8 @@ export function parseRevisionPod(name: string): { role: string; revision: number
   return match ? { role: match[1] as string, revision: Number(match[2]), node: match[3] as string } : null;
 }
 
-function ownersOfControllers(snapshot: Snapshot): Map<string, ObjectRef> {
-  let owners = ownersBySnapshot.get(snapshot);
-  if (owners) return owners;
-  owners = new Map();
+const ownersOfControllers = perSnapshot((snapshot) => {
+  const owners = new Map<string, ObjectRef>();
   const controllers = [
     ...snapshot.ofKind("apps", "ReplicaSet"),
     ...snapshot.ofKind("batch", "Job"),
@@ -58,6 +55,5 @@ function ownersOfControllers(snapshot: Snapshot): Map<string, ObjectRef> {
       owners.set(refKey(refOf(controller)), { kind: owner.kind, namespace: controller.namespace, name: owner.name });
     }
   }
-  ownersBySnapshot.set(snapshot, owners);
   return owners;
-}
+});

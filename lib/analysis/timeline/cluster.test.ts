@@ -36,6 +36,7 @@ rollouts.event(
   150,
   "NodeTargetRevisionChanged",
   'Updating node "master-1" from revision 1 to 3 because new revision pending',
+  { count: 4, last: 165 },
 );
 const failure = {
   lastFailedRevision: 3,

@@ -2,16 +2,12 @@ import type { ObjectRef } from "../../model/contract";
 import type { Draft } from "../../store/timeline/files";
 import type { TimelineContext } from "./context";
 
+export { nodeRef } from "../facts";
 export type { Draft };
 
 /** The history of one subject. */
 export interface Builder {
-  logFragments?: readonly string[];
   build(context: TimelineContext): Iterable<Draft> | Promise<Iterable<Draft>> | AsyncIterable<Iterable<Draft>>;
-}
-
-export function nodeRef(name: string): ObjectRef {
-  return { kind: "Node", namespace: null, name };
 }
 
 export function operatorRef(name: string): ObjectRef {

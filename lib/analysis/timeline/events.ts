@@ -1,6 +1,7 @@
 import type { ClusterEvent } from "../../model/resources";
 import { EVENTS_TRACK } from "../../model/timeline";
-import { eventEvidence, type TimelineContext } from "./context";
+import { eventEvidence, placeOf } from "../facts";
+import type { TimelineContext } from "./context";
 import type { Builder, Draft } from "./draft";
 
 /** Every Kubernetes event that has a time, from its first occurrence to its last. */
@@ -15,10 +16,8 @@ function* itemsOf(batch: readonly ClusterEvent[], context: TimelineContext): Gen
     const start = event.first ?? event.last;
     if (start === null) continue;
     const label = event.reason ?? "Event";
-    const object = context.objectOf(event);
     yield {
-      object,
-      node: context.nodeOf(event, object),
+      ...placeOf(context.snapshot, event),
       track: EVENTS_TRACK,
       basis: "events",
       label,

@@ -22,7 +22,6 @@ type Report = Draft & { end: number; count: number };
 
 /** Trouble that a kubelet's journal reports for a pod, whether or not any YAML names that pod. */
 export const kubeletReports: Builder = {
-  logFragments: FRAGMENTS,
   async build({ snapshot }): Promise<Draft[]> {
     const latest = new Map<string, Report>();
     const reports: Report[] = [];

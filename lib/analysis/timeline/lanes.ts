@@ -1,15 +1,11 @@
 import type { ObjectRef } from "../../model/contract";
 import { listAt, textAt } from "../../model/json";
 import type { Snapshot } from "../../model/snapshot";
-import { HOUR } from "../../model/time";
 import { laneId, mergeRanges, objectOfSource, type TimeRange } from "../../model/timeline";
 import type { StoredLane } from "../../store/timeline/files";
-import { workloadByName, workloadOf } from "../facts";
+import { EVENT_LIFE, workloadByName, workloadOf } from "../facts";
 import type { TimelineContext } from "./context";
 import { groupBy } from "./draft";
-
-/** The API server's `event-ttl` in OpenShift. */
-const EVENT_LIFE = 3 * HOUR;
 
 /** Says where an object's lane belongs in the tree, and when its logs could have spoken. */
 export function laneDescriber(context: TimelineContext): (object: ObjectRef, node: string | null) => StoredLane {

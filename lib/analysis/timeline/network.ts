@@ -1,18 +1,14 @@
 import { logEvidence } from "../../model/evidence";
-import { formatDuration, SECOND } from "../../model/time";
+import { formatDuration } from "../../model/time";
 import { objectOfSource } from "../../model/timeline";
-import { NETWORK_START_FRAGMENTS, networkStartups } from "../facts";
+import { networkStartups } from "../facts";
 import { type Builder, type Draft, nodeRef } from "./draft";
-
-/** The SDN is ready in about 2 s; OVN first waits for its databases. */
-const SLOW = { sdn: 10 * SECOND, ovn: 120 * SECOND };
 
 /** Each start of a node's network plugin, from its first line to ready. */
 export const network: Builder = {
-  logFragments: NETWORK_START_FRAGMENTS,
   async build({ snapshot }): Promise<Draft[]> {
     const startups = await networkStartups(snapshot);
-    return startups.map(({ plugin, node, source, start, ready, startLine, readyLine }, position): Draft => {
+    return startups.map(({ plugin, node, source, start, ready, startLine, readyLine, slow }, position): Draft => {
       const name = plugin.toUpperCase();
       const retry = ready === null ? startups.slice(position + 1).find((later) => later.source === source) : undefined;
       const end = ready ?? retry?.start ?? Math.max(start, source.last ?? start);
@@ -24,8 +20,7 @@ export const network: Builder = {
         track: "Network plugin",
         basis: "logs",
         label: `${name} starting`,
-        tone:
-          (ready === null && !source.excerpt) || (ready !== null && ready - start > SLOW[plugin]) ? "warning" : "busy",
+        tone: (ready === null && !source.excerpt) || slow ? "warning" : "busy",
         start,
         end: ready === null && source.excerpt ? start : end,
         summary: `The ${name} network plugin started${node ? ` on ${node}` : ""} ${outcome}`,

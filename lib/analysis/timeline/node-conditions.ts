@@ -1,3 +1,4 @@
+import { occurrences } from "../facts";
 import { type Change, type ConditionTones, changesOf, conditionIntervals } from "./conditions";
 import { type Builder, type Draft, groupBy, nodeRef } from "./draft";
 
@@ -27,8 +28,7 @@ export const nodeConditions: Builder = {
     const changes: (Change & { node: string })[] = context
       .copiesOf("", "Node")
       .flatMap((node) => changesOf(node).map((change) => ({ ...change, node: node.name })));
-    for (const { event, time, evidence } of context.occurrences([...EVENT_CHANGES.keys()])) {
-      const object = context.objectOf(event);
+    for (const { event, object, time, evidence } of occurrences(context.snapshot, [...EVENT_CHANGES.keys()])) {
       const [type, status] = EVENT_CHANGES.get(event.reason ?? "") ?? [];
       // NodeNotReady is also written for each pod of the node.
       if (object.kind !== "Node" || !type || !status) continue;

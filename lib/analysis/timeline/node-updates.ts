@@ -2,7 +2,7 @@ import { listAt, textAt, valueAt } from "../../model/json";
 import type { Resource } from "../../model/resources";
 import { parseTime } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
-import type { Occurrence } from "./context";
+import { type Occurrence, occurrences as occurrencesOf } from "../facts";
 import { type Builder, type Draft, groupBy, nodeRef } from "./draft";
 
 /** The phase that each event opens. Any of these or of UPDATE_ENDS closes the one before. */
@@ -11,18 +11,18 @@ const PHASES = new Map([
   ["Drain", "Drain"],
   ["OSUpdateStarted", "OS update"],
   ["InClusterUpgrade", "OS update"],
-  ["Reboot", "Reboot"],
 ]);
-const UPDATE_ENDS = ["Starting", "Uncordon", "NodeDone"];
+const UPDATE_ENDS = ["Reboot", "SkipReboot", "Starting", "Uncordon", "NodeDone"];
 const CORDONS = ["Cordon", "NodeNotSchedulable"];
 const UNCORDONS = ["Uncordon", "NodeSchedulable"];
 
-/** When each node was cordoned, and the drain, OS update and reboot of its machine config updates. */
+/** When each node was cordoned, and the drain and OS update of its machine config updates. */
 export const nodeUpdates: Builder = {
   *build(context): Generator<Draft> {
     const reasons = new Set([...PHASES.keys(), ...UPDATE_ENDS, ...CORDONS, ...UNCORDONS]);
-    const byNode = groupBy(context.occurrences([...reasons]), ({ event }) =>
-      event.object?.kind === "Node" ? context.nodeOf(event) : null,
+    // The daemon also uses the reason Drain to say "Drain not required, skipping".
+    const byNode = groupBy(occurrencesOf(context.snapshot, [...reasons]), ({ object, event }) =>
+      object.kind === "Node" && !event.message.includes("not required") ? object.name : null,
     );
     const nodes = new Map(context.snapshot.ofKind("", "Node").map((node) => [node.name, node]));
     for (const name of new Set([...nodes.keys(), ...byNode.keys()])) {

@@ -62,7 +62,26 @@ cluster
   .raw(312, "Started Kubernetes Kubelet.")
   .raw(900, "Stopping Kubernetes Kubelet...");
 
-const result = indexed(cluster);
+// Bare metal: the firmware takes three quarters of an hour, and each unit's journal marks the boot for itself.
+const metal = cluster.node("metal-0").rebooted(3700, 1000);
+metal.journal("crio").raw(400, "the last line before").raw(400.1, "-- Reboot --").raw(3690, "starting");
+cluster.node("metal-1").event(5000, "Reboot", "Node will reboot into config rendered-worker-2").silent(5050);
+cluster.node("metal-2").event(100, "Drain", "Drain not required, skipping").event(400, "NodeDone", "Done");
+
+const newer = cluster
+  .pod("openshift-ovn-kubernetes", "ovnkube-node-y", { node: "metal-2" })
+  .container("controller").log;
+newer.info(20, "starting ovnkube-node").info(26, "Initializing the default node network controller");
+newer
+  .info(28, "Gateway and management port readiness took 1.2s")
+  .info(32, "Starting the default node network controller");
+newer.info(40, "Default node network controller initialized and ready.");
+
+const result = indexed(cluster, () =>
+  Object.fromEntries(
+    Object.entries(cluster.mustGather()).map(([path, text]) => [path, text.replace(/^.* (-- Reboot --)$/m, "$1")]),
+  ),
+);
 
 describe("nodes", () => {
   it("pairs a service's stop with its start, and warns of one that never came back", () => {
@@ -85,11 +104,10 @@ describe("nodes", () => {
     expect(result.track("worker-1", "Ready")).toEqual([["Ready", "good", 0, null]]);
   });
 
-  it("splits an update into drain, OS update and reboot", () => {
+  it("splits an update into drain and OS update", () => {
     expect(result.track("master-0", "Update")).toEqual([
       ["Drain", "busy", 1000, 1100],
       ["OS update", "busy", 1100, 1200],
-      ["Reboot", "busy", 1200, 1300],
     ]);
     expect(result.track("master-0", "Cordon")).toEqual([["Cordoned", "busy", 1000, 1350]]);
   });
@@ -100,8 +118,22 @@ describe("nodes", () => {
   });
 
   it("warns of a reboot that no update announced", () => {
-    expect(result.track("master-0", "Reboots")).toEqual([["Rebooted", "busy", 1300, 1300]]);
+    expect(result.track("master-0", "Reboots")).toEqual([["Rebooted", "busy", 1200, 1300]]);
     expect(result.track("worker-0", "Reboots")).toEqual([["Rebooted", "warning", 500, 500]]);
+  });
+
+  it("shows a reboot once, from its announcement to the new boot's first line", () => {
+    expect(result.track("metal-0", "Reboots")).toEqual([["Rebooted", "busy", 1000, 3690]]);
+    expect(result.track("metal-0", "Update")).toEqual([]);
+    expect(result.track("metal-1", "Reboots")).toEqual([["Rebooting", "warning", 5000, null]]);
+  });
+
+  it("draws no drain that was skipped", () => {
+    expect(result.track("metal-2", "Update")).toEqual([]);
+  });
+
+  it("takes ovn-kubernetes 1.1's two stages for one start", () => {
+    expect(result.track("metal-2", "Network plugin")).toEqual([["OVN starting", "busy", 20, 40]]);
   });
 
   it("times the network plugin from its first line to ready", () => {

@@ -1,7 +1,8 @@
 import { listAt, numberAt, textAt } from "../../model/json";
 import { parseTime } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
-import type { Occurrence, TimelineContext } from "./context";
+import { type Occurrence, occurrences } from "../facts";
+import type { TimelineContext } from "./context";
 import { type Builder, type Draft, groupBy, operatorRef, sentence } from "./draft";
 
 const TRACK = "Static pod revisions";
@@ -22,13 +23,18 @@ interface Step extends Occurrence {
 /** Each rollout of a static pod revision to a node, and the last failure that the operator remembers. */
 export const revisions: Builder = {
   *build(context): Generator<Draft> {
-    const steps = context.occurrences(["NodeTargetRevisionChanged", "NodeCurrentRevisionChanged"]).flatMap(stepOf);
+    const reports = occurrences(context.snapshot, ["NodeTargetRevisionChanged", "NodeCurrentRevisionChanged"]);
+    // An operator may report one step again, but takes it only once.
+    const byStep = groupBy(
+      reports.flatMap(stepOf),
+      (step) => `${step.operator}/${step.node}/${step.revision}/${isDone(step)}`,
+    );
+    const steps = [...byStep.values()].map(([first]) => first as Step);
     for (const series of groupBy(steps, ({ operator, node }) => `${operator}/${node}`).values()) {
       for (const [position, step] of series.entries()) {
         const previous = series[position - 1];
         if (!isDone(step)) yield rollout(context, step, series[position + 1]);
-        else if (!previous || isDone(previous) || previous.revision !== step.revision)
-          yield rollout(context, step, step);
+        else if (previous?.revision !== step.revision) yield rollout(context, step, step);
       }
     }
     yield* failures(context);

@@ -1,6 +1,7 @@
 import { logEvidence } from "../../model/evidence";
 import type { LogRecord } from "../../model/logs";
 import { formatDuration, MINUTE, type Micros } from "../../model/time";
+import { rareLines } from "../facts";
 import { type Builder, type Draft, nodeRef } from "./draft";
 
 /** Each service by the description with which systemd announces it. */
@@ -24,14 +25,13 @@ interface Announcement {
 
 /** Each start, stop and restart of a node's kubelet and container runtime. */
 export const services: Builder = {
-  logFragments: FRAGMENTS,
-  async build(context): Promise<Draft[]> {
+  async build({ snapshot }): Promise<Draft[]> {
     const drafts: Draft[] = [];
     const stops = new Map<string, Announcement>();
-    for (const line of await context.rareLines(FRAGMENTS)) {
+    for (const line of await rareLines(snapshot, FRAGMENTS)) {
       const { time, source, message } = line;
       const service = SERVICES.find(([description]) => message.includes(description))?.[1];
-      if (!service || source.kind !== "journal" || source.node === null || time === null) continue;
+      if (!service || source.kind !== "journal" || source.node === null) continue;
       const said = { line, node: source.node, time, service };
       const key = `${source.id}/${service}`;
       const stop = stops.get(key);

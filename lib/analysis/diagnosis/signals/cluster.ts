@@ -5,7 +5,16 @@ import type { LogSource } from "../../../model/logs";
 import { type ClusterEvent, type Resource, refKey, refOf } from "../../../model/resources";
 import type { Snapshot } from "../../../model/snapshot";
 import { type Duration, MINUTE, type Micros } from "../../../model/time";
-import { conditionOf, type VersionChange, versionHistory, workloadByName, workloadOf } from "../../facts";
+import {
+  conditionOf,
+  eventsWith,
+  mayBeControlPlane,
+  nodeRef,
+  type VersionChange,
+  versionHistory,
+  workloadByName,
+  workloadOf,
+} from "../../facts";
 
 /** The longest back-off between a kubelet's retries is five minutes, so a live problem is never quiet for longer. */
 const RECENT = 6 * MINUTE;
@@ -34,7 +43,6 @@ export class Cluster {
   private readonly podsByName: Map<string, Resource[]>;
   private readonly podNamespaces: Set<string | null>;
   private readonly sourcesByPod: Map<string, LogSource[]>;
-  private readonly eventsByReason: Map<string, ClusterEvent[]>;
   private readonly namespacesByOperator = new Map<string, string[]>();
   private readonly journalEnds = new Map<string | null, Micros>();
   private readonly memos = new Map<unknown, unknown>();
@@ -58,7 +66,6 @@ export class Cluster {
     this.podsByName = groupBy(this.pods, (pod) => pod.name);
     this.podNamespaces = new Set(this.pods.map((pod) => pod.namespace));
     this.sourcesByPod = groupBy(snapshot.sources, (source) => `${source.namespace}/${source.pod}`);
-    this.eventsByReason = groupBy(snapshot.events, (event) => event.reason ?? "");
     // Without a collector's record, the files may have been saved at different times.
     if (Number.isNaN(began)) {
       for (const { kind, node, last } of snapshot.sources) {
@@ -83,7 +90,7 @@ export class Cluster {
   }
 
   events(...reasons: string[]): ClusterEvent[] {
-    return reasons.flatMap((reason) => this.eventsByReason.get(reason) ?? []);
+    return eventsWith(this.snapshot, reasons);
   }
 
   /** The logs of a container's current and previous runs that hold any lines. */
@@ -102,11 +109,8 @@ export class Cluster {
     return host ? (this.snapshot.resolveNode(host) ?? host) : null;
   }
 
-  /** True too for a node that no Node object describes: such archives rarely mention any but masters. */
   isControlPlane(node: string | null): boolean {
-    const resource = node === null ? null : this.resource(nodeRef(node));
-    const roles = Object.keys(resource?.labels ?? {}).filter((label) => label.startsWith("node-role.kubernetes.io/"));
-    return node !== null && (roles.length === 0 || roles.some((role) => /\/(master|control-plane)$/.test(role)));
+    return node !== null && mayBeControlPlane(this.resource(nodeRef(node)));
   }
 
   /** The top owner of a pod or ReplicaSet; any other object is its own. */
@@ -166,9 +170,7 @@ export class Cluster {
   }
 }
 
-export function nodeRef(name: string): ObjectRef {
-  return { kind: "Node", namespace: null, name };
-}
+export { nodeRef };
 
 export function operatorRef(name: string): ObjectRef {
   return { kind: "ClusterOperator", namespace: null, name };

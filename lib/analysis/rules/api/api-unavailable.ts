@@ -1,22 +1,10 @@
-import { groupBy } from "../../../model/collections";
-import type { ClusterEvent } from "../../../model/resources";
-import { formatDuration, type Micros } from "../../../model/time";
-import { evidenceAt } from "../../../parse/locate";
-import { type Cluster, nodeRef } from "../../diagnosis/signals/cluster";
+import { formatDuration } from "../../../model/time";
 import { run } from "../../diagnosis/signals/commands";
 import { endedWithIt } from "../../diagnosis/signals/rule-parts";
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { on } from "../../diagnosis/signals/wording";
+import { type ApiShutdown, apiShutdowns, nodeRef } from "../../facts";
 import { throughBalancer } from "./api-refused";
-
-const SHUTDOWN_REASONS = ["ShutdownInitiated", "TerminationStart"];
-
-interface Change {
-  host: string;
-  time: Micros;
-  serving: boolean;
-  event: ClusterEvent;
-}
 
 export const apiUnavailable: SignalRule = {
   id: "api-unavailable",
@@ -27,7 +15,7 @@ export const apiUnavailable: SignalRule = {
   meaning:
     "A server leaves the API's service address as soon as it begins to shut down. With no other serving, connections to that address are refused until it is ready again. This happens when a new revision is rolled out before the other masters have their first.",
   pause: 0,
-  read: outages,
+  read: async ({ snapshot }) => (await apiShutdowns(snapshot)).all.flatMap(outageOf),
   effects: [
     {
       effect: ["api-refused"],
@@ -53,48 +41,20 @@ export const apiUnavailable: SignalRule = {
   commands: () => [run("See each master's revision")`oc get kubeapiserver cluster -o jsonpath={.status.nodeStatuses}`],
 };
 
-/** Stretches from the shutdown of the last serving server to the next readiness of any. */
-function* outages(cluster: Cluster): Generator<Sighting> {
-  const changes = changesOf(cluster);
-  const byHost = groupBy(changes, ({ host }) => host);
-  // A master whose events have expired was serving all along, as was one whose first event is a shutdown.
-  const masters = cluster.nodes.map(({ name }) => name).filter((name) => cluster.isControlPlane(name));
-  const serving = new Set([...masters, ...byHost.keys()].filter((host) => byHost.get(host)?.[0]?.serving !== true));
-  let down: Change | null = null;
-  for (const change of changes) {
-    if (!change.serving) {
-      if (serving.delete(change.host) && serving.size === 0) down = change;
-      continue;
-    }
-    serving.add(change.host);
-    if (down) yield sight(down, change);
-    down = null;
-  }
-}
-
-function changesOf(cluster: Cluster): Change[] {
-  return cluster
-    .events("KubeAPIReadyz", ...SHUTDOWN_REASONS)
-    .flatMap((event) => {
-      // The bootstrap machine's server has no pod, and reports on the namespace.
-      const ours = event.namespace === "openshift-kube-apiserver" || event.object?.name === "openshift-kube-apiserver";
-      const host = ours ? cluster.nodeName(event.node ?? cluster.resource(event.object)?.node) : null;
-      const times = [...new Set([event.first, event.last])].filter((time) => time !== null);
-      return host ? times.map((time) => ({ host, time, serving: event.reason === "KubeAPIReadyz", event })) : [];
-    })
-    .sort((a, b) => a.time - b.time);
-}
-
-function sight(down: Change, up: Change): Sighting {
-  const { object } = down.event;
-  return {
-    object: object?.kind === "Pod" ? object : nodeRef(down.host),
-    node: down.host,
-    start: down.time,
-    end: up.time,
-    ongoing: false,
-    gap: { start: down.time, end: up.time },
-    message: `no server was ready for ${formatDuration(up.time - down.time)}, from ${down.event.reason} to ${up.event.reason}`,
-    evidence: () => [down, up].map(({ event }) => evidenceAt(event.origin, [])),
-  };
+function outageOf({ began, outageEnd }: ApiShutdown): Sighting[] {
+  const { object, node, time: start } = began;
+  if (!outageEnd || node === null) return [];
+  const end = outageEnd.time;
+  return [
+    {
+      object: object?.kind === "Pod" ? object : nodeRef(node),
+      node,
+      start,
+      end,
+      ongoing: false,
+      gap: { start, end },
+      message: `no server was ready for ${formatDuration(end - start)}, from ${began.reason ?? "its shutdown"} to ${outageEnd.reason}`,
+      evidence: () => [began.evidence, outageEnd.evidence],
+    },
+  ];
 }

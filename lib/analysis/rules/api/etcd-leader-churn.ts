@@ -1,12 +1,18 @@
+import { logEvidence } from "../../../model/evidence";
 import { formatDuration, MINUTE, SECOND } from "../../../model/time";
 import { alertSightings } from "../../diagnosis/signals/alert-sightings";
 import { etcdStatus } from "../../diagnosis/signals/commands";
 import { accountsFor, beganWithin } from "../../diagnosis/signals/link-conditions";
+import { excerpt } from "../../diagnosis/signals/matcher";
 import { persistent } from "../../diagnosis/signals/refinements";
 import { onControlPlane } from "../../diagnosis/signals/rule-parts";
-import type { SignalRule } from "../../diagnosis/signals/signal";
+import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { tense } from "../../diagnosis/signals/wording";
-import { ELECTION_FRAGMENTS, troubledElections } from "./etcd-elections";
+import { ELECTION_FRAGMENTS, type Election, etcdElections } from "../../facts";
+
+/** The threshold of etcd's own alert. */
+const WINDOW = 10 * MINUTE;
+const MOST_CHANGES = 5;
 
 export const etcdLeaderChurn: SignalRule = {
   id: "etcd-leader-churn",
@@ -27,9 +33,8 @@ export const etcdLeaderChurn: SignalRule = {
     { words: "etcdserver: no leader" },
     { reason: "EtcdLeaderChangeMetrics", details: { measured: "true" } },
   ],
-  logFragments: ELECTION_FRAGMENTS,
-  read: (cluster, lines) => [
-    ...troubledElections(lines),
+  read: async (cluster) => [
+    ...spellsOf(await etcdElections(cluster.snapshot)).flatMap(judge),
     ...alertSightings(cluster, ["etcdHighNumberOfLeaderChanges", "etcdNoLeader"], "cluster"),
   ],
   refine(signal, cluster) {
@@ -76,3 +81,39 @@ export const etcdLeaderChurn: SignalRule = {
   advice: ["Check disk latency on the masters, and the network between them."],
   commands: () => [etcdStatus()],
 };
+
+function spellsOf(elections: readonly Election[]): Election[][] {
+  const spells: Election[][] = [];
+  for (const election of elections) {
+    const open = spells.at(-1);
+    if (open && election.first.time - (open.at(-1) as Election).last.time <= WINDOW) open.push(election);
+    else spells.push([election]);
+  }
+  return spells;
+}
+
+/** A spell is trouble if it has too many leaders, or goes too long without one. */
+function judge(spell: readonly Election[]): Sighting[] {
+  const terms = new Set<string>();
+  const changes = spell.filter(({ elected, term }) => elected && !terms.has(term) && terms.add(term));
+  const churning = changes.some(
+    ({ last }, at) => (changes[at + MOST_CHANGES]?.last.time ?? Number.NaN) - last.time <= WINDOW,
+  );
+  const leaderless = ({ first, last }: Election): number => last.time - first.time;
+  const worst = spell.reduce((longest, election) => (leaderless(election) > leaderless(longest) ? election : longest));
+  if (!churning && !worst.long) return [];
+  const [{ first }, { last }] = [spell[0], spell.at(-1)] as [Election, Election];
+  return [
+    {
+      object: null,
+      node: null,
+      start: first.time,
+      end: Math.max(last.time, worst.last.time),
+      count: 0,
+      impact: churning || leaderless(worst) > MINUTE ? "fault" : "notice",
+      message: excerpt(first.message),
+      details: churning ? { changes: String(changes.length) } : { leaderless: String(leaderless(worst)) },
+      evidence: () => [first, worst.last, last].map((line) => logEvidence(line, "at term")),
+    },
+  ];
+}

@@ -1,19 +1,12 @@
 import { logEvidence } from "../../../model/evidence";
-import type { LogRecord } from "../../../model/logs";
-import { type Duration, formatDuration, formatTime, MINUTE, SECOND } from "../../../model/time";
-import type { Cluster } from "../../diagnosis/signals/cluster";
+import { formatDuration, formatTime, MINUTE } from "../../../model/time";
 import { nodeJournal } from "../../diagnosis/signals/commands";
 import { fromLogLine } from "../../diagnosis/signals/observations";
 import { endedWithIt } from "../../diagnosis/signals/rule-parts";
 import type { Sighting, Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { on, who } from "../../diagnosis/signals/wording";
-import { type NetworkStartup, networkStartups } from "../../facts";
+import { type NetworkStartup, networkStartups, silenceBetween, startupLength } from "../../facts";
 
-/** Healthy plugins start in about 2 s, and a slow but sound one in 10 s without any long pause. */
-const LONG_PAUSE = 7 * SECOND;
-const LONG_START = 15 * SECOND;
-const MOST_EXAMINED = 30;
-const MOST_LINES = 20_000;
 const MOST_PEERS = 24;
 
 export const networkPluginSlowStart: SignalRule = {
@@ -27,13 +20,7 @@ export const networkPluginSlowStart: SignalRule = {
   pause: 0,
   async read(cluster) {
     const all = (await networkStartups(cluster.snapshot)).filter(({ ready }) => ready !== null);
-    const long = all.filter((startup) => length(startup) >= LONG_PAUSE).sort((a, b) => b.start - a.start);
-    const sightings: Sighting[] = [];
-    for (const [position, startup] of long.entries()) {
-      const pause = position < MOST_EXAMINED ? await longestPause(startup, cluster) : null;
-      if (pause || length(startup) >= LONG_START) sightings.push(sight(startup, pause, all));
-    }
-    return sightings;
+    return all.filter(({ slow }) => slow).map((startup) => sight(startup, all));
   },
   effects: [
     {
@@ -71,47 +58,21 @@ function outlasted({ end }: Signal, { exposure }: Signal): boolean {
   return exposure !== undefined && exposure.end > (end ?? 0) + MINUTE;
 }
 
-function length({ start, ready }: NetworkStartup): Duration {
-  return (ready ?? start) - start;
-}
-
-/** The lines on either side of the longest silence. After a reboot, only a silence after the reattach lines tells. */
-async function longestPause(startup: NetworkStartup, cluster: Cluster): Promise<[LogRecord, LogRecord] | null> {
-  const from = startup.startLine.line;
-  const to = Math.min(startup.readyLine?.line ?? from, from + MOST_LINES);
-  const lines = await cluster.snapshot.logs.lines(startup.source, from, to);
-  const reattach = lines.findIndex(({ message }) => message.includes("Could not reattach pod"));
-  let longest: [LogRecord, LogRecord] | null = null;
-  for (let at = Math.max(0, reattach); at + 1 < lines.length; at++) {
-    const pair = lines.slice(at, at + 2) as [LogRecord, LogRecord];
-    if (silence(pair) >= (longest ? silence(longest) : LONG_PAUSE)) longest = pair;
-  }
-  return longest;
-}
-
-function silence([before, after]: [LogRecord, LogRecord]): Duration {
-  return (after.time ?? 0) - (before.time ?? 0);
-}
-
-function sight(
-  startup: NetworkStartup,
-  pause: [LogRecord, LogRecord] | null,
-  all: readonly NetworkStartup[],
-): Sighting {
-  const { start, ready, startLine, readyLine, node, source } = startup;
+function sight(startup: NetworkStartup, all: readonly NetworkStartup[]): Sighting {
+  const { start, ready, startLine, readyLine, node, source, pause } = startup;
   const latest = new Map(all.map((other) => [other.node, other]));
   latest.delete(node);
   const rows = [startup, ...[...latest.values()].slice(-MOST_PEERS)].map((one) => ({
     node: one.node ?? one.source.path,
     start: formatTime(one.start),
-    seconds: Math.round(length(one) / 1000) / 1000,
+    seconds: Math.round(startupLength(one) / 1000) / 1000,
     inChain: one === startup,
   }));
-  const slowestOther = Math.max(0, ...[...latest.values()].map(length));
+  const slowestOther = Math.max(0, ...[...latest.values()].map(startupLength));
   const remarks = [
-    pause && `its log is silent for ${formatDuration(silence(pause))} before service addresses work`,
+    pause && `its log is silent for ${formatDuration(silenceBetween(pause))} before service addresses work`,
     slowestOther > 0 &&
-      slowestOther < LONG_PAUSE &&
+      ![...latest.values()].some(({ slow }) => slow) &&
       `on the other nodes it took at most ${formatDuration(slowestOther)}`,
   ];
   return {
@@ -125,7 +86,7 @@ function sight(
     evidence: () => [startLine, ...(pause ?? []), readyLine ?? startLine].map((line) => logEvidence(line)),
     details: {
       plugin: startup.plugin.toUpperCase(),
-      took: formatDuration(length(startup)),
+      took: formatDuration(startupLength(startup)),
       container: source.container ?? "",
       log: source.run ?? "current",
     },
