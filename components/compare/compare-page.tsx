@@ -2,7 +2,7 @@
 
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import type { ArchiveDetails } from "@/lib/model/api";
+import { type ArchiveDetails, isReadable } from "@/lib/model/api";
 import { type Both, mapBoth, otherSide, SIDES, type Side, sideName } from "@/lib/model/compare";
 import { AppHeader } from "../shell/app-header";
 import { ArchiveProgress } from "../shell/archive-progress";
@@ -27,7 +27,7 @@ export function ComparePage(): ReactNode {
   const { a, b } = archives;
   useFreshIndex(view.a ?? "", a?.revision ?? null);
   useFreshIndex(view.b ?? "", b?.revision ?? null);
-  const ids = a?.state === "ready" && b?.state === "ready" ? { a: a.id, b: b.id } : null;
+  const ids = isReadable(a) && isReadable(b) ? { a: a.id, b: b.id } : null;
 
   const pick = (side: Side, id: string): void =>
     setView({ [side]: id, [ANCHOR_PARAM[side]]: null, [ITEM_PARAM[side]]: null, row: null, ...WHOLE_RANGE });
@@ -64,7 +64,7 @@ export function ComparePage(): ReactNode {
         ) : (
           <div className="grid min-h-0 grid-cols-2 items-start gap-12 overflow-y-auto p-4">
             {SIDES.map((side) =>
-              archives[side]?.state === "ready" ? (
+              isReadable(archives[side]) ? (
                 <div key={side} />
               ) : (
                 <Panel key={side} title={`Side ${sideName(side)}`}>

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import type { ArchiveDetails } from "@/lib/model/api";
+import { type ArchiveDetails, isReadable } from "@/lib/model/api";
 import { describeCluster, type Side, sideName } from "@/lib/model/compare";
 import { shortenMiddle } from "@/lib/model/format";
 import { AppLink, Badge, EmptyState, Icon, Loaded, Popover, SearchField, TimeText, useApi, useLinks } from "../ui";
@@ -55,7 +55,7 @@ export function SidePicker({ side, archive, other, onPick }: SidePickerProps): R
         )}
       </div>
       <p className="mt-0.5 flex min-h-4 gap-1 pl-7 text-xs text-muted">
-        {archive?.state === "ready" && <Identity archive={archive} />}
+        {isReadable(archive) && <Identity archive={archive} />}
       </p>
     </div>
   );
@@ -103,7 +103,7 @@ export function ArchiveChoices({ other, onPick }: ChoiceProps): ReactNode {
                       <Remark archive={archive} other={other} />
                     </span>
                     <span className="flex gap-1 text-xs text-muted">
-                      {archive.state === "ready" && <Identity archive={archive} />}
+                      {isReadable(archive) && <Identity archive={archive} />}
                     </span>
                   </button>
                 </li>
@@ -120,7 +120,7 @@ export function ArchiveChoices({ other, onPick }: ChoiceProps): ReactNode {
 }
 
 function Remark({ archive, other }: { archive: ArchiveDetails; other: ArchiveDetails | undefined }): ReactNode {
-  if (archive.state !== "ready")
+  if (archive.state !== "ready" && !archive.updating)
     return <Badge tone={archive.state === "failed" ? "critical" : "info"}>{archive.state}</Badge>;
   if (archive.id === other?.id) return <Badge>on the other side</Badge>;
   return (

@@ -173,8 +173,8 @@ function NameCell({ archive, send }: { archive: ArchiveDetails; send: SendFiles 
   );
 }
 
-function ClusterCell({ archive: { cluster, state } }: { archive: ArchiveDetails }): ReactNode {
-  if (state !== "ready") return null;
+function ClusterCell({ archive: { cluster, revision } }: { archive: ArchiveDetails }): ReactNode {
+  if (revision === null) return null;
   const kind = [cluster.platform, cluster.networkType].filter(Boolean).join(", ");
   return (
     <>

@@ -3,7 +3,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { useRouter, useSelectedLayoutSegment } from "next/navigation";
 import type { ReactNode } from "react";
-import type { ArchiveDetails } from "@/lib/model/api";
+import { type ArchiveDetails, isReadable } from "@/lib/model/api";
 import { archiveStem } from "@/lib/model/format";
 import { type ArchivePage, compareHref } from "@/lib/model/view";
 import { ArchiveMenu } from "../home/archive-menu";
@@ -47,7 +47,7 @@ const TABS: readonly { page: ArchivePage; label: string }[] = [
   { page: "coverage", label: "Coverage" },
 ];
 
-/** The header over every page of an archive. The page itself is shown once the archive is ready. */
+/** The header over every page of an archive. The page itself is shown once the archive has an index. */
 export function ArchiveFrame({ children }: { children: ReactNode }): ReactNode {
   const id = useArchiveId();
   const query = useArchive(id);
@@ -56,7 +56,7 @@ export function ArchiveFrame({ children }: { children: ReactNode }): ReactNode {
   const segment = useSelectedLayoutSegment() ?? "";
   const tab = TABS.find(({ page }) => page === (segment === "resource" ? "resources" : segment));
   const archive = query.error?.status === 404 ? undefined : query.data;
-  const ready = archive?.state === "ready";
+  const ready = isReadable(archive);
   useFreshIndex(id, archive?.revision ?? null);
   useSearchKey();
   return (

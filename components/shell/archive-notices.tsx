@@ -5,9 +5,15 @@ import type { ArchiveDetails } from "@/lib/model/api";
 import { countOf } from "@/lib/model/format";
 import { DAY, parseTime } from "@/lib/model/time";
 import { AppLink, Button, ErrorNotice, Notice, TimeText, useLinks } from "../ui";
+import { PHASE_NAMES } from "./archive-progress";
 import { useArchive, useArchiveAction } from "./use-archive";
 
 const EXPIRY_WARNING = 3 * DAY;
+const UPDATES = {
+  index: "This archive is being indexed again, with the latest files and corrections.",
+  upgrade: "This archive is being upgraded for a newer Gatherline.",
+  analysis: "Newer rules are being applied to this archive.",
+};
 
 function SiblingLink({ id }: { id: string }): ReactNode {
   const { data } = useArchive(id);
@@ -26,6 +32,19 @@ export function ArchiveNotices({ archive }: { archive: ArchiveDetails }): ReactN
         <Notice tone="warning" className={banner}>
           This archive is incomplete: part of what was collected is absent, so a silence proves nothing.{" "}
           <AppLink href={links.page("coverage")}>See what was cut short</AppLink>
+        </Notice>
+      )}
+      {archive.updating && (
+        <Notice tone="info" className={banner}>
+          <span role="status">
+            {UPDATES[archive.updating]} You are reading the earlier result; the page follows by itself.
+            {archive.progress && ` (${PHASE_NAMES[archive.progress.phase]})`}
+          </span>{" "}
+          {archive.updating === "index" && archive.canManage && (
+            <Button size="small" onClick={() => action.mutate("cancel")}>
+              Cancel
+            </Button>
+          )}
         </Notice>
       )}
       {archive.reindexError && (

@@ -12,18 +12,20 @@ import type { ArchiveChanges, ArchiveDetails } from "@/lib/model/api";
 import { type ApiError, api, apiKey, useApi } from "../ui";
 
 const PROGRESS_POLL_MS = 500;
+/** A colleague may add files, or the rules may change, while a page is open. */
+const IDLE_POLL_MS = 30_000;
 
 export function isBusy(archive: ArchiveDetails): boolean {
   return archive.state === "indexing";
 }
 
-/** Follows the archive for as long as it is being indexed. */
+/** Follows the archive, closely while it is being indexed. */
 export function useArchive(id: string | null): UseQueryResult<ArchiveDetails, ApiError> {
   return useApi("/archives/{id}", id !== null ? { id } : null, {
     staleTime: 2_000,
     refetchOnWindowFocus: true,
     refetchInterval: ({ state }) =>
-      state.data && isBusy(state.data) && state.error?.status !== 404 ? PROGRESS_POLL_MS : false,
+      state.data && state.error?.status !== 404 ? (isBusy(state.data) ? PROGRESS_POLL_MS : IDLE_POLL_MS) : false,
   });
 }
 

@@ -19,9 +19,10 @@ export class QueryError extends Error {
 export class OutdatedIndexError extends Error {
   override readonly name = "OutdatedIndexError";
 
-  constructor(readonly dir: string) {
+  constructor() {
     super(
-      'This archive is being upgraded, and its earlier index does not hold this. Try again when its state is "ready".',
+      "This archive is being upgraded, and its earlier index does not hold this. Try again when that has ended. " +
+        "If it fails, the archive's page and its reindexError say why.",
     );
   }
 }

@@ -1,8 +1,8 @@
-import { INDEX_FORMAT } from "../model/manifest";
 import { abandonUpload, removeArchive } from "./archives/removal";
-import { AWAITING_JOB, expiryFromNow } from "./catalogue/archives";
+import { expiryFromNow } from "./catalogue/archives";
 import { dropAllLeases } from "./catalogue/leases";
 import type { Catalogue } from "./catalogue/schema";
+import { queueRenewals } from "./jobs/renewals";
 import type { Services } from "./services";
 import { collectGarbage, stateOfIndex } from "./storage/garbage";
 import type { Stores } from "./stores";
@@ -59,7 +59,7 @@ export class Housekeeper {
     const { catalogue, store, settings, sessions, spareRoom, log } = this.services;
     const now = Date.now();
     const steps = [
-      () => this.reindexOldFormats(),
+      () => queueRenewals(this.services),
       () => this.expireArchives(),
       () => abandonSilentUploads(catalogue, { resumable: 0, silentSince: now - SILENT_POST_MS }),
       () => abandonSilentUploads(catalogue, { resumable: 1, silentSince: now - settings.uploadExpiryHours * HOUR_MS }),
@@ -86,15 +86,5 @@ export class Housekeeper {
     if (settings.retentionDays === null) return;
     const expired = await catalogue.selectFrom("archives").selectAll().where("expires_at", "<", Date.now()).execute();
     for (const archive of expired) await removeArchive(this.services, archive, "retention", "expire");
-  }
-
-  /** Only older formats: during a rolling upgrade, an old server must not undo a new one's work. */
-  private async reindexOldFormats(): Promise<void> {
-    await this.services.catalogue
-      .updateTable("archives")
-      .set(AWAITING_JOB)
-      .where("state", "=", "ready")
-      .where("index_format", "<", INDEX_FORMAT)
-      .execute();
   }
 }

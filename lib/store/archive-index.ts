@@ -43,7 +43,7 @@ export class ArchiveIndex {
 
   /** For a reader of columns or fields that came with this format. */
   requireFormat(format: number): void {
-    if (this.manifest.format < format) throw new OutdatedIndexError(this.dir);
+    if (this.manifest.format < format) throw new OutdatedIndexError();
   }
 
   /** Computes a value once per open index. A failure is not remembered. */
@@ -112,7 +112,7 @@ export class ArchiveIndex {
 
   private pathOf(file: string): string {
     // A folder that has lost its sources too is damaged or deleted, not old.
-    if (!this.has(file) && existsSync(join(this.dir, SOURCES_FILE))) throw new OutdatedIndexError(this.dir);
+    if (!this.has(file) && existsSync(join(this.dir, SOURCES_FILE))) throw new OutdatedIndexError();
     return join(this.dir, file);
   }
 }

@@ -42,6 +42,12 @@ export const archiveDetailsSchema = archiveSchema.extend({
   revision: text
     .nullable()
     .describe("Changes whenever a new index is served, so cached answers are then stale. Null before the first"),
+  updating: z
+    .enum(["index", "upgrade", "analysis"])
+    .nullable()
+    .describe(
+      'Set while the state is "indexing" and the earlier index answers: someone added files or asked for a new index, the format is being upgraded, or newer rules are being applied',
+    ),
   reindexError: text.nullable().describe("Why the last re-index failed; the index from before it is still served"),
   duplicateOf: text
     .nullable()
@@ -55,6 +61,11 @@ export const archiveDetailsSchema = archiveSchema.extend({
   canRetry: flag.describe("It failed, and its upload is still stored"),
 });
 export type ArchiveDetails = z.infer<typeof archiveDetailsSchema>;
+
+/** Whether its pages and routes answer now. */
+export function isReadable(archive: ArchiveDetails | undefined): archive is ArchiveDetails & { revision: string } {
+  return archive?.state === "ready" || Boolean(archive?.updating);
+}
 
 export const archiveListSchema = z.object({ archives: z.array(archiveDetailsSchema), next: nextCursor });
 export type ArchiveList = z.infer<typeof archiveListSchema>;

@@ -1,6 +1,6 @@
 import type { ArchiveDetails, Progress, User } from "../../model/api";
 import { canManage, canView } from "../auth/access";
-import { type AttachedUpload, type IndexSummary, uploadsOf } from "../catalogue/archives";
+import { type AttachedUpload, type IndexSummary, servedRevision, uploadsOf } from "../catalogue/archives";
 import { type ArchiveRow, type Catalogue, isoTime } from "../catalogue/schema";
 import type { JobProgress } from "../jobs/protocol";
 
@@ -64,6 +64,7 @@ function describe(row: ArchiveRow, uploads: AttachedUpload[], relatives: Relativ
     synthetic: row.example !== null,
     progress: row.state === "indexing" ? progressOf(row, uploads) : null,
     revision: row.revision,
+    updating: row.state === "indexing" && servedRevision(row) ? (row.renewal ?? "index") : null,
     reindexError: row.state === "ready" ? row.error : null,
     duplicateOf: duplicate?.id ?? null,
     uploads: uploads.map(({ id, name, size, received, sha256, complete, local_path }) => ({

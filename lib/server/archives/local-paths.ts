@@ -47,7 +47,7 @@ export async function openLocalPath(
   return archive.id;
 }
 
-async function measure(path: string): Promise<{ stamp: string; size: number }> {
+export async function measure(path: string): Promise<{ stamp: string; size: number }> {
   const files = (await stat(path)).isDirectory() ? await filesUnder(path) : [""];
   const hash = createHash("sha256");
   let size = 0;

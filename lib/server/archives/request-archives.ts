@@ -3,6 +3,7 @@ import { INDEX_FORMAT } from "../../model/manifest";
 import { ApiError } from "../api-error";
 import { viewableArchive } from "../auth/access";
 import { notesOf, verdictsOf } from "../catalogue/annotations";
+import { servedRevision } from "../catalogue/archives";
 import type { ArchiveRow } from "../catalogue/schema";
 import type { OpenArchive } from "../route";
 import type { Services } from "../services";
@@ -30,7 +31,7 @@ export class RequestArchives {
   async open(id: string): Promise<OpenArchive> {
     const { catalogue, indexes, accessLog } = this.services;
     const row = await this.find(id);
-    const { index, release } = await indexes.hold(id, servedRevision(row));
+    const { index, release } = await indexes.hold(id, servedRevision(row) ?? refuse(row));
     // A comparison can be refused over one archive while the other is still being fetched.
     if (this.ended) release();
     else this.releases.push(release);
@@ -50,9 +51,7 @@ export class RequestArchives {
   }
 }
 
-/** While an archive is indexed again its older index answers, so links to it keep working. */
-function servedRevision({ name, state, error, revision, index_format }: ArchiveRow): string {
-  if (revision && index_format === INDEX_FORMAT) return revision;
+function refuse({ name, state, error, index_format }: ArchiveRow): never {
   if (state === "failed") throw new ApiError(409, "archive_failed", `"${name}" could not be indexed. ${error}`);
   if (state === "ready" && (index_format ?? 0) > INDEX_FORMAT) {
     const message = `"${name}" was indexed by a newer Gatherline. Upgrade this server, or have it indexed again with retry.`;

@@ -1,5 +1,5 @@
 import type { ArchiveAccess, User } from "../../model/api";
-import type { Manifest } from "../../model/manifest";
+import { INDEX_FORMAT, type Manifest, OLDEST_SERVED_FORMAT } from "../../model/manifest";
 import { randomId } from "../ids";
 import type { ArchiveRow, Catalogue, UploadRow } from "./schema";
 
@@ -14,7 +14,26 @@ export const AWAITING_JOB = {
   lease_until: 0,
   attempts: 0,
   progress: null,
+  renewal: null,
 } as const satisfies Partial<ArchiveRow>;
+
+export const NO_INDEX = {
+  revision: null,
+  index_format: null,
+  analysis_version: 0,
+  analysis_rules: "",
+  renew_after: 0,
+  summary: null,
+} as const satisfies Partial<ArchiveRow>;
+
+/** The index that answers for an archive, whatever its state: one is served until its successor is ready. */
+export function servedRevision({
+  revision,
+  index_format,
+}: Pick<ArchiveRow, "revision" | "index_format">): string | null {
+  const format = index_format ?? 0;
+  return format >= OLDEST_SERVED_FORMAT && format <= INDEX_FORMAT ? revision : null;
+}
 
 const DAY_MS = 86_400_000;
 
@@ -40,9 +59,7 @@ export function newArchiveRow(owner: User, columns: Partial<ArchiveRow> & { name
     digest: null,
     zones: "[]",
     arriving: 1,
-    revision: null,
-    index_format: null,
-    summary: null,
+    ...NO_INDEX,
     ...columns,
   };
 }

@@ -1,36 +1,51 @@
 // The catalogue, not the queue, says what must be indexed and who may: a lost or repeated message costs nothing.
 import { sql } from "kysely";
-import { INDEX_FORMAT, type Manifest } from "../../model/manifest";
+import type { Manifest } from "../../model/manifest";
 import { randomId } from "../ids";
 import { indexKey } from "../storage/archive-store";
 import { discard } from "../storage/garbage";
-import { type AttachedUpload, AWAITING_JOB, detachUploads, findArchive, type IndexSummary } from "./archives";
+import {
+  type AttachedUpload,
+  AWAITING_JOB,
+  detachUploads,
+  findArchive,
+  type IndexSummary,
+  NO_INDEX,
+  servedRevision,
+} from "./archives";
 import type { ArchiveRow, Catalogue } from "./schema";
 
 /** Long enough for the requests that are reading a replaced index to end. */
 const REPLACED_INDEX_GRACE_MS = 60_000;
 const JOB_OVER = { lease_id: null, lease_until: 0, progress: null } as const;
 
-/** Archives that need a job and have none: first indexes before re-indexes, then oldest first. */
-export function waitingArchives(catalogue: Catalogue): Promise<Pick<ArchiveRow, "id" | "arriving" | "revision">[]> {
+/** Archives that need a job and have none: first indexes, then those that people asked for, then renewals, the newest first. */
+export function waitingArchives(
+  catalogue: Catalogue,
+): Promise<Pick<ArchiveRow, "id" | "arriving" | "revision" | "renewal">[]> {
   return catalogue
     .selectFrom("archives")
-    .select(["id", "arriving", "revision"])
+    .select(["id", "arriving", "revision", "renewal"])
     .where("state", "=", "indexing")
     .where("lease_until", "<", Date.now())
     .orderBy(sql`revision is not null`)
-    .orderBy("created_at")
+    .orderBy(sql`renewal is not null`)
+    .orderBy(sql`case when renewal is null then created_at else -created_at end`)
     .execute();
 }
 
 /** For a process that is alone with its catalogue: whoever held these leases is gone. */
 export async function dropAllLeases(catalogue: Catalogue): Promise<void> {
-  await catalogue.updateTable("archives").set(AWAITING_JOB).where("state", "=", "indexing").execute();
+  await catalogue
+    .updateTable("archives")
+    .set({ ...JOB_OVER, attempts: 0 })
+    .where("state", "=", "indexing")
+    .execute();
 }
 
 /** The state in which a job that failed or was cancelled leaves an archive: an older index stays in service. */
 export function withoutNewIndex(archive: ArchiveRow, error: string): Partial<ArchiveRow> {
-  return { ...JOB_OVER, state: archive.index_format === INDEX_FORMAT ? "ready" : "failed", error };
+  return { ...JOB_OVER, state: servedRevision(archive) ? "ready" : "failed", error };
 }
 
 /** The right to index one archive. Every write is conditional on still holding it. */
@@ -87,14 +102,23 @@ export class Lease {
       state: "ready",
       revision: this.id,
       index_format: manifest.format,
+      analysis_version: manifest.analysis?.version ?? 0,
+      analysis_rules: manifest.analysis?.ownRules ?? "",
+      renewal: null,
+      renew_after: 0,
       summary: JSON.stringify(summary),
-      cluster_key: clusterKey,
-      known_clusters: JSON.stringify(clusters.map(({ key }) => key)),
     };
+    // Analysis reads no upload, so all that is known of them and of their clusters stays.
+    const readUploads = this.archive.renewal !== "analysis";
+    if (readUploads) {
+      indexed.cluster_key = clusterKey;
+      indexed.known_clusters = JSON.stringify(clusters.map(({ key }) => key));
+    }
     return this.catalogue.transaction().execute(async (transaction) => {
       if (!(await this.write(indexed, transaction))) return null;
       const { id, revision } = this.archive;
       if (revision) await discard(transaction, indexKey(id, revision), REPLACED_INDEX_GRACE_MS);
+      if (!readUploads) return [];
       const uploadIds = uploads.map((upload) => upload.id);
       await transaction
         .updateTable("archive_uploads")
@@ -140,9 +164,7 @@ async function insertSibling(
       cluster_key: clusterKey,
       example: null,
       digest: null,
-      revision: null,
-      index_format: null,
-      summary: null,
+      ...NO_INDEX,
     })
     .execute();
   await catalogue

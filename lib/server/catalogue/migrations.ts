@@ -120,7 +120,30 @@ function migrations(dialect: DialectName): Record<string, Migration> {
         }
       },
     },
+    "0003-renewals": {
+      async up(catalogue: Catalogue): Promise<void> {
+        await addColumn(catalogue, "archives", "analysis_version", "integer", (column) =>
+          column.notNull().defaultTo(0),
+        );
+        await addColumn(catalogue, "archives", "analysis_rules", "text", (column) => column.notNull().defaultTo(""));
+        await addColumn(catalogue, "archives", "renewal", "text");
+        await addColumn(catalogue, "archives", "renew_after", LARGE, (column) => column.notNull().defaultTo(0));
+      },
+    },
   };
+}
+
+/** SQLite has no ADD COLUMN IF NOT EXISTS. */
+async function addColumn(
+  catalogue: Catalogue,
+  table: string,
+  column: string,
+  type: "text" | "integer" | typeof LARGE,
+  build?: (column: ColumnDefinitionBuilder) => ColumnDefinitionBuilder,
+): Promise<void> {
+  const known = (await catalogue.introspection.getTables()).find(({ name }) => name === table);
+  if (known?.columns.some(({ name }) => name === column)) return;
+  await catalogue.schema.alterTable(table).addColumn(column, type, build).execute();
 }
 
 /** Safe to run from many processes at once: on PostgreSQL the migrator takes a lock. */

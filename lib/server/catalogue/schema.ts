@@ -41,6 +41,13 @@ export interface ArchiveRow {
   /** The index that is served: the id of the lease under which it was built. */
   revision: string | null;
   index_format: number | null;
+  /** The served index's AnalysisVersion. */
+  analysis_version: number;
+  analysis_rules: string;
+  /** Set when no person asked for the job that is due, or that last failed. "analysis" does not read the uploads. */
+  renewal: "upgrade" | "analysis" | null;
+  /** A renewal that failed or was cancelled is not queued again before this. */
+  renew_after: number;
   /** IndexSummary. */
   summary: string | null;
 }

@@ -2,24 +2,15 @@ import { existsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { INDEX_FORMAT } from "../../model/manifest";
+import { INDEX_FORMAT, OLDEST_SERVED_FORMAT } from "../../model/manifest";
 import { updateArchive } from "../catalogue/archives";
 import { Housekeeper } from "../housekeeping";
-import { eventually, jobScript, smallGather, startApi, type TestApi, temporaryFolder } from "../testing";
+import { jobScript, smallGather, startApi, type TestApi, temporaryFolder } from "../testing";
 import { BACK_ENDS } from "../testing/back-ends";
-import { freezeNextJob, storedFiles } from "../testing/stored";
+import { storedFiles, withFrozenJob } from "../testing/stored";
 
 const DAY_MS = 86_400_000;
 const diskFull = () => Object.assign(new Error("ENOSPC: no space left on device, write"), { code: "ENOSPC" });
-
-/** Has `begin` start a job, and gives that job's process, which gets nowhere. */
-async function withFrozenJob<Value>(api: TestApi, begin: () => Promise<Value>) {
-  api.services.runner.keepWarm();
-  const pid = freezeNextJob(api.logged.join(""));
-  const value = await begin();
-  await eventually(() => api.logged.some((line) => line.includes(`"jobPid":${pid},"msg":"job started"`)));
-  return { pid, ...value };
-}
 
 /** The real job, on a disk that has no room for its last file for as long as `marker` exists. */
 async function jobOnFullDisk(marker: string) {
@@ -121,11 +112,11 @@ for (const backEnd of BACK_ENDS) {
       await api.stop();
     });
 
-    test("an index of an older format is rebuilt from the original; a newer one is left alone", async () => {
+    test("an index too old to serve is rebuilt from the original; a newer one is left alone", async () => {
       const before = await start();
       const [old, newer] = [await before.upload(smallGather()), await before.upload(smallGather("birch"))];
       await updateArchive(before.services.catalogue, newer.id, { index_format: INDEX_FORMAT + 1 });
-      await updateArchive(before.services.catalogue, old.id, { index_format: INDEX_FORMAT - 1 });
+      await updateArchive(before.services.catalogue, old.id, { index_format: OLDEST_SERVED_FORMAT - 1 });
       expect((await before.call("GET", `/archives/${old.id}/coverage`)).status).toBe(409);
       await before.stop();
 

@@ -1,9 +1,11 @@
 // The main program of the child process that indexes one archive, bundled as dist/index-job.js.
 import { rmSync } from "node:fs";
 import { buildIndex, DEFAULT_THREADS } from "../../indexer/build-index";
+import { reanalyse } from "../../indexer/reanalyse";
 import { tuneEngine } from "../../indexer/tune-engine";
 import { startIdleThreads } from "../../ingest/read/parser-pool";
 import { InputError, messageOf } from "../../model/errors";
+import type { IndexProgress } from "../../model/manifest";
 import type { UploadPart } from "../../model/upload";
 import { LineMasker } from "../../parse/secrets";
 import { DISK_FULL_MESSAGE, isDiskFull } from "../disk-full";
@@ -31,13 +33,13 @@ function failure(error: unknown): JobResult {
   return { type: "failed", message: `Indexing stopped on an error (${cause}). Retry; if it recurs, report it.` };
 }
 
-async function run({ parts, ...order }: JobOrder): Promise<void> {
+async function run(order: JobOrder): Promise<void> {
   outDir = order.outDir;
-  const manifest = await buildIndex({
-    ...order,
-    parts: parts.map(toUploadPart),
-    onProgress: (progress) => send({ type: "progress", progress }),
-  });
+  const onProgress = (progress: IndexProgress): void => send({ type: "progress", progress });
+  const manifest =
+    "indexDir" in order
+      ? await reanalyse(order.indexDir, order)
+      : await buildIndex({ ...order, parts: order.parts.map(toUploadPart), onProgress });
   send({ type: "indexed", manifest });
 }
 

@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { InputError } from "../../model/errors";
 import { isUnavailable } from "../api-error";
 import { type AttachedUpload, uploadsOf } from "../catalogue/archives";
 import type { Lease } from "../catalogue/leases";
@@ -10,7 +11,8 @@ import { removeTree } from "../storage/files";
 import { discard } from "../storage/garbage";
 import type { Stores } from "../stores";
 import type { JobProcess } from "./job-process";
-import type { JobPart, JobProgress, JobResult } from "./protocol";
+import type { JobPart, JobProgress, JobResult, Uploads } from "./protocol";
+import { checkOriginal, ownRules } from "./renewals";
 
 const TICK_MS = 250;
 /** A job does not hold its memory for an upload that has stopped arriving. It starts anew when that is complete. */
@@ -92,20 +94,20 @@ export class Job {
 
   private async build(): Promise<JobResult> {
     const { archive } = this.lease;
-    const { catalogue, store, settings } = this.stores;
+    const { catalogue, store } = this.stores;
     await mkdir(this.dir);
-    const attached = await uploadsOf(catalogue, archive.id);
-    this.uploads = attached.filter((upload) => upload.complete || this.arriving);
-    this.arriving = this.uploads.some((upload) => !upload.complete);
-    const parts: JobPart[] = [];
-    for (const upload of this.uploads) {
-      parts.push({ name: upload.name, growing: !upload.complete, file: await this.localFile(upload) });
-    }
     const outDir = join(this.dir, "index");
     await mkdir(outDir);
-    const zones = JSON.parse(archive.zones);
-    this.child.start({ parts, outDir, limits: settings.limits, cluster: archive.cluster_key ?? undefined, zones });
-    const result = await this.child.result;
+    const held =
+      archive.renewal === "analysis" ? await store.holdIndex(indexKey(archive.id, archive.revision as string)) : null;
+    let result: JobResult;
+    try {
+      const input = held ? { indexDir: held.dir } : await this.fetchUploads();
+      this.child.start({ ...input, outDir, rules: await ownRules(this.stores) });
+      result = await this.child.result;
+    } finally {
+      held?.release();
+    }
     if (result.type !== "indexed") return result;
     // A tar's end marker can come before the upload's last byte.
     if (this.arriving && !this.stopped.signal.aborted) {
@@ -125,6 +127,27 @@ export class Job {
     return result;
   }
 
+  private async fetchUploads(): Promise<Uploads> {
+    const { archive } = this.lease;
+    const { catalogue, settings } = this.stores;
+    const attached = await uploadsOf(catalogue, archive.id);
+    this.uploads = attached.filter((upload) => upload.complete || this.arriving);
+    this.arriving = this.uploads.some((upload) => !upload.complete);
+    const parts: JobPart[] = [];
+    for (const upload of this.uploads) {
+      parts.push({ name: upload.name, growing: !upload.complete, file: await this.localFile(upload) });
+    }
+    for (const [position, upload] of this.uploads.entries()) {
+      if (archive.renewal === "upgrade") await checkOriginal(upload, (parts[position] as JobPart).file);
+    }
+    return {
+      parts,
+      limits: settings.limits,
+      cluster: archive.cluster_key ?? undefined,
+      zones: JSON.parse(archive.zones),
+    };
+  }
+
   private async localFile(upload: AttachedUpload): Promise<string> {
     const key = uploadKey(upload.id);
     const inPlace = upload.local_path ?? this.stores.store.fileOf(key);
@@ -136,6 +159,7 @@ export class Job {
 
   private resultOf(error: unknown): JobResult {
     if (this.stopped.signal.aborted) return { type: "interrupted" };
+    if (error instanceof InputError) return { type: "failed", message: error.message };
     this.stores.log.error({ archive: this.lease.archive.id, error }, "job failed");
     if (isUnavailable(error)) return { type: "interrupted" };
     if (isDiskFull(error)) return { type: "failed", message: DISK_FULL_MESSAGE };
@@ -170,7 +194,8 @@ export class Job {
 
   private progress(): JobProgress | null {
     const { progress } = this.child;
-    if (!progress) return { phase: "reading", readBytes: 0, unpackedBytes: 0, files: 0, secondsLeft: null };
+    const phase = this.lease.archive.renewal === "analysis" ? "analysing" : "reading";
+    if (!progress) return { phase, readBytes: 0, unpackedBytes: 0, files: 0, secondsLeft: null };
     const total = this.uploads.reduce((sum, upload) => sum + (upload.size ?? Number.NaN), 0);
     const seconds = (Date.now() - this.startedAt) / 1000;
     const predictable = progress.phase === "reading" && progress.readBytes > 0 && total >= progress.readBytes;

@@ -1,6 +1,6 @@
 // Messages between a serving process and the child process that indexes one archive for it.
 import type { Limits } from "../../model/limits";
-import type { IndexProgress, Manifest, ZoneCorrection } from "../../model/manifest";
+import type { IndexProgress, Manifest, RuleFile, ZoneCorrection } from "../../model/manifest";
 
 export interface JobPart {
   name: string;
@@ -9,9 +9,10 @@ export interface JobPart {
   growing: boolean;
 }
 
-export interface JobOrder {
+export type JobOrder = { outDir: string; rules: RuleFile[] } & (Uploads | { indexDir: string });
+
+export interface Uploads {
   parts: JobPart[];
-  outDir: string;
   limits: Limits;
   cluster?: string;
   zones: ZoneCorrection[];

@@ -89,8 +89,8 @@ export class SharedQueue implements JobQueue {
     if (!this.timer) return;
     const waiting = (await waitingArchives(this.stores.catalogue)).filter((archive) => !archive.arriving);
     // After an upgrade thousands may wait. The first few keep every worker busy until the next search.
-    for (const { id, revision } of waiting.slice(0, 100)) {
-      await this.boss.send(QUEUE, { archiveId: id }, { singletonKey: id, priority: revision ? 0 : 1 });
+    for (const { id, revision, renewal } of waiting.slice(0, 100)) {
+      await this.boss.send(QUEUE, { archiveId: id }, { singletonKey: id, priority: renewal ? 0 : revision ? 1 : 2 });
     }
   }
 }

@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { InputError } from "../../model/errors";
 import type { BucketSettings } from "../settings";
 import type { ArchiveStore, HeldIndex } from "./archive-store";
 import { Bucket } from "./bucket";
@@ -62,7 +63,9 @@ export class BucketStore implements ArchiveStore {
       yield* this.bucket.get(`${key}/${piece.key}`, { from: position - start, to: end - start });
       position = end;
     }
-    if (position < size) throw new Error(`The bucket holds only ${position} of the upload's ${size} bytes.`);
+    if (position < size) {
+      throw new InputError("not_an_archive", `The bucket holds only ${position} of the original's ${size} bytes.`);
+    }
   }
 
   fileOf(): null {

@@ -1,5 +1,7 @@
 import { type Environment, readSettings } from "../settings";
 import { filesUnder } from "../storage/files";
+import type { TestApi } from ".";
+import { eventually } from "./client";
 
 /** Every file that a server keeps of archives: on its disk, and in its bucket. */
 export async function storedFiles(environment: Environment) {
@@ -21,4 +23,13 @@ export function freezeNextJob(log: string) {
   const pid: number = JSON.parse(waiting!).jobPid;
   process.kill(pid, "SIGSTOP");
   return pid;
+}
+
+/** Has `begin` start a job, and gives that job's process, which gets nowhere. */
+export async function withFrozenJob<Value>(api: TestApi, begin: () => Promise<Value>) {
+  api.services.runner.keepWarm();
+  const pid = freezeNextJob(api.logged.join(""));
+  const value = await begin();
+  await eventually(() => api.logged.some((line) => line.includes(`"jobPid":${pid},"msg":"job started"`)));
+  return { pid, ...value };
 }
