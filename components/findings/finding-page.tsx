@@ -2,19 +2,9 @@
 
 import { useParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { AddNoteButton, NoteList, useNotes, VerdictControl } from "@/components/notes";
-import {
-  AppLink,
-  ButtonLink,
-  EmptyState,
-  Icon,
-  Loaded,
-  Panel,
-  ScrollPage,
-  useArchiveId,
-  useLinks,
-} from "@/components/ui";
-import type { DetailedFinding } from "@/lib/model/findings";
+import { AddNoteButton, ChangedDiagnosis, GoneFinding, NoteList, useNotes, VerdictControl } from "@/components/notes";
+import { AppLink, Icon, Loaded, Panel, ScrollPage, useApi, useArchiveId, useLinks } from "@/components/ui";
+import type { FoundFinding } from "@/lib/model/api/findings";
 import { ChainDiagram } from "./chain-diagram";
 import { ChainTimeline } from "./chain-timeline";
 import { FindingBadges } from "./finding-badges";
@@ -22,31 +12,15 @@ import { EvidenceLines } from "./link-parts";
 import { NextSteps } from "./next-steps";
 import { Peers } from "./peers";
 import { ShowOnTimeline } from "./show-on-timeline";
-import { useFindings } from "./use-findings";
 
 export function FindingPage(): ReactNode {
-  const { findingId } = useParams<{ findingId: string }>();
-  const links = useLinks();
-  return (
-    <Loaded query={useFindings(useArchiveId())}>
-      {({ findings }) => {
-        const finding = findings.find(({ id }) => id === findingId || encodeURIComponent(id) === findingId);
-        if (finding) return <Finding key={finding.id} finding={finding} />;
-        return (
-          <EmptyState
-            icon="unknown"
-            title="This archive has no such finding"
-            action={<ButtonLink href={links.page("findings")}>See its findings</ButtonLink>}
-          >
-            Files added since the link was made may have joined it to another finding.
-          </EmptyState>
-        );
-      }}
-    </Loaded>
-  );
+  const findingId = decodeURIComponent(useParams<{ findingId: string }>().findingId);
+  const query = useApi("/archives/{id}/findings/{findingId}", { id: useArchiveId(), findingId });
+  if (query.error?.status === 404) return <GoneFinding findingId={findingId} reason={query.error.message} />;
+  return <Loaded query={query}>{(finding) => <Finding finding={finding} />}</Loaded>;
 }
 
-function Finding({ finding }: { finding: DetailedFinding }): ReactNode {
+function Finding({ finding }: { finding: FoundFinding }): ReactNode {
   const links = useLinks();
   const { id, chain, context, evidenceEnds, peers } = finding;
   const notes = useNotes(useArchiveId()).notes.filter(
@@ -75,6 +49,7 @@ function Finding({ finding }: { finding: DetailedFinding }): ReactNode {
           <span className="font-medium text-ink">Confidence: {finding.confidence}.</span> {finding.confidenceReason}
         </p>
       </header>
+      <ChangedDiagnosis finding={finding} formerly={finding.formerly} />
       <NoteList notes={notes} />
       <div className="flex flex-col gap-3 empty:hidden lg:flex-row">
         <ChainTimeline finding={finding} />

@@ -5,7 +5,7 @@ import { formatTime, parseTime } from "@/lib/model/time";
 import { parseInZone, wallClock } from "@/lib/model/zone";
 import { useArchive } from "../shell/use-archive";
 import { FormDialog, TextField, useArchiveId, useView } from "../ui";
-import { NoteField } from "./note-dialog";
+import { NoteField, noteText } from "./note-dialog";
 import { useNotes } from "./use-notes";
 
 /** A note at a time that is typed in: for what the customer tells and no log shows. */
@@ -22,12 +22,12 @@ export function MomentNoteDialog({ onClose }: { onClose(): void }): ReactNode {
     return time;
   }
 
-  async function save(field: (name: string) => string): Promise<void> {
+  async function save(field: (name: string) => string, form: FormData): Promise<void> {
     const from = read(field("from"));
     const to = field("to") ? read(field("to")) : from;
     if (to < from) throw new Error("The range must end after it starts.");
     await add({
-      text: field("text"),
+      text: noteText(form),
       anchor:
         to === from
           ? { type: "moment", time: formatTime(from) }

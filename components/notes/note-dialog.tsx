@@ -28,6 +28,13 @@ export function NoteField({ text }: { text?: string }): ReactNode {
   );
 }
 
+/** What a NoteField holds, its indentation kept. */
+export function noteText(form: FormData): string {
+  const text = String(form.get("text"));
+  if (text.trim() === "") throw new Error("The note is blank. Write something, or cancel.");
+  return text;
+}
+
 export interface NoteDialogProps {
   anchor: NoteAnchor;
   /** The text so far, when editing. */
@@ -41,7 +48,7 @@ export function NoteDialog({ anchor, text, onSave, onClose }: NoteDialogProps): 
     <FormDialog
       title={text === undefined ? "Add a note" : "Edit the note"}
       submitLabel="Save note"
-      onSubmit={(field) => onSave(field("text"))}
+      onSubmit={async (_, form) => onSave(noteText(form))}
       onClose={onClose}
     >
       <p className="flex gap-1 text-muted">

@@ -32,12 +32,14 @@ export function NoteList({ notes, detail }: NoteListProps): ReactNode {
               <Icon name="note" className="text-note" />
               <span className="font-medium text-ink">{note.author}</span>
               <TimeText time={note.createdAt} precision="minute" />
-              {note.updatedAt !== note.createdAt && <span>edited</span>}
-              {note.canEdit && (
+              {note.updatedAt !== note.createdAt && <span>edited{note.editedBy && ` by ${note.editedBy}`}</span>}
+              {note.canDelete && (
                 <span className="ml-auto flex">
-                  <Button variant="ghost" size="small" onClick={() => setPending({ action: "edit", note })}>
-                    Edit
-                  </Button>
+                  {note.canEdit && (
+                    <Button variant="ghost" size="small" onClick={() => setPending({ action: "edit", note })}>
+                      Edit
+                    </Button>
+                  )}
                   <Button variant="ghost" size="small" onClick={() => setPending({ action: "delete", note })}>
                     Delete
                   </Button>
@@ -45,6 +47,11 @@ export function NoteList({ notes, detail }: NoteListProps): ReactNode {
               )}
             </div>
             <p className="wrap-anywhere whitespace-pre-wrap">{note.text}</p>
+            {note.writtenOn && (
+              <p className="text-xs wrap-anywhere text-muted">
+                Written before the diagnosis changed, on “{note.writtenOn.title}”.
+              </p>
+            )}
             {detail?.(note)}
           </li>
         ))}

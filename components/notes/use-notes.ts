@@ -2,17 +2,20 @@
 
 import { useQueryClient } from "@tanstack/react-query";
 import { useMemo } from "react";
-import type { NewNote, Note, Verdict } from "@/lib/model/api";
+import type { LapsedDismissal, NewNote, Note, Verdict } from "@/lib/model/api";
+import { useArchive } from "../shell/use-archive";
 import { api, apiKey, useApi } from "../ui";
 
 // Colleagues write these too, so unlike an index they go stale.
 const SHARED_WITH_OTHERS = { staleTime: 5_000, refetchInterval: 30_000, refetchOnWindowFocus: true };
 const NO_NOTES: Note[] = [];
 
-/** Resolves once a change is made, and its list shows it. */
-function useChange(listKey: string[]): (sent: Promise<unknown>) => Promise<void> {
+/** Resolves once a change is made, and what depends on it shows it. A refusal may mean that they are stale too. */
+function useChange(...keys: string[][]): (sent: Promise<unknown>) => Promise<void> {
   const client = useQueryClient();
-  return (sent) => sent.then(() => client.invalidateQueries({ queryKey: listKey }));
+  return async (sent) => {
+    await sent.finally(() => Promise.all(keys.map((queryKey) => client.invalidateQueries({ queryKey }))));
+  };
 }
 
 export interface Notes {
@@ -41,6 +44,7 @@ export function useNotes(id: string): Notes {
 export interface Verdicts {
   /** By finding id. */
   verdicts: ReadonlyMap<string, Verdict>;
+  lapsed: readonly LapsedDismissal[];
   isPending: boolean;
   /** Null withdraws the verdict. */
   set(findingId: string, verdict: Verdict["verdict"] | null): Promise<void>;
@@ -48,14 +52,21 @@ export interface Verdicts {
 
 export function useVerdicts(id: string): Verdicts {
   const { data, isPending } = useApi("/archives/{id}/verdicts", { id }, SHARED_WITH_OTHERS);
-  const change = useChange(apiKey("/archives/{id}/verdicts", { id }));
+  const revision = useArchive(id).data?.revision;
+  const change = useChange(
+    apiKey("/archives/{id}/verdicts", { id }),
+    apiKey("/archives/{id}/overview", { id }),
+    apiKey("/archives/{id}", { id }),
+    apiKey("/compare", {}),
+  );
   return {
     verdicts: useMemo(() => new Map(data?.verdicts.map((verdict) => [verdict.findingId, verdict])), [data]),
+    lapsed: data?.lapsed ?? [],
     isPending,
     set: (findingId, verdict) =>
       change(
         verdict
-          ? api("PUT /archives/{id}/verdicts/{findingId}", { id, findingId }, { body: { verdict } })
+          ? api("PUT /archives/{id}/verdicts/{findingId}", { id, findingId }, { body: { verdict, revision } })
           : api("DELETE /archives/{id}/verdicts/{findingId}", { id, findingId }),
       ),
   };

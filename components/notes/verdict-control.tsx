@@ -27,7 +27,10 @@ export function VerdictControl({ findingId, size }: { findingId: string; size?: 
             size={size}
             aria-pressed={chosen}
             title={chosen ? `${done} by ${current.author}. Press again to withdraw.` : undefined}
-            onClick={() => change.mutate(chosen ? null : verdict)}
+            onClick={({ detail: clicks }) => {
+              // The second click of a double click would withdraw what the first gave.
+              if (clicks < 2 && !change.isPending) change.mutate(chosen ? null : verdict);
+            }}
           >
             {chosen ? done : action}
           </Button>

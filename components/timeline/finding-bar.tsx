@@ -1,8 +1,9 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { useVerdicts } from "@/components/notes";
-import { AppLink, Badge, Button, SeverityBadge, useArchiveId, useLinks, useView } from "@/components/ui";
+import { AppLink, Badge, Button, SeverityBadge, useApi, useArchiveId, useLinks, useView } from "@/components/ui";
+import type { FoundFinding } from "@/lib/model/api/findings";
 import type { DetailedFinding } from "@/lib/model/findings";
 import type { DrawnChain } from "./chain";
 import { TIMELINE_PARAMS } from "./view";
@@ -15,27 +16,45 @@ interface FindingBarProps {
 
 /** The verdict above the lanes: the finding whose chain is drawn, else the gravest active one, else none. */
 export function FindingBar({ findings, chain }: FindingBarProps): ReactNode {
-  const [{ finding: wanted }] = useView(TIMELINE_PARAMS);
-  const { verdicts } = useVerdicts(useArchiveId());
+  const [{ finding: wanted }, setView] = useView(TIMELINE_PARAMS);
+  const archiveId = useArchiveId();
+  const { verdicts } = useVerdicts(archiveId);
   const finding = findings?.find(({ id, status, severity }) =>
     wanted ? id === wanted : status === "active" && severity !== "info" && verdicts.get(id)?.verdict !== "dismissed",
   );
+  const earlier = wanted && findings && !finding ? { id: archiveId, findingId: wanted } : null;
+  const { data: successor, error } = useApi("/archives/{id}/findings/{findingId}", earlier);
+  const [followed, setFollowed] = useState<FoundFinding | null>(null);
+  useEffect(() => {
+    if (!successor?.formerly) return;
+    setFollowed(successor);
+    // Steps are numbered by their place in the chain, which is now another.
+    setView({ finding: successor.id, step: null }, "replace");
+  }, [successor, setView]);
+  const formerly = followed?.id === wanted ? followed?.formerly : null;
   return (
     <section aria-label="Finding" className="flex h-8 shrink-0 items-center gap-2 border-b bg-panel px-3 text-xs">
-      {finding ? <Named finding={finding} chain={chain} /> : findings && <None lost={!!wanted} />}
+      {formerly && formerly.title !== finding?.title && (
+        <Badge tone="info" icon="info" title={`The link was made to “${formerly.title}”`}>
+          The diagnosis has changed
+        </Badge>
+      )}
+      {finding ? (
+        <Named finding={finding} chain={chain} />
+      ) : (
+        findings && (!wanted || error) && <None lost={error?.message} />
+      )}
     </section>
   );
 }
 
-function None({ lost }: { lost: boolean }): ReactNode {
+function None({ lost }: { lost?: string }): ReactNode {
   const links = useLinks();
   return (
     <>
       <Badge icon="info">{lost ? "No such finding" : "No active finding"}</Badge>
       <span className="mr-auto min-w-0 truncate text-muted">
-        {lost
-          ? "The finding that this link names is not in this archive."
-          : "The lanes show past trouble too. Only a bar that reaches the line marked Collected still held then."}
+        {lost ?? "The lanes show past trouble too. Only a bar that reaches the line marked Collected still held then."}
       </span>
       <AppLink href={links.page("findings")} className="link shrink-0 py-1">
         All findings

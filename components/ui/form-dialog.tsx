@@ -10,12 +10,12 @@ export interface FormDialogProps extends DialogProps {
   submitLabel: string;
   danger?: boolean;
   /** Gets the trimmed text of a field by its name. The dialog closes on success, and shows a failure. */
-  onSubmit(field: (name: string) => string): Promise<unknown>;
+  onSubmit(field: (name: string) => string, form: FormData): Promise<unknown>;
 }
 
 export function FormDialog({ submitLabel, danger, onSubmit, children, ...dialog }: FormDialogProps): ReactNode {
   const submit = useMutation({
-    mutationFn: (form: FormData) => onSubmit((name) => String(form.get(name) ?? "").trim()),
+    mutationFn: (form: FormData) => onSubmit((name) => String(form.get(name) ?? "").trim(), form),
     onSuccess: dialog.onClose,
   });
   return (

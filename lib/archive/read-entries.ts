@@ -57,7 +57,7 @@ class UploadReader {
   async *readPart(part: UploadPart, alone: boolean): AsyncGenerator<Entry> {
     const path = joinPath("", part.name);
     if (isDesktopLitter(path) && !alone) return;
-    const place = { path, alone, atTop: alone || ("atTop" in part && part.atTop === true) };
+    const place = { path, alone, atTop: part.atTop ?? alone };
     if ("open" in part) {
       yield* this.readFile({ ...place, size: null, reopen: () => untilAborted(part.open(), this.options.signal) });
       return;

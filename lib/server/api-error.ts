@@ -40,3 +40,11 @@ export function unavailable(service: "database" | "bucket", cause: unknown): Api
 export function isUnavailable(error: unknown): boolean {
   return error instanceof ApiError && error.status === 503;
 }
+
+/** Null in place of a refusal with this status. */
+export function unlessRefused<Value>(status: number, attempt: Promise<Value>): Promise<Value | null> {
+  return attempt.catch((error: unknown) => {
+    if (error instanceof ApiError && error.status === status) return null;
+    throw error;
+  });
+}

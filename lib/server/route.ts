@@ -1,7 +1,9 @@
 import type { z } from "zod";
 import type { ArchiveDetails, Note, User, Verdict } from "../model/api";
+import type { FoundFinding } from "../model/api/findings";
 import type { ArchiveIndex } from "../store/archive-index";
 import type { ArchiveRow } from "./catalogue/schema";
+import type { IdFilter } from "./marks/moved-ids";
 import type { Services } from "./services";
 
 export type Method = "GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE" | "OPTIONS";
@@ -12,6 +14,10 @@ export interface OpenArchive {
   index: ArchiveIndex;
   notes(): Promise<Note[]>;
   verdicts(): Promise<Verdict[]>;
+  /** For an earlier id, the finding that took its place. Refuses an id that leads nowhere. */
+  finding(findingId: string): Promise<FoundFinding>;
+  /** Leads the ids in a filter of log lines on, if they are an earlier index's. */
+  withTodaysIds<Filter extends IdFilter>(filter: Filter): Promise<Filter>;
 }
 
 export interface RouteContext<Params = unknown, Query = unknown, Body = unknown> {

@@ -3,6 +3,7 @@ import type { LogSource } from "../logs";
 import type { Manifest, ZoneCorrection } from "../manifest";
 import { archiveSchema } from "./contract";
 import { count, flag, micros, nextCursor, text, time } from "./fields";
+import { assessmentSchema } from "./overview";
 
 export const archiveAccessSchema = z.object({
   visibility: z.enum(["team", "restricted"]),
@@ -28,10 +29,17 @@ export const uploadedFileSchema = z.object({
   bytes: count.nullable().describe("Null for a local path that is read in place"),
   sha256: text.nullable(),
   complete: flag,
+  sharedWith: z.array(text).describe("Archives of the other clusters in this file, which stays until all are deleted"),
+  canRemove: flag,
 });
 export type UploadedFile = z.infer<typeof uploadedFileSchema>;
 
+export const archiveHealthSchema = z.object({ verdict: assessmentSchema.shape.health, headline: text });
+
 export const archiveDetailsSchema = archiveSchema.extend({
+  health: archiveHealthSchema.nullable().describe("As on its overview. Null until it is analysed"),
+  clusterName: text.nullable(),
+  gathers: count.describe("How many archives of this cluster you may see, this one among them"),
   caseNumber: text.nullable(),
   createdAt: time,
   uploadedBy: text,
@@ -69,6 +77,9 @@ export function isReadable(archive: ArchiveDetails | undefined): archive is Arch
 
 export const archiveListSchema = z.object({ archives: z.array(archiveDetailsSchema), next: nextCursor });
 export type ArchiveList = z.infer<typeof archiveListSchema>;
+
+export const archiveFacetsSchema = z.object({ versions: z.array(text), platforms: z.array(text) });
+export type ArchiveFacets = z.infer<typeof archiveFacetsSchema>;
 
 export const exampleArchivesSchema = z.object({ broken: archiveDetailsSchema, healthy: archiveDetailsSchema });
 export type ExampleArchives = z.infer<typeof exampleArchivesSchema>;

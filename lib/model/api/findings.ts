@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { confidenceSchema, findingSchema, linkSchema } from "./contract";
+import { confidenceSchema, findingSchema, linkSchema, objectRefSchema } from "./contract";
 import { count, flag, text, time } from "./fields";
+import { earlierFindingSchema } from "./notes";
 
 /** A link with what the finding's page needs beyond the contract. */
 export const chainLinkSchema = linkSchema.extend({
@@ -34,5 +35,11 @@ export const detailedFindingSchema = findingSchema.extend({
     .describe("Shell commands, properly quoted. Each also appears within `nextSteps`"),
   peers: peerComparisonSchema.nullable(),
   occurrences: count.describe("How many like episodes are folded into this finding"),
+  folded: z.array(objectRefSchema).optional().describe("The objects that it stands for and has no link for"),
 });
 export type DetailedFinding = z.infer<typeof detailedFindingSchema>;
+
+export const foundFindingSchema = detailedFindingSchema.extend({
+  formerly: earlierFindingSchema.nullable().describe("The earlier finding that was asked for, whose place this took"),
+});
+export type FoundFinding = z.infer<typeof foundFindingSchema>;

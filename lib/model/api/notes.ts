@@ -17,6 +17,9 @@ export interface NewNote {
   view?: string | null;
 }
 
+export const earlierFindingSchema = z.object({ id: text, title: text });
+export type EarlierFinding = z.infer<typeof earlierFindingSchema>;
+
 export const noteSchema = z.object({
   id: text,
   text,
@@ -25,7 +28,10 @@ export const noteSchema = z.object({
   author: text,
   createdAt: time,
   updatedAt: time,
-  canEdit: flag.describe("The viewer wrote it, or is an admin"),
+  editedBy: text.nullable().describe("Who last changed the text, if not its author"),
+  canEdit: flag.describe("The viewer wrote it, or is an admin who has a sign-in of their own"),
+  canDelete: flag,
+  writtenOn: earlierFindingSchema.nullable().describe("Set when its finding has since changed or gone"),
 });
 export type Note = z.infer<typeof noteSchema>;
 
@@ -34,8 +40,18 @@ export const verdictSchema = z.object({
   verdict: z.enum(["confirmed", "dismissed"]),
   author: text,
   updatedAt: time,
+  reviewedAs: earlierFindingSchema.nullable().describe("Set when the finding has since changed or gone"),
 });
 export type Verdict = z.infer<typeof verdictSchema>;
+
+export const lapsedDismissalSchema = verdictSchema.omit({ verdict: true }).extend({ reviewedAs: earlierFindingSchema });
+export type LapsedDismissal = z.infer<typeof lapsedDismissalSchema>;
+
+export const verdictListSchema = z.object({
+  verdicts: z.array(verdictSchema).describe("Under today's ids; under its own, where nothing took a finding's place"),
+  lapsed: z.array(lapsedDismissalSchema).describe("Dismissals of findings that now hold more than their author saw"),
+});
+export type VerdictList = z.infer<typeof verdictListSchema>;
 
 export const shortLinkSchema = z.object({
   code: text,
@@ -45,4 +61,5 @@ export const shortLinkSchema = z.object({
   author: text,
   createdAt: time,
 });
+export const titledLinkSchema = shortLinkSchema.extend({ canEdit: flag });
 export type ShortLink = z.infer<typeof shortLinkSchema>;

@@ -1,5 +1,7 @@
+import { conflict } from "../api-error";
+import { AWAITING_JOB, detachUploads, updateArchive, uploadsOf } from "../catalogue/archives";
 import { scrubCatalogue } from "../catalogue/connect";
-import type { ArchiveRow, Catalogue } from "../catalogue/schema";
+import type { ArchiveRow, Catalogue, UploadRow } from "../catalogue/schema";
 import type { Services } from "../services";
 import { indexKey } from "../storage/archive-store";
 import { collectGarbage, discard } from "../storage/garbage";
@@ -20,6 +22,39 @@ export async function removeArchive(
   });
   indexes.forget(archive.id);
   await clearAway(services, archive.id);
+}
+
+/** The other archives that hold one of this one's originals. */
+export function archivesSharingFiles(catalogue: Catalogue, archiveId: string): Promise<ArchiveRow[]> {
+  const own = catalogue.selectFrom("archive_uploads").select("upload_id").where("archive_id", "=", archiveId);
+  const holders = catalogue.selectFrom("archive_uploads").select("archive_id").where("upload_id", "in", own);
+  return catalogue.selectFrom("archives").selectAll().where("id", "in", holders).where("id", "!=", archiveId).execute();
+}
+
+/** Its bytes go at once, unless another archive holds them. Its masked text is served until the new index is built. */
+export async function removeFile(
+  services: Services,
+  archive: ArchiveRow,
+  upload: UploadRow,
+  login: string,
+): Promise<void> {
+  const { catalogue, accessLog, queue, uploads } = services;
+  if (!upload.complete) {
+    await abandonUpload(catalogue, upload.id);
+    await uploads.interrupt(upload.id);
+    return removeGarbageNow(services);
+  }
+  await catalogue.transaction().execute(async (transaction) => {
+    // First, so that two removals at once cannot each leave the other's file as the last.
+    await updateArchive(transaction, archive.id, AWAITING_JOB);
+    await detachUploads(transaction, archive.id, [upload]);
+    if (!(await uploadsOf(transaction, archive.id)).some(({ complete }) => complete)) {
+      throw conflict("This is the archive's only file. To remove it, delete the archive.");
+    }
+    await accessLog.record(login, "change", archive, `removed ${upload.name}`, transaction);
+  });
+  queue.notify(archive.id);
+  await removeGarbageNow(services);
 }
 
 /** Forgets an unfinished upload, and with it an archive that has no other. */

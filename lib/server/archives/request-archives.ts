@@ -2,9 +2,13 @@ import type { User } from "../../model/api";
 import { INDEX_FORMAT } from "../../model/manifest";
 import { ApiError } from "../api-error";
 import { viewableArchive } from "../auth/access";
-import { notesOf, verdictsOf } from "../catalogue/annotations";
 import { servedRevision } from "../catalogue/archives";
 import type { ArchiveRow } from "../catalogue/schema";
+import { ensureDigest } from "../marks/digest";
+import { findingWithId } from "../marks/finding-history";
+import { withTodaysIds } from "../marks/moved-ids";
+import { notesOf } from "../marks/notes";
+import { verdictsOf } from "../marks/verdicts";
 import type { OpenArchive } from "../route";
 import type { Services } from "../services";
 import { describeArchive } from "./details";
@@ -37,11 +41,14 @@ export class RequestArchives {
     else this.releases.push(release);
     if (!this.opened.some((other) => other.id === id)) this.opened.push(row);
     await accessLog.recordVisit(this.user.login, row);
+    await ensureDigest(catalogue, id, row.revision as string, index);
     return {
       archive: await describeArchive(catalogue, row, this.user),
       index,
-      notes: () => notesOf(catalogue, id, this.user),
-      verdicts: () => verdictsOf(catalogue, id),
+      notes: () => notesOf(catalogue, id, this.user, async () => index),
+      verdicts: async () => (await verdictsOf(catalogue, id)).verdicts,
+      finding: (findingId) => findingWithId(catalogue, id, index, findingId),
+      withTodaysIds: (filter) => withTodaysIds(catalogue, id, filter),
     };
   }
 

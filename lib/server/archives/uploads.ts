@@ -62,9 +62,11 @@ export class Uploads {
     const earlierBytes = earlier.reduce((sum, upload) => sum + (upload.size ?? upload.received), 0);
     if (earlierBytes + (size ?? 0) > settings.limits.maxUploadBytes) throw this.tooLarge();
     // A part's name begins its entries' paths, which must stay distinct.
-    const taken = earlier.some((upload) => upload.name === fileName);
-    const name = taken ? `added-${earlier.length + 1}/${fileName}` : fileName;
-    const upload = newUploadRow(user, { name, size, resumable: resumable ? 1 : 0 });
+    let name = fileName;
+    for (let number = earlier.length + 1; earlier.some((upload) => upload.name === name); number++) {
+      name = `added-${number}/${fileName}`;
+    }
+    const upload = newUploadRow(user, { name, size, resumable: resumable ? 1 : 0, at_top: earlier.length ? 0 : 1 });
     const archive =
       existing ?? newArchiveRow(user, { name: fileName, expires_at: expiryFromNow(settings.retentionDays), ...target });
     await insertUpload(catalogue, existing ? existing.id : archive, upload);

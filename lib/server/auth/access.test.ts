@@ -38,6 +38,9 @@ for (const backEnd of BACK_ENDS) {
         [`/a/${restricted}`, `/compare?a=${open}&b=${restricted}`].map((view) =>
           user.fetch("/links", { method: "POST", body: JSON.stringify({ view }) }),
         ),
+      "PATCH /links/{code}": (user) => [
+        user.fetch(`/links/${code}`, { method: "PATCH", body: JSON.stringify({ title: SECRET_NAME }) }),
+      ],
       "GET /links/{code}": (user) => [user.fetch(`/links/${code}`), user.fetchRoot(`/s/${code}`)],
     };
     const comparing = (path: string) => (user: ApiClient) =>
@@ -47,6 +50,7 @@ for (const backEnd of BACK_ENDS) {
     /** Routes that take no archive. Those that list archives have tests of their own below. */
     const UNTARGETED = [
       "GET /archives",
+      "GET /archive-facets",
       "GET /access-log",
       "POST /archives",
       "OPTIONS /uploads",

@@ -34,3 +34,8 @@ export function withRole(identity: Identity, { oidc, admins, adminGroup }: Setti
   const admin = !oidc || isNamed(identity, admins) || (adminGroup !== null && identity.groups.includes(adminGroup));
   return { ...identity, admin };
 }
+
+/** The token's holders share an id, and differ only in the name that they gave. */
+export function isSamePerson(a: Pick<Identity, "id" | "name">, b: Pick<Identity, "id" | "name">): boolean {
+  return a.id === b.id && (a.id !== TOKEN_ID || a.name.toLowerCase() === b.name.toLowerCase());
+}

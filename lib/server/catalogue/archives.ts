@@ -76,6 +76,7 @@ export function newUploadRow(owner: User, columns: Partial<UploadRow> & { name: 
     sha256: null,
     local_path: null,
     local_stamp: null,
+    at_top: 1,
     updated_at: Date.now(),
     ...columns,
   };

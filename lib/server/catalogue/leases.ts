@@ -13,6 +13,7 @@ import {
   NO_INDEX,
   servedRevision,
 } from "./archives";
+import { type Share, shareOfCluster } from "./cluster-shares";
 import type { ArchiveRow, Catalogue } from "./schema";
 
 /** Long enough for the requests that are reading a replaced index to end. */
@@ -93,10 +94,16 @@ export class Lease {
   }
 
   /** Puts the published index into service, and gives the upload's other clusters archives, whose ids it returns. */
-  commit(manifest: Manifest, uploads: AttachedUpload[]): Promise<string[] | null> {
+  commit(
+    manifest: Manifest,
+    uploads: AttachedUpload[],
+    handOver: (transaction: Catalogue) => Promise<void>,
+  ): Promise<string[] | null> {
     const { cluster, counts, collectedAt, problems, incomplete, clusters, clusterKey } = manifest;
     const summary: IndexSummary = { cluster, counts, collectedAt, problems, incomplete };
     const known = new Set<string>(JSON.parse(this.archive.known_clusters));
+    const shareOf = (key: string): Share<AttachedUpload> => shareOfCluster(key, clusters, uploads);
+    const own = shareOf(clusterKey);
     const indexed: Partial<ArchiveRow> = {
       ...JOB_OVER,
       state: "ready",
@@ -112,10 +119,11 @@ export class Lease {
     const readUploads = this.archive.renewal !== "analysis";
     if (readUploads) {
       indexed.cluster_key = clusterKey;
-      indexed.known_clusters = JSON.stringify(clusters.map(({ key }) => key));
+      indexed.known_clusters = JSON.stringify(own.clusterKeys);
     }
     return this.catalogue.transaction().execute(async (transaction) => {
       if (!(await this.write(indexed, transaction))) return null;
+      await handOver(transaction);
       const { id, revision } = this.archive;
       if (revision) await discard(transaction, indexKey(id, revision), REPLACED_INDEX_GRACE_MS);
       if (!readUploads) return [];
@@ -130,7 +138,12 @@ export class Lease {
       const archive = (await findArchive(transaction, id)) as ArchiveRow;
       const others = clusters.filter(({ key }) => key !== clusterKey && !known.has(key));
       const siblings: string[] = [];
-      for (const { key } of others) siblings.push(await insertSibling(transaction, archive, key, uploads));
+      for (const { key } of others) siblings.push(await insertSibling(transaction, archive, key, shareOf(key)));
+      await detachUploads(
+        transaction,
+        id,
+        uploads.filter((upload) => !own.uploads.includes(upload)),
+      );
       return siblings;
     });
   }
@@ -150,7 +163,7 @@ async function insertSibling(
   catalogue: Catalogue,
   archive: ArchiveRow,
   clusterKey: string,
-  uploads: AttachedUpload[],
+  { uploads, clusterKeys }: Share<AttachedUpload>,
 ): Promise<string> {
   const id = randomId();
   await catalogue
@@ -162,6 +175,7 @@ async function insertSibling(
       name: `${archive.name} (${clusterKey || "top folder"})`,
       created_at: Date.now(),
       cluster_key: clusterKey,
+      known_clusters: JSON.stringify(clusterKeys),
       example: null,
       digest: null,
       ...NO_INDEX,

@@ -1,4 +1,4 @@
-import { type ColumnDefinitionBuilder, type CreateTableBuilder, type Migration, Migrator } from "kysely";
+import { type ColumnDefinitionBuilder, type CreateTableBuilder, type Migration, Migrator, sql } from "kysely";
 import { SettingsError } from "../settings";
 import type { Catalogue } from "./schema";
 
@@ -120,6 +120,61 @@ function migrations(dialect: DialectName): Record<string, Migration> {
         }
       },
     },
+    // Which finding a stored mark is on can be read only from its index, so marks/digest.ts completes this.
+    "0002-team-memory": {
+      async up(catalogue: Catalogue): Promise<void> {
+        const table = (name: string): CreateTableBuilder<string, string> =>
+          catalogue.schema.createTable(name).ifNotExists();
+        const tables = [
+          table("digests")
+            .addColumn("archive_id", "text", (column) => primary(goesWithArchive(column)))
+            .addColumn("revision", "text", required)
+            .addColumn("cluster_id", "text")
+            .addColumn("cluster_name", "text")
+            .addColumn("version", "text")
+            .addColumn("platform", "text")
+            .addColumn("collected_at", LARGE)
+            .addColumn("verdict", "text", required)
+            .addColumn("headline", "text", required)
+            .addColumn("words", "text", required),
+          table("findings")
+            .addColumn("archive_id", "text", partOfArchive)
+            .addColumn("finding_id", "text", required)
+            .addColumn("position", "integer")
+            .addColumn("successor", "text")
+            .addColumn("cause", "text")
+            .addColumn("wording", "text", required)
+            .addColumn("outline", "text", required)
+            .addPrimaryKeyConstraint("findings_key", ["archive_id", "finding_id"]),
+          table("moved_ids")
+            .addColumn("archive_id", "text", (column) => primary(goesWithArchive(column)))
+            .addColumn("moves", "text", required),
+          table("rules")
+            .addColumn("id", "text", primary)
+            .addColumn("text", "text", required)
+            .addColumn("author_id", "text", required)
+            .addColumn("author", "text", required)
+            .addColumn("edited_by", "text")
+            .addColumn("created_at", LARGE, required)
+            .addColumn("updated_at", LARGE, required),
+        ];
+        for (const definition of tables) await definition.execute();
+        for (const [name, column] of [
+          ["digests", "cluster_id"],
+          ["findings", "cause"],
+        ] as const) {
+          await catalogue.schema.createIndex(`${name}_${column}`).ifNotExists().on(name).column(column).execute();
+        }
+        await addColumn(catalogue, "verdicts", "reviewed", "text");
+        await addColumn(catalogue, "notes", "edited_by", "text");
+        await addColumn(catalogue, "links", "author_id", "text");
+        await addColumn(catalogue, "uploads", "at_top", "integer", (column) => column.notNull().defaultTo(0));
+        await sql`update uploads set at_top = 1 where id in (
+          select upload_id from archive_uploads as own
+          where added_at = (select min(added_at) from archive_uploads where archive_id = own.archive_id)
+        )`.execute(catalogue);
+      },
+    },
     "0003-renewals": {
       async up(catalogue: Catalogue): Promise<void> {
         await addColumn(catalogue, "archives", "analysis_version", "integer", (column) =>
@@ -148,7 +203,11 @@ async function addColumn(
 
 /** Safe to run from many processes at once: on PostgreSQL the migrator takes a lock. */
 export async function migrate(catalogue: Catalogue, dialect: DialectName): Promise<void> {
-  const migrator = new Migrator({ db: catalogue, provider: { getMigrations: async () => migrations(dialect) } });
+  const migrator = new Migrator({
+    db: catalogue,
+    allowUnorderedMigrations: true,
+    provider: { getMigrations: async () => migrations(dialect) },
+  });
   const { error } = await migrator.migrateToLatest();
   if (error instanceof Error && error.message.includes("previously executed migration")) {
     throw new SettingsError("The catalogue was written by a newer Gatherline. Upgrade, or restore an older backup.");

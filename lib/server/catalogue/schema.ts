@@ -2,6 +2,7 @@
 import type { Generated, Kysely } from "kysely";
 import type { AccessAction, Verdict } from "../../model/api";
 import type { Archive } from "../../model/contract";
+import type { Assessment } from "../../model/overview";
 
 type Flag = 0 | 1;
 
@@ -67,6 +68,8 @@ export interface UploadRow {
   local_path: string | null;
   /** Changes when what is at `local_path` does. */
   local_stamp: string | null;
+  /** It began its archive, so its entries' paths do not start with its name, whatever is added or removed. */
+  at_top: Flag;
   updated_at: number;
 }
 
@@ -79,6 +82,62 @@ export interface NoteRow {
   view: string | null;
   author_id: string;
   author: string;
+  /** Who last changed the text, if not its author. */
+  edited_by: string | null;
+  created_at: number;
+  updated_at: number;
+}
+
+export interface VerdictRow {
+  archive_id: string;
+  /** The id that the finding had when it was reviewed. */
+  finding_id: string;
+  verdict: Verdict["verdict"];
+  author: string;
+  updated_at: number;
+  /** The Outline that its author saw. The first release kept none. */
+  reviewed: string | null;
+}
+
+/** What lists and searches need of the served index. */
+export interface DigestRow {
+  archive_id: string;
+  /** The index that this row and the archive's `findings` describe. */
+  revision: string;
+  cluster_id: string | null;
+  cluster_name: string | null;
+  version: string | null;
+  platform: string | null;
+  /** Epoch microseconds. */
+  collected_at: number | null;
+  verdict: Assessment["health"];
+  headline: string;
+  /** Those of its findings, in lower case, each once. */
+  words: string;
+}
+
+/** Every finding that an archive has or had. */
+export interface FindingRow {
+  archive_id: string;
+  finding_id: string;
+  /** Its place among today's findings; null for an earlier one. */
+  position: number | null;
+  /** Today's finding that holds its problem: itself, another, or none. */
+  successor: string | null;
+  /** With `wording`, its Cause; null for an earlier or a minor finding. */
+  cause: string | null;
+  wording: string;
+  /** Outline. */
+  outline: string;
+}
+
+export interface RuleRow {
+  id: string;
+  /** One rule's YAML, as it was written. */
+  text: string;
+  author_id: string;
+  author: string;
+  edited_by: string | null;
   created_at: number;
   updated_at: number;
 }
@@ -90,6 +149,8 @@ export interface LinkRow {
   other_archive_id: string | null;
   view: string;
   title: string | null;
+  /** The first release kept none. */
+  author_id: string | null;
   author: string;
   created_at: number;
 }
@@ -101,7 +162,12 @@ interface Tables {
   /** Keys in the archive store that are to go. Written before bytes can be orphaned, so a crash leaves none behind. */
   garbage: { key: string; due_at: number };
   notes: NoteRow;
-  verdicts: { archive_id: string; finding_id: string; verdict: Verdict["verdict"]; author: string; updated_at: number };
+  verdicts: VerdictRow;
+  digests: DigestRow;
+  findings: FindingRow;
+  /** `moves` is a MovedIds. */
+  moved_ids: { archive_id: string; moves: string };
+  rules: RuleRow;
   links: LinkRow;
   sessions: { digest: string; identity: string; expires_at: number };
   access_log: {

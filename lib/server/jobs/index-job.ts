@@ -19,9 +19,7 @@ function send(message: FromJob): void {
   process.send?.(message, undefined, {}, () => {});
 }
 
-function toUploadPart({ name, file, growing }: JobPart, position: number): UploadPart {
-  // The first part's entries keep their paths when more parts are added, and so do the links to them.
-  const place = { name, atTop: position === 0 };
+function toUploadPart({ file, growing, ...place }: JobPart): UploadPart {
   return growing ? { ...place, open: () => readGrowingFile(file, () => complete) } : { ...place, file };
 }
 

@@ -6,6 +6,7 @@ import { type AttachedUpload, uploadsOf } from "../catalogue/archives";
 import type { Lease } from "../catalogue/leases";
 import { DISK_FULL_MESSAGE, isDiskFull } from "../disk-full";
 import { errorCode } from "../log";
+import { type HandOver, prepareHandOver } from "../marks/hand-over";
 import { indexKey, uploadKey } from "../storage/archive-store";
 import { removeTree } from "../storage/files";
 import { discard } from "../storage/garbage";
@@ -31,6 +32,7 @@ export class Job {
   private readonly stopped = new AbortController();
   private uploads: AttachedUpload[] = [];
   private arriving: boolean;
+  private handOver: HandOver = async () => {};
   private ticking: Promise<void> = Promise.resolve();
   private wakeOnArrival = (): void => {};
 
@@ -116,6 +118,7 @@ export class Job {
       });
     }
     this.stopped.signal.throwIfAborted();
+    this.handOver = await prepareHandOver(this.stores, this.lease, outDir);
     const key = indexKey(archive.id, this.lease.id);
     await discard(catalogue, key);
     try {
@@ -135,7 +138,8 @@ export class Job {
     this.arriving = this.uploads.some((upload) => !upload.complete);
     const parts: JobPart[] = [];
     for (const upload of this.uploads) {
-      parts.push({ name: upload.name, growing: !upload.complete, file: await this.localFile(upload) });
+      const { name, complete, at_top } = upload;
+      parts.push({ name, growing: !complete, atTop: at_top === 1, file: await this.localFile(upload) });
     }
     for (const [position, upload] of this.uploads.entries()) {
       if (archive.renewal === "upgrade") await checkOriginal(upload, (parts[position] as JobPart).file);
@@ -170,7 +174,7 @@ export class Job {
   private async record(result: JobResult): Promise<JobOutcome> {
     const { lease } = this;
     if (result.type === "indexed") {
-      const siblings = await lease.commit(result.manifest, this.uploads);
+      const siblings = await lease.commit(result.manifest, this.uploads, this.handOver);
       return siblings ? { type: "indexed", followUps: siblings } : { type: "interrupted", followUps: [] };
     }
     const knownClusters: string[] = JSON.parse(lease.archive.known_clusters);

@@ -5,6 +5,7 @@ import type { IndexProgress, Manifest, RuleFile, ZoneCorrection } from "../../mo
 export interface JobPart {
   name: string;
   file: string;
+  atTop: boolean;
   /** More is being appended, until the "complete" message. */
   growing: boolean;
 }

@@ -13,6 +13,7 @@ import {
 } from "../../model/overview";
 import { parseTime } from "../../model/time";
 import { formatInZone } from "../../model/zone";
+import { TextMasker } from "../../parse/secrets";
 import type { ArchiveIndex } from "../../store/archive-index";
 import type { Block, ReportDocument } from "./document";
 import { describeVerdict, findingBlocks } from "./finding-blocks";
@@ -155,7 +156,7 @@ function findingsBlocks(
 }
 
 function noteBlocks(
-  { anchor, author, text }: Note,
+  { anchor, author, editedBy, text, writtenOn }: Note,
   position: number,
   findings: readonly DetailedFinding[],
   zone: string,
@@ -168,12 +169,29 @@ function noteBlocks(
         return `from ${timeText(anchor.from, zone)} to ${timeText(anchor.to, zone)}`;
       case "line":
         return anchor.time ? `on a line of ${timeText(anchor.time, zone)}` : "on a line";
-      case "finding":
-        return `on the finding “${findings.find(({ id }) => id === anchor.findingId)?.title ?? "(no longer found)"}”`;
+      case "finding": {
+        const title = findings.find(({ id }) => id === anchor.findingId)?.title;
+        if (!title) return `on a finding that is no longer made${writtenOn ? `, “${writtenOn.title}”` : ""}`;
+        return `on the finding “${title}”${writtenOn ? `, when it read “${writtenOn.title}”` : ""}`;
+      }
     }
   };
-  const note: Block = { type: "paragraph", lead: `Note ${position + 1}`, text: `by ${author}, ${subject()}:\n${text}` };
-  return anchor.type === "line" ? [note, { type: "evidence", evidence: anchor }] : [note];
+  const [lead, masked] = [`Note ${position + 1}`, maskText(text)];
+  const about = `by ${author}${editedBy ? ` (edited by ${editedBy})` : ""}, ${subject()}:`;
+  // Pasted YAML and tables mean what their spaces say, which only a listing keeps.
+  const blocks: Block[] = /^ |\t| {2}\S/m.test(masked)
+    ? [
+        { type: "paragraph", lead, text: about },
+        { type: "code", text: masked },
+      ]
+    : [{ type: "paragraph", lead, text: `${about}\n${masked}` }];
+  if (anchor.type === "line") blocks.push({ type: "evidence", evidence: { ...anchor, text: maskText(anchor.text) } });
+  return blocks;
+}
+
+/** What people typed has not been through ingest. */
+function maskText(text: string): string {
+  return new TextMasker(() => {}).mask(text, 1);
 }
 
 function unhealthyBlocks(overview: Overview, zone: string): Block[] {

@@ -12,7 +12,11 @@ const MOST_GAPS = 5;
 const MOST_CONTEXT = 3;
 
 export function describeVerdict(verdict: Verdict | undefined): string {
-  return verdict ? `${verdict.verdict} by ${verdict.author}` : "not reviewed";
+  if (!verdict) return "not reviewed";
+  const changed = verdict.reviewedAs
+    ? `, before the diagnosis changed; it then read “${verdict.reviewedAs.title}”`
+    : "";
+  return `${verdict.verdict} by ${verdict.author}${changed}`;
 }
 
 function quoted(evidence: readonly Evidence[]): Block[] {

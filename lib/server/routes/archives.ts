@@ -1,15 +1,21 @@
 import { z } from "zod";
 import type { ArchiveChanges, ArchiveDetails } from "../../model/api";
-import { archiveDetailsSchema, archiveListSchema, coverageSchema } from "../../model/api";
+import {
+  archiveDetailsSchema,
+  archiveFacetsSchema,
+  archiveHealthSchema,
+  archiveListSchema,
+  coverageSchema,
+} from "../../model/api";
 import { ApiError, conflict, notFound } from "../api-error";
 import { describeArchive, describeArchives } from "../archives/details";
-import { listArchives } from "../archives/list";
-import { abandonUpload, clearAway, removeArchive } from "../archives/removal";
+import { archiveFacets, listArchives } from "../archives/list";
+import { abandonUpload, archivesSharingFiles, clearAway, removeArchive, removeFile } from "../archives/removal";
 import { canManage, requireManager, storedAccess } from "../auth/access";
 import { AWAITING_JOB, expiryFromNow, findArchive, updateArchive, uploadsOf } from "../catalogue/archives";
 import { withoutNewIndex } from "../catalogue/leases";
 import type { ArchiveRow } from "../catalogue/schema";
-import { queryInteger } from "../query";
+import { queryBoolean, queryInteger, queryList } from "../query";
 import { defineArchiveRoute, defineRoute, download, type RouteContext } from "../route";
 import { uploadKey } from "../storage/archive-store";
 import { accessSchema, caseNumberSchema, nameSchema, zonesSchema } from "./archive-schemas";
@@ -87,7 +93,12 @@ export const archivesRoutes = [
     path: "/archives",
     summary: "List the archives that you may see, newest first.",
     query: z.object({
-      q: z.string().optional().describe("Part of a name, case number, cluster id or version"),
+      q: z.string().optional().describe("Words, in any order, of its names, case number, cluster or findings"),
+      verdict: z.array(archiveHealthSchema.shape.verdict).optional(),
+      version: queryList.optional().describe("4.18 stands for all its patch releases"),
+      platform: queryList.optional(),
+      cluster: z.string().optional().describe("A cluster's id"),
+      brief: queryBoolean.optional().describe("Leaves `problems` empty, which may have thousands of entries"),
       limit: queryInteger(1, 5000).default(100),
       cursor: z
         .string()
@@ -97,8 +108,16 @@ export const archivesRoutes = [
     response: archiveListSchema,
     async handle({ services: { catalogue }, user, query }) {
       const { rows, next } = await listArchives(catalogue, user, query);
-      return { archives: await describeArchives(catalogue, rows, user), next };
+      const archives = await describeArchives(catalogue, rows, user);
+      return { archives: query.brief ? archives.map((archive) => ({ ...archive, problems: [] })) : archives, next };
     },
+  }),
+  defineRoute({
+    method: "GET",
+    path: "/archive-facets",
+    summary: "The versions and platforms of the archives that you may see.",
+    response: archiveFacetsSchema,
+    handle: ({ services, user }) => archiveFacets(services.catalogue, user),
   }),
   defineRoute({
     method: "GET",
@@ -136,11 +155,15 @@ export const archivesRoutes = [
     path: "/archives/{id}",
     summary: "Delete an archive with its original, index, notes and links.",
     params: archiveParams,
+    query: z.object({
+      sharing: queryBoolean.optional().describe("Also the archives of other clusters that keep one of its files"),
+    }),
     status: 204,
-    async handle({ services, user, params, findArchive }) {
+    async handle({ services, user, params, query, findArchive }) {
       const archive = await findArchive(params.id);
-      requireManager(user, archive, "delete an archive");
-      await removeArchive(services, archive, user.login, "delete");
+      const all = [archive, ...(query.sharing ? await archivesSharingFiles(services.catalogue, archive.id) : [])];
+      for (const one of all) requireManager(user, one, "delete an archive");
+      for (const one of all) await removeArchive(services, one, user.login, "delete");
     },
   }),
   defineRoute({
@@ -216,6 +239,21 @@ export const archivesRoutes = [
       const response = download(bytes, "application/octet-stream", upload.name);
       response.headers.set("Content-Length", String(upload.received));
       return response;
+    },
+  }),
+  defineRoute({
+    method: "DELETE",
+    path: "/archives/{id}/original",
+    summary: "Take one of an archive's files out of it, and index the rest again.",
+    params: archiveParams,
+    query: z.object({ upload: z.string().describe("One of the archive's uploads") }),
+    status: 204,
+    async handle({ services, user, params, query, findArchive }) {
+      const archive = await findArchive(params.id);
+      const upload = (await uploadsOf(services.catalogue, archive.id)).find(({ id }) => id === query.upload);
+      if (!upload) throw notFound("The archive has no such file. Pass an id from its `uploads`.");
+      if (!canManage(user, archive)) requireManager(user, upload, "remove a file");
+      await removeFile(services, archive, upload, user.login);
     },
   }),
 ];

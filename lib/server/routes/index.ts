@@ -9,6 +9,7 @@ import { filesRoutes } from "./files";
 import { findingsRoutes } from "./findings";
 import { linksRoutes } from "./links";
 import { logsRoutes } from "./logs";
+import { memoryRoutes } from "./memory";
 import { notesRoutes } from "./notes";
 import { overviewRoutes } from "./overview";
 import { reportRoutes } from "./report";
@@ -17,6 +18,7 @@ import { searchRoutes } from "./search";
 import { sessionRoutes } from "./session";
 import { timelineRoutes } from "./timeline";
 import { uploadsRoutes } from "./uploads";
+import { verdictsRoutes } from "./verdicts";
 
 export const ROUTES = [
   ...archivesRoutes,
@@ -26,6 +28,7 @@ export const ROUTES = [
   ...findingsRoutes,
   ...linksRoutes,
   ...logsRoutes,
+  ...memoryRoutes,
   ...notesRoutes,
   ...overviewRoutes,
   ...reportRoutes,
@@ -34,6 +37,7 @@ export const ROUTES = [
   ...sessionRoutes,
   ...timelineRoutes,
   ...uploadsRoutes,
+  ...verdictsRoutes,
   defineRoute({
     method: "GET",
     path: "/openapi.json",

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { shortLinkSchema } from "../../model/api";
-import { ApiError, badRequest, notFound } from "../api-error";
-import { describeLink } from "../catalogue/annotations";
-import type { Catalogue, LinkRow } from "../catalogue/schema";
+import { type ShortLink, shortLinkSchema, titledLinkSchema, type User } from "../../model/api";
+import { badRequest, forbidden, notFound, unlessRefused } from "../api-error";
+import { canManage } from "../auth/access";
+import { type ArchiveRow, type Catalogue, isoTime, type LinkRow } from "../catalogue/schema";
 import { archivesInView, localView } from "../http/views";
 import { randomId } from "../ids";
 import { defineRoute } from "../route";
@@ -21,17 +21,21 @@ export const viewSchema = z
     return view ?? z.NEVER;
   });
 
+const titleSchema = z.union([lineOfText(200), z.literal("")]);
+
 type ArchiveCheck = (id: string) => Promise<unknown>;
 
 /** A link's view and title tell of its archives, so it is closed to whoever may not see them all. */
 async function isOpen(link: LinkRow, findArchive: ArchiveCheck): Promise<boolean> {
-  try {
-    for (const id of archivesInView(link.view)) await findArchive(id);
-    return true;
-  } catch (error) {
-    if (error instanceof ApiError && error.status === 404) return false;
-    throw error;
-  }
+  return (await unlessRefused(404, Promise.all(archivesInView(link.view).map(findArchive)))) !== null;
+}
+
+function describeLink({ code, view, title, author, created_at }: LinkRow): ShortLink {
+  return { code, path: `/s/${code}`, view, title, author, createdAt: isoTime(created_at) };
+}
+
+function canRetitle(user: User, link: LinkRow, archive: ArchiveRow): boolean {
+  return canManage(user, archive) || (link.author_id === null ? link.author === user.name : link.author_id === user.id);
 }
 
 export async function findLink(catalogue: Catalogue, code: string, findArchive: ArchiveCheck): Promise<LinkRow> {
@@ -45,7 +49,7 @@ export const linksRoutes = [
     method: "POST",
     path: "/links",
     summary: "Make a short link to a view. It lasts as long as its archives do.",
-    body: z.object({ view: viewSchema, title: z.union([lineOfText(200), z.literal("")]).nullish() }),
+    body: z.object({ view: viewSchema, title: titleSchema.nullish() }),
     response: shortLinkSchema,
     status: 201,
     async handle({ services: { catalogue }, user, body, findArchive }) {
@@ -69,6 +73,7 @@ export const linksRoutes = [
         other_archive_id,
         view: body.view,
         title,
+        author_id: user.id,
         author: user.name,
         created_at: Date.now(),
       };
@@ -87,12 +92,29 @@ export const linksRoutes = [
     },
   }),
   defineRoute({
+    method: "PATCH",
+    path: "/links/{code}",
+    summary: "Change a link's title. Without one it is no longer listed, and still works for whoever has it.",
+    params: z.object({ code: z.string() }),
+    body: z.object({ title: titleSchema.nullable() }),
+    response: shortLinkSchema,
+    async handle({ services: { catalogue }, user, params, body, findArchive }) {
+      const link = await findLink(catalogue, params.code, findArchive);
+      if (!canRetitle(user, link, await findArchive(link.archive_id))) {
+        throw forbidden("Only its author, the archive's uploader or an admin may change a link. Ask one of them.");
+      }
+      const title = body.title || null;
+      await catalogue.updateTable("links").set({ title }).where("code", "=", link.code).execute();
+      return describeLink({ ...link, title });
+    },
+  }),
+  defineRoute({
     method: "GET",
     path: "/archives/{id}/links",
     summary: "List the titled links into an archive, oldest first.",
     params: archiveParams,
-    response: z.object({ links: z.array(shortLinkSchema) }),
-    async handle({ services, params, findArchive }) {
+    response: z.object({ links: z.array(titledLinkSchema) }),
+    async handle({ services, user, params, findArchive }) {
       const titled = await services.catalogue
         .selectFrom("links")
         .selectAll()
@@ -100,9 +122,12 @@ export const linksRoutes = [
         .where("title", "is not", null)
         .orderBy("created_at")
         .execute();
-      const open: LinkRow[] = [];
-      for (const link of titled) if (await isOpen(link, findArchive)) open.push(link);
-      return { links: open.map(describeLink) };
+      const links = [];
+      for (const link of titled) {
+        if (!(await isOpen(link, findArchive))) continue;
+        links.push({ ...describeLink(link), canEdit: canRetitle(user, link, await findArchive(link.archive_id)) });
+      }
+      return { links };
     },
   }),
 ];

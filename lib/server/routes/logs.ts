@@ -67,10 +67,10 @@ export const logsRoutes = [
     summary: "Search the log lines of any set of sources, merged by time. Lines without a time come last.",
     query: logFilterQuery.extend({ ...startQuery.shape, ...lineOptions, ...sliceQuery(200) }),
     response: logPageSchema,
-    async handle({ index, query, signal }) {
+    async handle({ index, query, signal, withTodaysIds }) {
       const { limit, cursor, maxLength, highlight, start, startPath, startLine, tail, ...filter } = query;
       const seek = await seekOf(index, { cursor, start, startPath, startLine, tail }, signal);
-      return searchLogs(index, filter, { limit, maxLength, highlight, seek }, signal);
+      return searchLogs(index, await withTodaysIds(filter), { limit, maxLength, highlight, seek }, signal);
     },
   }),
   defineArchiveRoute({
@@ -79,8 +79,8 @@ export const logsRoutes = [
     summary: "Export the matching log lines in time order, each after its path and number, secrets masked.",
     query: logFilterQuery,
     produces: ["text/plain"],
-    async handle({ index, archive, query, signal }) {
-      const body = streamOf(await logText(index, query, signal));
+    async handle({ index, archive, query, signal, withTodaysIds }) {
+      const body = streamOf(await logText(index, await withTodaysIds(query), signal));
       return download(body, "text/plain; charset=utf-8", `${archiveStem(archive.name)}-logs.txt`);
     },
   }),
@@ -90,7 +90,8 @@ export const logsRoutes = [
     summary: "Count the matching log lines over time and by node, namespace, pod, container, unit and level.",
     query: logFilterQuery.extend({ buckets: queryInteger(1, 1000).default(120) }),
     response: logSummarySchema,
-    handle: ({ index, query: { buckets, ...filter }, signal }) => summariseLogs(index, filter, buckets, signal),
+    handle: async ({ index, query: { buckets, ...filter }, signal, withTodaysIds }) =>
+      summariseLogs(index, await withTodaysIds(filter), buckets, signal),
   }),
   defineArchiveRoute({
     method: "GET",
@@ -114,7 +115,8 @@ export const logsRoutes = [
       limit: queryInteger(1, MOST_ROWS).default(200),
     }),
     response: sourceListSchema,
-    handle: ({ index, query: { q, limit, ...filter } }) => listSources(index, filter, q, limit),
+    handle: async ({ index, query: { q, limit, ...filter }, withTodaysIds }) =>
+      listSources(index, await withTodaysIds(filter), q, limit),
   }),
   defineArchiveRoute({
     method: "GET",
@@ -128,7 +130,7 @@ export const logsRoutes = [
       ...sliceQuery(100, 5000),
     }),
     response: patternPageSchema,
-    handle: ({ index, query: { sort, limit, cursor, ...filter }, signal }) =>
-      listPatterns(index, filter, { sort, ...sliceOf({ cursor, limit }) }, signal),
+    handle: async ({ index, query: { sort, limit, cursor, ...filter }, signal, withTodaysIds }) =>
+      listPatterns(index, await withTodaysIds(filter), { sort, ...sliceOf({ cursor, limit }) }, signal),
   }),
 ];

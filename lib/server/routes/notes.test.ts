@@ -28,7 +28,11 @@ for (const backEnd of BACK_ENDS) {
         view: `/a/${id}?q=1`,
       });
       expect(note).toMatchObject({ text: "<b>why</b>\n?", anchor, author: "ana", canEdit: true });
-      expect((await ben.get(`/archives/${id}/notes`)).notes).toContainEqual({ ...note, canEdit: false });
+      expect((await ben.get(`/archives/${id}/notes`)).notes).toContainEqual({
+        ...note,
+        canEdit: false,
+        canDelete: false,
+      });
     });
 
     test("only its author changes or deletes a note", async () => {
@@ -70,7 +74,7 @@ for (const backEnd of BACK_ENDS) {
       expect((await ben.fetchRoot(link.path)).headers.get("location")).toBe(view);
       expect(await ana.json("POST", "/links", { view })).toEqual(link);
       const titled = await ana.json("POST", "/links", { view, title: "First error" });
-      expect(await ben.get(`/archives/${id}/links`)).toEqual({ links: [titled] });
+      expect(await ben.get(`/archives/${id}/links`)).toEqual({ links: [{ ...titled, canEdit: false }] });
     });
 
     test.each(["https://example.com/a/x", "//example.com/a/x", "/\\example.com", "/.//example.com", "/signin"])(

@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { noteSchema, verdictSchema } from "../../model/api";
+import { noteSchema } from "../../model/api";
 import { time as timeSchema } from "../../model/api/fields";
 import { formatTime, parseTime } from "../../model/time";
-import { forbidden, notFound } from "../api-error";
-import { describeNote, notesOf, verdictsOf } from "../catalogue/annotations";
-import { isoTime, type NoteRow } from "../catalogue/schema";
+import { forbidden, notFound, unlessRefused } from "../api-error";
+import { isSamePerson } from "../auth/users";
+import type { NoteRow } from "../catalogue/schema";
 import { randomId } from "../ids";
+import { describeNote, notesOf } from "../marks/notes";
 import { queryTime } from "../query";
 import { defineRoute, type RouteContext } from "../route";
 import { archiveParams } from "./archives";
@@ -32,15 +33,18 @@ const anchorSchema = z.discriminatedUnion("type", [
 
 const textSchema = z
   .string()
-  .trim()
-  .min(1)
-  .max(20_000)
+  // The first line keeps its indentation, like the others.
+  .overwrite((text) => text.trimEnd().replace(/^\s*\n/, ""))
+  .min(1, "a note cannot be blank")
+  .max(20_000, "a note holds up to 20,000 characters; add a longer text to the archive as a file")
   .refine((text) => !text.includes("\0"), "leave out NUL characters");
 
 const noteParams = archiveParams.extend({ noteId: z.string() });
-const verdictParams = archiveParams.extend({ findingId });
 
-async function ownNote({ services, user, params }: RouteContext<z.infer<typeof noteParams>>): Promise<NoteRow> {
+async function ownNote(
+  { services, user, params }: RouteContext<z.infer<typeof noteParams>>,
+  right: "canEdit" | "canDelete",
+): Promise<NoteRow> {
   const note = await services.catalogue
     .selectFrom("notes")
     .selectAll()
@@ -48,8 +52,7 @@ async function ownNote({ services, user, params }: RouteContext<z.infer<typeof n
     .where("archive_id", "=", params.id)
     .executeTakeFirst();
   if (!note) throw notFound("This note was deleted. Reload the notes.");
-  if (!describeNote(note, user).canEdit)
-    throw forbidden("Only its author or an admin may change a note. Add your own.");
+  if (!describeNote(note, user)[right]) throw forbidden(`This note is by ${note.author}. Add your own.`);
   return note;
 }
 
@@ -60,7 +63,10 @@ export const notesRoutes = [
     summary: "List an archive's notes, oldest first.",
     params: archiveParams,
     response: z.object({ notes: z.array(noteSchema) }),
-    handle: async ({ services, user, params }) => ({ notes: await notesOf(services.catalogue, params.id, user) }),
+    async handle({ services, user, params, openArchive }) {
+      const openIndex = async () => (await unlessRefused(409, openArchive(params.id)))?.index ?? null;
+      return { notes: await notesOf(services.catalogue, params.id, user, openIndex) };
+    },
   }),
   defineRoute({
     method: "POST",
@@ -80,6 +86,7 @@ export const notesRoutes = [
         view: body.view ?? null,
         author_id: user.id,
         author: user.name,
+        edited_by: null,
         created_at: now,
         updated_at: now,
       };
@@ -95,8 +102,9 @@ export const notesRoutes = [
     body: z.object({ text: textSchema }),
     response: noteSchema,
     async handle(context) {
-      const note = await ownNote(context);
-      const changes = { text: context.body.text, updated_at: Date.now() };
+      const note = await ownNote(context, "canEdit");
+      const own = isSamePerson(context.user, { id: note.author_id, name: note.author });
+      const changes = { text: context.body.text, edited_by: own ? null : context.user.name, updated_at: Date.now() };
       await context.services.catalogue.updateTable("notes").set(changes).where("id", "=", note.id).execute();
       return describeNote({ ...note, ...changes }, context.user);
     },
@@ -108,51 +116,8 @@ export const notesRoutes = [
     params: noteParams,
     status: 204,
     async handle(context) {
-      const { id } = await ownNote(context);
+      const { id } = await ownNote(context, "canDelete");
       await context.services.catalogue.deleteFrom("notes").where("id", "=", id).execute();
-    },
-  }),
-  defineRoute({
-    method: "GET",
-    path: "/archives/{id}/verdicts",
-    summary: "List the findings that were confirmed or dismissed.",
-    params: archiveParams,
-    response: z.object({ verdicts: z.array(verdictSchema) }),
-    handle: async ({ services, params }) => ({ verdicts: await verdictsOf(services.catalogue, params.id) }),
-  }),
-  defineRoute({
-    method: "PUT",
-    path: "/archives/{id}/verdicts/{findingId}",
-    summary: "Mark a finding confirmed or dismissed.",
-    params: verdictParams,
-    body: verdictSchema.pick({ verdict: true }),
-    response: verdictSchema,
-    async handle({ services, user, params, body: { verdict }, openArchive }) {
-      const findings = await (await openArchive(params.id)).index.json<{ id: string }[]>("findings");
-      if (!findings.some(({ id }) => id === params.findingId)) {
-        throw notFound("The archive has no such finding. Reload its findings.");
-      }
-      const columns = { verdict, author: user.name, updated_at: Date.now() };
-      await services.catalogue
-        .insertInto("verdicts")
-        .values({ archive_id: params.id, finding_id: params.findingId, ...columns })
-        .onConflict((conflict) => conflict.columns(["archive_id", "finding_id"]).doUpdateSet(columns))
-        .execute();
-      return { findingId: params.findingId, verdict, author: user.name, updatedAt: isoTime(columns.updated_at) };
-    },
-  }),
-  defineRoute({
-    method: "DELETE",
-    path: "/archives/{id}/verdicts/{findingId}",
-    summary: "Take a finding's mark away.",
-    params: verdictParams,
-    status: 204,
-    async handle({ services, params }) {
-      await services.catalogue
-        .deleteFrom("verdicts")
-        .where("archive_id", "=", params.id)
-        .where("finding_id", "=", params.findingId)
-        .execute();
     },
   }),
 ];

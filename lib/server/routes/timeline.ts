@@ -18,8 +18,9 @@ import { openTimeline, type Timeline } from "../../store/timeline/timeline-index
 import { laneTree } from "../../store/timeline/tree";
 import { severityHistogram, timelineWindow } from "../../store/timeline/window";
 import { notFound } from "../api-error";
+import { follow, movesOf } from "../marks/moved-ids";
 import { queryInteger, queryList, queryTime } from "../query";
-import { defineArchiveRoute } from "../route";
+import { defineArchiveRoute, type RouteContext } from "../route";
 
 const filter = z.object({
   kind: queryList.optional().describe("Of the item's object: Pod, Node, ClusterOperator, ClusterVersion, …"),
@@ -37,11 +38,20 @@ function rangeOf({ from, to }: TimeRange): TimeRange {
   return { from, to };
 }
 
-function findItem(timeline: Timeline, id: string): number {
-  const item = timeline.itemWithId(id);
-  if (item === null)
-    throw notFound("This archive's timeline has no such item. The link may be cut short, or from another archive.");
-  return item;
+async function findItem(
+  timeline: Timeline,
+  { services, params }: RouteContext<z.infer<typeof itemParams>>,
+): Promise<number> {
+  const own = timeline.itemWithId(params.itemId);
+  if (own !== null) return own;
+  const [successor] = follow((await movesOf(services.catalogue, params.id)).items, params.itemId);
+  const item = successor === undefined ? null : timeline.itemWithId(successor);
+  if (item !== null) return item;
+  throw notFound(
+    successor === undefined
+      ? "The archive was analysed again, and its timeline no longer has this item. See what its lane shows at that time."
+      : "This archive's timeline has no such item. The link may be cut short, or from another archive.",
+  );
 }
 
 export const timelineRoutes = [
@@ -117,9 +127,9 @@ export const timelineRoutes = [
     summary: "Get one timeline item",
     params: itemParams,
     response: detailedItemSchema,
-    async handle({ index, params, signal }) {
-      const timeline = await openTimeline(index);
-      return describeItem(timeline, findItem(timeline, params.itemId), signal);
+    async handle(context) {
+      const timeline = await openTimeline(context.index);
+      return describeItem(timeline, await findItem(timeline, context), context.signal);
     },
   }),
   defineArchiveRoute({
@@ -129,9 +139,9 @@ export const timelineRoutes = [
     params: itemParams,
     query: filter,
     response: relatedItemsSchema,
-    async handle({ index, params, query, signal }) {
-      const timeline = await openTimeline(index);
-      return relatedItems(timeline, findItem(timeline, params.itemId), query, signal);
+    async handle(context) {
+      const timeline = await openTimeline(context.index);
+      return relatedItems(timeline, await findItem(timeline, context), context.query, context.signal);
     },
   }),
 ];

@@ -99,7 +99,8 @@ function foldSurplus(key: string, stories: Story[]): Story[] {
   if (stories.length <= most && !noise) return stories;
   const [last, ...surplus] = stories.slice(most - 1) as [Story, ...Story[]];
   const others = surplus.flatMap(({ chain }) => [chain.signal, ...chain.alike]);
-  return [...stories.slice(0, most - 1), { ...last, key, others }];
+  // An id means one problem for ever, so the finding keeps that of the one that it shows.
+  return [...stories.slice(0, most - 1), { ...last, key: noise ? key : last.key, others }];
 }
 
 function byRank(a: Story, b: Story): number {

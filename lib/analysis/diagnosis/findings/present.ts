@@ -2,12 +2,13 @@ import { createHash } from "node:crypto";
 import { groupBy } from "../../../model/collections";
 import type { Evidence } from "../../../model/contract";
 import type { DetailedFinding } from "../../../model/findings";
+import { foldedObjects } from "../../identity/outline";
 import type { Cluster } from "../signals/cluster";
 import { distinctEvidence } from "../signals/episodes";
 import type { Signal } from "../signals/signal";
 import { counted, roughly } from "../signals/wording";
 import { chainLinks } from "./chain-links";
-import { mainPath } from "./chains";
+import { mainPath, members } from "./chains";
 import type { Story } from "./fold";
 import { nextStepsFor } from "./next-steps";
 import { confidenceOf, endOfEvidence, explain, titleOf } from "./prose";
@@ -44,6 +45,7 @@ export function present(story: Story, surroundings: Surroundings, cluster: Clust
     context: distinctEvidence(context).filter(({ path, line }) => !inChain.has(`${line}:${path}`)),
     peers: root.peers ?? null,
     occurrences: 1 + chain.alike.length + others.length,
+    folded: foldedObjects([...members(chain).flatMap(({ signal, alike }) => [signal, ...alike]), ...others], links),
     ...(story.noise && asNoise(story, cluster)),
   };
 }
