@@ -81,15 +81,12 @@ describe("logs", { timeout: 30_000 }, () => {
     ]);
   });
 
-  it("keeps a pasted table as text, and makes no objects of it", async () => {
+  it("takes a pasted table for objects, not for log lines", async () => {
     const built = await opened({
       "pods.txt": "$ oc get pods\nNAME   READY   STATUS             RESTARTS\ncart   0/1     CrashLoopBackOff   7\n",
     });
-    expect((await linesOf(built)).at(-1)).toMatchObject({
-      kind: "text",
-      text: expect.stringContaining("CrashLoopBackOff"),
-    });
-    expect(built.manifest.counts).toMatchObject({ pods: 0, logLines: 0 });
+    expect(built.snapshot.resources).toMatchObject([{ name: "cart", columns: { STATUS: "CrashLoopBackOff" } }]);
+    expect(built.manifest.counts).toMatchObject({ pods: 1, logLines: 0 });
   });
 
   it("finds the node of a pod that only its events name", async () => {

@@ -5,6 +5,7 @@ import type { Limits } from "../model/limits";
 import type { ClusterChoice, IndexProgress, Manifest, ZoneCorrection } from "../model/manifest";
 import type { UploadPart } from "../model/upload";
 import type { Database } from "../store/database";
+import { settlePrinted } from "./printed/settle-printed";
 import type { Parsed } from "./read/parsed";
 import { newPartCounters } from "./read/parts";
 import { readUpload } from "./read/read-upload";
@@ -45,13 +46,14 @@ async function pass(options: IngestOptions, known: ClusterChoice[] | null): Prom
   Object.assign(progress, { phase: "reading", readBytes: 0, unpackedBytes: 0, files: 0 });
   const setup = { outDir, scratchDir, partBytes, counters: newPartCounters() };
   const parsed = await readUpload({ ...options, setup, skippedRoots });
+  const printedAt = settlePrinted(parsed);
   refuseIfEmpty(parsed);
   const clusters = known ?? groupClusters(describeRoots(parsed).roots);
   const cluster = choose(clusters, options.cluster);
   if (!known && clusters.length > 1) return pass(options, clusters);
   progress.phase = "storing";
   options.report();
-  return assemble(parsed, { ...options, cluster, clusters });
+  return assemble(parsed, { ...options, cluster, clusters, printedAt });
 }
 
 function choose(clusters: readonly ClusterChoice[], key: string | undefined): ClusterChoice {

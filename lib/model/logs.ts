@@ -38,6 +38,8 @@ export interface LogSource extends SourceIdentity {
   errors: number;
   /** Set when lines state no zone: minutes east of UTC, and who says so. */
   zone: { offsetMinutes: number; basis: "assumed" | "archive" | "user" } | null;
+  /** For a log saved under a workload's name. `pod` is null unless only one of its pods fits. */
+  workload?: { kind: string; name: string };
   /** From an older snapshot inside the upload. */
   historic: boolean;
   /** The log parts that hold its rows. */

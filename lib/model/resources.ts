@@ -1,5 +1,5 @@
 import type { ObjectRef } from "./contract";
-import type { Json, JsonObject } from "./json";
+import type { Json, JsonObject, JsonPath } from "./json";
 import type { Micros } from "./time";
 import type { DataKind } from "./upload";
 
@@ -8,7 +8,22 @@ export interface Origin {
   path: string;
   line: number;
   text: string;
+  /** Where the text is a description or a table's row, and so has no fields of its own. */
+  fields?: FieldLines;
 }
+
+/** By `fieldKey`: the first and last line that state a field, counted from the origin's first. */
+export type FieldLines = Record<string, [first: number, last: number]>;
+
+export function fieldKey(field: JsonPath): string {
+  return field.join("/");
+}
+
+/**
+ * "described": from a whole `oc describe`, so that a selector, probe, variable or volume that it lacks is absent.
+ * "listed": from a table's row or part of a description, so that what it lacks is unknown.
+ */
+export type Partiality = "described" | "listed";
 
 /** The row of the documents table that holds an object's whole text. */
 export interface SegmentRef {
@@ -35,6 +50,8 @@ export interface Resource {
   /** The object's text with the bulk's lines blanked. */
   origin: Origin;
   stored: SegmentRef;
+  /** Set when no YAML or JSON gave it. Its body is then all that is known; what the API lacks is under `printed`. */
+  partial?: Partiality;
   /** From an older snapshot inside the upload. */
   historic: boolean;
 }

@@ -13,6 +13,9 @@ const SHORT_NAMES = new Map(
     ep: "Endpoints",
     ev: "Event",
     hpa: "HorizontalPodAutoscaler",
+    ing: "Ingress",
+    ip: "InstallPlan",
+    limits: "LimitRange",
     mc: "MachineConfig",
     mcp: "MachineConfigPool",
     netpol: "NetworkPolicy",
@@ -22,6 +25,8 @@ const SHORT_NAMES = new Map(
     po: "Pod",
     pv: "PersistentVolume",
     pvc: "PersistentVolumeClaim",
+    quota: "ResourceQuota",
+    rc: "ReplicationController",
     rs: "ReplicaSet",
     sa: "ServiceAccount",
     sc: "StorageClass",
@@ -33,7 +38,7 @@ const SHORT_NAMES = new Map(
 );
 
 /** The kind that `oc` knows by this short name. */
-function kindOfShortName(word: string): string | undefined {
+export function kindOfShortName(word: string): string | undefined {
   return SHORT_NAMES.get(word.toLowerCase());
 }
 

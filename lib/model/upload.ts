@@ -48,7 +48,8 @@ export type DataKind =
   | "hostname"
   | "host-date"
   | "insights-gathers"
-  | "cluster-version";
+  | "cluster-version"
+  | "listing";
 
 /** What an entry's path says about it. Content has the last word. */
 export interface Placement {

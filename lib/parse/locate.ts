@@ -1,7 +1,7 @@
 import type { Evidence } from "../model/contract";
 import { quoteLine } from "../model/evidence";
 import type { JsonPath } from "../model/json";
-import type { Origin } from "../model/resources";
+import { type FieldLines, fieldKey, type Origin } from "../model/resources";
 import { CUT_MARK, skipWhitespace, valueEnd, visitChildren } from "./json/scan";
 import { countNewlines, detach, endOfMatch, lineEnd, lineStart, matchAt, skipSpaces } from "./lines";
 
@@ -20,7 +20,8 @@ const LONGEST_WHOLE_JSON_LINE = 200;
  */
 export function evidenceAt(origin: Origin, field?: JsonPath, words?: string | RegExp): Evidence {
   const { text } = origin;
-  const range = locateField(text, field ?? (words === undefined ? ["metadata", "name"] : []));
+  const wanted = field ?? (words === undefined ? ["metadata", "name"] : []);
+  const range = origin.fields ? locateInPrint(text, origin.fields, wanted) : locateField(text, wanted);
   const at = (words === undefined ? null : findWords(text, range, words)) ?? firstTellingLine(text, range);
   let [start, end] = [lineStart(text, at), lineEnd(text, at)];
   if (end - start > LONGEST_WHOLE_JSON_LINE && isJson(text)) {
@@ -38,6 +39,18 @@ function isJson(text: string): boolean {
 /** The range of the field, or of the nearest one that encloses it, in the YAML or JSON of one object. */
 export function locateField(text: string, field: JsonPath): FieldRange {
   return isJson(text) ? locateInJson(text, field) : locateInYaml(text, field);
+}
+
+function locateInPrint(text: string, fields: FieldLines, field: JsonPath): FieldRange {
+  const keys = field.map((_, depth) => fieldKey(field.slice(0, depth + 1)));
+  const [first, last] = fields[keys.findLast((key) => Object.hasOwn(fields, key)) ?? ""] ?? [];
+  if (first === undefined || last === undefined) return { start: 0, end: text.length };
+  const startOf = (line: number): number => {
+    let at = 0;
+    for (let passed = 0; passed < line; passed++) at = lineEnd(text, at) + 1;
+    return at;
+  };
+  return { start: startOf(first), end: lineEnd(text, startOf(last)) };
 }
 
 function locateInJson(text: string, field: JsonPath): FieldRange {

@@ -9,7 +9,7 @@ const NOISE = gzipSync(Array.from({ length: 500 }, (_, n) => n * n).join()).suba
 
 it.each<[string, string | Buffer, string, Partial<Placement>, string]>([
   ["YAML under any name", POD, "output.txt", {}, "yaml"],
-  ["YAML after a prompt", `[me@laptop ~]$ oc get pod a -o yaml\r\n${POD}`, "output.txt", {}, "yaml"],
+  ["YAML after a prompt", `[me@laptop ~]$ oc get pod a -o yaml\r\n${POD}`, "output.txt", {}, "capture"],
   ["JSON under a YAML name", '{\n  "kind": "Pod"', "pod.yaml", {}, "json"],
   ["JSON objects under any name", '{"apiVersion":"v1","items":[]}', "output", {}, "json"],
   ["objects a line", '{"metadata":{"name":"a"}}\n{"metadata":{"name":"b"}}\n', "pods.json", {}, "json"],
@@ -18,7 +18,7 @@ it.each<[string, string | Buffer, string, Partial<Placement>, string]>([
   ["a log that opens with a bracket", "[INFO] plugin/reload: running\n", "dns", {}, "log"],
   ["a log that prints YAML", LOG + POD, "operator.txt", {}, "log"],
   ["a container's log that is all YAML", POD, "current.log", { role: "log" }, "log"],
-  ["a pasted table", "NAME   READY   STATUS\na      1/1     Running\n", "pods.txt", {}, "log"],
+  ["a pasted table", "NAME   READY   STATUS\na      1/1     Running\n", "pods.txt", {}, "capture"],
   ["error text in place of objects", "error: not found\n", "pods", { role: "resources" }, "yaml"],
   ["a log with a run of NULs", `${"\0".repeat(4000)}${LOG}`, "kubelet.log", {}, "log"],
   ["coloured output", "\x1b[31mfailed\x1b[0m\n".repeat(50), "install.txt", {}, "log"],

@@ -1,6 +1,7 @@
 import type { Placement } from "../model/upload";
+import { isCapture } from "./capture/shapes";
 
-export type Content = "binary" | "yaml" | "json" | "plain" | "log";
+export type Content = "binary" | "yaml" | "json" | "capture" | "plain" | "log";
 
 export const SNIFF_LENGTH = 8192;
 
@@ -13,6 +14,20 @@ const OPENS_YAML = /^(?:---|(?:- | {0,8})[a-z]\w*:(?:\s|$))/;
 const PREAMBLE_LINE =
   /^(?:\s*$|#|\/\/|```|%YAML|\$ |\[?\S+@\S.*[$#] |Warning: |[IW]\d{4} \d\d:.*(?:[Tt]hrottling|Waited for))/;
 
+const CLIENT_ERROR = /^(?:Error: )?(?:Defaulted container "|Error from server\b|error: timed out waiting)/;
+
+/** What `oc logs` leaves in the file when there is no log to save. */
+export function holdsOnlyClientErrors(text: string): boolean {
+  return (
+    CLIENT_ERROR.test(text) &&
+    text
+      .trim()
+      .split("\n")
+      .every((line) => CLIENT_ERROR.test(line) && line.length < 4000) &&
+    /error/i.test(text)
+  );
+}
+
 /** Decides how a file is read. `head` is its first 8 KB, or all of it. */
 export function sniffContent(head: Buffer, path: string, placement: Placement): Content {
   const text = head.toString("latin1");
@@ -22,6 +37,15 @@ export function sniffContent(head: Buffer, path: string, placement: Placement): 
   const isJson = OPENS_JSON.test(body);
   if (placement.data !== undefined) return isJson ? "json" : "plain";
   if (placement.role === "plain") return "plain";
+  if (placement.layout === "loose" && holdsOnlyClientErrors(text)) return "plain";
+  const format = formatOf(body, isJson, path, placement);
+  const isDocument = format !== "log" && (isJson || OPENS_YAML.test(body));
+  // A collector's own objects are many, and never come with commands.
+  if (isDocument && placement.role === "resources") return format;
+  return isCapture(head.toString(), isDocument) ? "capture" : format;
+}
+
+function formatOf(body: string, isJson: boolean, path: string, placement: Placement): Content {
   const extension = /\.(ya?ml|json)(?:\.(?:gz|xz|bz2|zst))?$/i.exec(path)?.[1]?.toLowerCase();
   if (isJson) {
     if (placement.role === "resources") return "json";

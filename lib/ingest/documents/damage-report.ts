@@ -45,6 +45,10 @@ export class DamageReport {
     else this.flaws.set(flaw, { detail: "", ...first(), count: 1 });
   }
 
+  get isClean(): boolean {
+    return this.flaws.size === 0;
+  }
+
   problem(path: string, objects: number): IngestProblem | null {
     if (this.flaws.size === 0) return null;
     const sentences = [...this.flaws].map(([flaw, first]) => SENTENCES[flaw](first));

@@ -1,8 +1,10 @@
 import { StringDecoder } from "node:string_decoder";
+import { splitCapture } from "../../parse/capture/split";
 import { splitJson } from "../../parse/json/split";
 import { Feed, type Reading, splitPlain } from "../../parse/pieces";
 import { opensAsJson, SNIFF_LENGTH } from "../../parse/sniff";
 import { splitYaml } from "../../parse/yaml/split";
+import { CaptureReader } from "../printed/capture-reader";
 import { type DocumentFile, type DocumentSink, PieceReader } from "./piece-reader";
 
 export type { DocumentFile, DocumentSink };
@@ -40,7 +42,10 @@ export class DocumentReader {
   ) {
     this.pieces = new PieceReader(file, sink);
     this.feed = new Feed(this.pieces, sizes.largestObject);
-    this.splitter = split(this.feed, file.format);
+    this.splitter =
+      file.format === "capture"
+        ? splitCapture(this.feed, new CaptureReader(file, sink, this.pieces))
+        : split(this.feed, file.format);
   }
 
   write(chunk: Buffer): void {

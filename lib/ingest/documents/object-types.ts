@@ -1,4 +1,5 @@
 import { listAt, textAt, valueAt } from "../../model/json";
+import { kindOfShortName } from "../../model/short-names";
 import type { Placement } from "../../model/upload";
 import type { ListType } from "../../parse/pieces";
 
@@ -23,7 +24,8 @@ const NAMESPACED_KINDS: Record<string, string> = {
   "apps.openshift.io": "DeploymentConfig",
   "image.openshift.io": "ImageStream",
   "machine.openshift.io": "Machine MachineSet MachineHealthCheck ControlPlaneMachineSet",
-  "operators.coreos.com": "ClusterServiceVersion Subscription InstallPlan",
+  "operators.coreos.com": "ClusterServiceVersion Subscription InstallPlan CatalogSource OperatorGroup",
+  "metal3.io": "BareMetalHost",
   "controlplane.operator.openshift.io": "PodNetworkConnectivityCheck",
 };
 
@@ -39,6 +41,8 @@ const CLUSTER_KINDS: Record<string, string> = {
   "admissionregistration.k8s.io": "ValidatingWebhookConfiguration MutatingWebhookConfiguration",
   "rbac.authorization.k8s.io": "ClusterRole ClusterRoleBinding",
   "storage.k8s.io": "StorageClass VolumeAttachment CSIDriver CSINode",
+  "scheduling.k8s.io": "PriorityClass",
+  "security.openshift.io": "SecurityContextConstraints",
   "network.openshift.io": "HostSubnet NetNamespace",
 };
 
@@ -49,22 +53,18 @@ function typesOf(table: Record<string, string>): ObjectType[] {
 const NAMESPACED_TYPES = typesOf(NAMESPACED_KINDS);
 const KNOWN_TYPES = [...NAMESPACED_TYPES, ...typesOf(CLUSTER_KINDS)];
 
-const SHORT_NAMES = new Map([
-  ["csr", "certificatesigningrequest"],
-  ["crd", "customresourcedefinition"],
-  ["pdb", "poddisruptionbudget"],
-  ["pv", "persistentvolume"],
-  ["pvc", "persistentvolumeclaim"],
-]);
+export function isClusterWide(type: ObjectType): boolean {
+  return KNOWN_TYPES.some(({ group, kind }) => type.kind === kind && type.group === group) && !isNamespaced(type);
+}
 
 export function isNamespaced({ group, kind }: ObjectType): boolean {
   return NAMESPACED_TYPES.some((type) => type.kind === kind && type.group === group);
 }
 
 /** An absent `apiVersion` leaves the group to the kind's usual one. */
-export function statedType(kind: string, apiVersion: string | null, placement: Placement): ObjectType {
+export function statedType(kind: string, apiVersion: string | null, placement?: Placement): ObjectType {
   if (apiVersion !== null) return { group: apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/"))), kind };
-  const placed = placedGroup(placement);
+  const placed = placement && placedGroup(placement);
   const known = KNOWN_TYPES.filter((type) => type.kind === kind);
   return known.find((type) => type.group === placed) ?? known[0] ?? { group: placed ?? "", kind };
 }
@@ -84,18 +84,45 @@ function singular(plural: string): string {
 
 function namedType(name: string, group: string | undefined): ObjectType | undefined {
   const word = name.toLowerCase().replace(/[-_]/g, "");
-  const forms = [word, singular(word), word.replace(/e?s$/, ""), SHORT_NAMES.get(singular(word))];
+  const forms = [word, singular(word), word.replace(/e?s$/, ""), kindOfShortName(singular(word))?.toLowerCase()];
   return KNOWN_TYPES.find((type) => forms.includes(type.kind.toLowerCase()) && (group ?? type.group) === type.group);
+}
+
+function unknownType(plural: string, group = ""): ObjectType {
+  const guess = singular(plural);
+  return { group, kind: guess.charAt(0).toUpperCase() + guess.slice(1) };
+}
+
+const typesByWord = new Map<string, ObjectType | null>();
+
+/** The known type that a command would mean by `pods`, `deploy` or `machines.machine.openshift.io`. */
+export function typeNamed(word: string): ObjectType | null {
+  const known = typesByWord.get(word);
+  if (known !== undefined) return known;
+  const [name = "", ...group] = word.split(".").filter((part) => !/^v\d\w*$|^extensions$/.test(part));
+  const inGroup = KNOWN_TYPES.find((type) => group.length > 0 && `${type.group}.`.startsWith(`${group.join(".")}.`));
+  const found = group.length > 0 && !inGroup ? undefined : namedType(kindOfShortName(name) ?? name, inGroup?.group);
+  if (typesByWord.size < 1000) typesByWord.set(word, found ?? null);
+  return found ?? null;
+}
+
+export function guessedType(word: string): ObjectType {
+  const [name = "", ...group] = word.split(".");
+  return typeNamed(word) ?? unknownType(name, group.join("."));
+}
+
+/** Of `oc-get-pods.txt` or `describe_co`. */
+export function typeInFileName(path: string): ObjectType | null {
+  const words = path.slice(path.lastIndexOf("/") + 1).split(/[^A-Za-z]+/);
+  const types = words.filter((word) => !/^(?:no|ip|ns)$/.test(word)).flatMap((word) => typeNamed(word) ?? []);
+  return types.length === 1 ? (types[0] ?? null) : null;
 }
 
 /** The type that the layout gives this file, or that its name or folder spells out. */
 export function placedType(path: string, placement: Placement): ObjectType | null {
   const plural = placement.resource?.plural;
   const group = placedGroup(placement);
-  if (plural) {
-    const guess = singular(plural);
-    return namedType(plural, group) ?? { group: group ?? "", kind: guess.charAt(0).toUpperCase() + guess.slice(1) };
-  }
+  if (plural) return namedType(plural, group) ?? unknownType(plural, group);
   const [file = "", folder = ""] = path.split("/").reverse();
   return namedType(folder, group) ?? namedType(file.replace(/\..*/, ""), group) ?? null;
 }

@@ -1,7 +1,11 @@
 import { YAMLException } from "js-yaml";
-import type { ClusterEvent, Resource } from "../../model/resources";
+import { listing } from "../../model/listings";
+import type { SourceIdentity } from "../../model/logs";
+import type { ClusterEvent, DataFile, Resource } from "../../model/resources";
 import type { IngestProblem, Placement } from "../../model/upload";
+import { countNewlines, detach } from "../../parse/lines";
 import type { Damage, ListType, PieceHandler } from "../../parse/pieces";
+import type { PrintedObject } from "../printed/records";
 import { DamageReport, excerptOf, type Flaw } from "./damage-report";
 import { type Candidate, ObjectReader, type Outcome } from "./object-reader";
 import { type SegmentSink, SegmentWriter } from "./segment-writer";
@@ -9,15 +13,17 @@ import { type SegmentSink, SegmentWriter } from "./segment-writer";
 export interface DocumentSink extends SegmentSink {
   resource(resource: Resource): void;
   event(event: ClusterEvent): void;
+  printed(object: PrintedObject): void;
+  listing(listing: DataFile): void;
   /** Unmasked lines of a log that the file holds between its objects, from `line` on. */
-  logLines(line: number, text: string): void;
+  logLines(line: number, text: string, source?: Partial<SourceIdentity>): void;
   problem(problem: IngestProblem): void;
 }
 
 export interface DocumentFile {
   path: string;
   placement: Placement;
-  format: "yaml" | "json" | "plain";
+  format: "yaml" | "json" | "capture" | "plain";
 }
 
 /** In characters: how much may wait for a list that names its kind last. */
@@ -27,16 +33,18 @@ const LOOKS_LIKE_ERROR = /error|forbidden|unable to|refused|unauthorized|not fou
 
 /** Makes segments, records and a problem out of the pieces of one file. */
 export class PieceReader implements PieceHandler {
-  private readonly segments: SegmentWriter;
+  readonly segments: SegmentWriter;
   private readonly objects: ObjectReader;
   private readonly report = new DamageReport();
   private waiting: Candidate[] = [];
   private waitingSize = 0;
-  private count = 0;
+  /** Of objects and events. */
+  count = 0;
   private lastKind: string | null = null;
   /** Damage matters only in a file that was meant to hold objects. */
   private meantForObjects = false;
   private sawValidText = false;
+  private listLine: { line: number; text: string } | null = null;
 
   constructor(
     private readonly file: DocumentFile,
@@ -47,12 +55,14 @@ export class PieceReader implements PieceHandler {
   }
 
   text(text: string): void {
+    this.noteList(text);
     if (!this.meantForObjects && this.count === 0)
       this.meantForObjects = /^items:|"items"\s?:/m.test(text) && LOOKS_LIKE_OBJECT.test(text);
     this.segments.addText(text);
   }
 
   candidate(raw: string, list: ListType | null, endsAbruptly: boolean): void {
+    if (list === null && this.count === 0) this.noteList(raw);
     let text = this.segments.mask(raw);
     const candidate = { text, line: this.segments.line, segment: this.segments.objectSegment, list };
     const outcome = this.read(candidate, endsAbruptly);
@@ -77,9 +87,9 @@ export class PieceReader implements PieceHandler {
     this.segments.addMasked(this.segments.mask(text, this.mayBeSecret(null, null)));
   }
 
-  logLines(text: string): void {
+  logLines(text: string, source?: Partial<SourceIdentity>): void {
     const masked = this.segments.mask(text);
-    this.sink.logLines(this.segments.line, text);
+    this.sink.logLines(this.segments.line, text, source);
     this.segments.addMasked(masked);
   }
 
@@ -102,10 +112,20 @@ export class PieceReader implements PieceHandler {
   end(): void {
     this.segments.flush();
     const { path, placement, format } = this.file;
-    const expected = placement.role === "resources" && !this.sawValidText;
+    const expected = format === "capture" || (placement.role === "resources" && !this.sawValidText);
+    const { plural, namespace } = placement.resource ?? {};
+    if (plural && namespace && path.endsWith(`/${plural}.yaml`) && this.listLine && this.report.isClean) {
+      this.sink.listing(listing(plural, namespace, { path, ...this.listLine }));
+    }
     if (format === "plain" || !(this.count > 0 || this.meantForObjects || expected)) return;
     const problem = this.report.problem(path, this.count);
     if (problem) this.sink.problem(problem);
+  }
+
+  private noteList(text: string): void {
+    const found = this.listLine ? null : /^items:(?: \[\]| null)?$/m.exec(text);
+    if (found)
+      this.listLine = { line: this.segments.line + countNewlines(text, 0, found.index), text: detach(found[0]) };
   }
 
   /** Null when the text is invalid. */
@@ -140,7 +160,7 @@ export class PieceReader implements PieceHandler {
     } else this.sawValidText = true;
   }
 
-  private note(flaw: Flaw, line: number, detail?: string): void {
+  note(flaw: Flaw, line: number, detail?: string): void {
     this.report.add(flaw, () => ({ line, detail }));
   }
 

@@ -1,3 +1,4 @@
+import type { SourceIdentity } from "../../model/logs";
 import type { Placement } from "../../model/upload";
 import { cleanText } from "../../parse/log/clean-text";
 import { NOT_PLAIN } from "../../parse/log/keyword-scanner";
@@ -54,6 +55,11 @@ export class LogReader {
   writeFrom(line: number, text: string): void {
     this.lines = line - 1;
     this.splitter.write(Buffer.from(text));
+  }
+
+  /** For a capture, whose commands say whose lines follow. */
+  enterSource(identity: Partial<SourceIdentity>): void {
+    this.shares.enterSource(identity);
   }
 
   /** For a journal in another format: one line as `short-iso` has it, with the level that its priority gives. */

@@ -76,6 +76,11 @@ export class Shares {
     return false;
   }
 
+  enterSource(identity: Partial<SourceIdentity>): void {
+    this.current = this.share(Object.values(identity).join("/"), identity);
+    this.host = Buffer.alloc(0);
+  }
+
   finish(): LogFacts {
     const sources = [...this.byKey.values()].map((share) => share.source).filter((source) => source.parts.length > 0);
     const { kind, toolOutput } = this.guess;

@@ -5,13 +5,14 @@ import { formatTime } from "../../model/time";
 import type { JournalEntry } from "../../parse/log/journal-entry";
 import { levelOfPriority } from "../../parse/log/levels";
 import { Level } from "../../parse/log/line-head";
-import { sniffContent } from "../../parse/sniff";
+import { holdsOnlyClientErrors, sniffContent } from "../../parse/sniff";
 import { showReserved } from "../../store/table-writer";
-import { DocumentReader } from "../documents/document-reader";
+import { type DocumentFile, DocumentReader } from "../documents/document-reader";
 import { type JournalDecoder, journalDecoderFor } from "../logs/journal-decoders";
 import { LONGEST_LINE } from "../logs/line-splitter";
 import type { LogOutput } from "../logs/log-output";
 import { LogReader } from "../logs/log-reader";
+import { hasOneLetterPerLine, LetterJoiner } from "./letter-lines";
 import type { Parsed, ParsedFile } from "./parsed";
 import type { PartWriter } from "./part-writer";
 
@@ -52,6 +53,13 @@ export function openFileReader(file: ParsedFile, head: Buffer, context: ReaderCo
 function pickReader(file: ParsedFile, head: Buffer, context: ReaderContext, onSecret: OnSecret): FileReader {
   const journal = journalDecoderFor(head);
   if (journal) return journalReader(journal, file, context, onSecret);
+  if (file.placement.role === "unknown" && hasOneLetterPerLine(head)) {
+    const isNoLog = holdsOnlyClientErrors(head.toString().replaceAll("\n", ""));
+    return rejoined(
+      isNoLog ? documentReader(file, "plain", context, onSecret) : logReader(file, context, onSecret),
+      context,
+    );
+  }
   const format = sniffContent(head, file.path, file.placement);
   if (format === "binary") {
     file.content = "binary";
@@ -86,6 +94,20 @@ function logReader(file: ParsedFile, context: ReaderContext, onSecret: OnSecret)
   };
 }
 
+function rejoined(log: FileReader, context: ReaderContext): FileReader {
+  const joiner = new LetterJoiner(log.write);
+  context.parsed.assumptions.push(
+    "Some logs were saved with one character on each line. They are shown, and their lines numbered, as put together again.",
+  );
+  return {
+    write: (chunk) => joiner.write(chunk),
+    end: () => {
+      joiner.end();
+      log.end();
+    },
+  };
+}
+
 function journalReader(
   decoder: JournalDecoder,
   file: ParsedFile,
@@ -114,7 +136,7 @@ function journalReader(
 
 function documentReader(
   file: ParsedFile,
-  format: "yaml" | "json" | "plain",
+  format: DocumentFile["format"],
   context: ReaderContext,
   onSecret: OnSecret,
 ): FileReader {
@@ -140,9 +162,15 @@ function documentReader(
         file.objects++;
         context.parsed.events.push(event);
       },
-      logLines: (line, text) => {
+      printed: (object) => {
+        file.objects++;
+        context.parsed.printed.push(object);
+      },
+      listing: (listing) => context.parsed.dataFiles.push(listing),
+      logLines: (line, text, source) => {
         // The document's own masking counts the secrets.
         logs ??= new LogReader(path, placement, context.logs, () => {});
+        if (source) logs.enterSource(source);
         logs.writeFrom(line, text);
       },
       problem: (problem) => context.parsed.problems.push(problem),

@@ -2,6 +2,7 @@ import type { SecretSighting } from "../../model/manifest";
 import type { ClusterEvent, DataFile, Resource } from "../../model/resources";
 import type { IngestProblem, Placement } from "../../model/upload";
 import type { LogFacts } from "../logs/shares";
+import type { PrintedObject } from "../printed/records";
 import type { Part } from "./parts";
 
 // What passes between the thread that reads the upload and those that parse it.
@@ -29,12 +30,26 @@ export interface Parsed {
   files: ParsedFile[];
   resources: Resource[];
   events: ClusterEvent[];
+  /** Until they are settled, and join the two above. */
+  printed: PrintedObject[];
   dataFiles: DataFile[];
+  /** What had to be assumed, in sentences. */
+  assumptions: string[];
   problems: IngestProblem[];
   secrets: SecretSighting[];
   parts: Part[];
 }
 
 export function nothingParsed(): Parsed {
-  return { files: [], resources: [], events: [], dataFiles: [], problems: [], secrets: [], parts: [] };
+  return {
+    files: [],
+    resources: [],
+    events: [],
+    printed: [],
+    dataFiles: [],
+    assumptions: [],
+    problems: [],
+    secrets: [],
+    parts: [],
+  };
 }

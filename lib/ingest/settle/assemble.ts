@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { allDone } from "../../model/all-done";
 import { compareText } from "../../model/ids";
 import { type ClusterChoice, INDEX_FORMAT, type Manifest, type ZoneCorrection } from "../../model/manifest";
-import { formatTimeOrNull, MINUTE } from "../../model/time";
+import { formatTimeOrNull, MINUTE, type Micros } from "../../model/time";
 import { ArchiveIndex, SOURCES_FILE } from "../../store/archive-index";
 import type { Database } from "../../store/database";
 import { writeIngested, writeRecords } from "../../store/snapshot/files";
@@ -29,6 +29,8 @@ export interface Assembly {
   cluster: ClusterChoice;
   clusters: ClusterChoice[];
   zones: readonly ZoneCorrection[];
+  /** The time from which the ages in pasted output count back. */
+  printedAt: Micros | null;
 }
 
 /** All that needs the whole upload: entries come in any order, so nothing before this may depend on another file. */
@@ -86,6 +88,7 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Mani
   const clockOf = fileClocks(files, dataFiles, time.anchor, assembly.zones);
   const settleLogs = async (): Promise<void> => {
     manifest.assumptions = await settleSources(index, found, clockOf, parsed.parts, assembly);
+    manifest.assumptions.push(...new Set(parsed.assumptions));
     manifest.duplicateLines = await findDuplicateLines(index);
     await writeAuditTable(index);
   };
@@ -103,7 +106,8 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Mani
     (file) => file.log?.journalEnd && file.log.journalEnd - clockOf(file).zone.offsetMinutes * MINUTE,
   );
   const collectedAt =
-    time.recordedEnd ?? newest([time.newestObject, ...journalEnds, ...logs.map((source) => source.last)]);
+    time.recordedEnd ??
+    newest([time.newestObject, assembly.printedAt, ...journalEnds, ...logs.map((source) => source.last)]);
   manifest.counts.logLines = logs.reduce((sum, source) => sum + source.lines, 0);
   manifest.collectedAt = formatTimeOrNull(collectedAt);
   manifest.collectedAtBasis = time.recordedEnd !== null ? "recorded" : collectedAt === null ? null : "inferred";

@@ -43,11 +43,11 @@ export function findCollectionTime(
   return { start: stamps[0] ?? null, recordedEnd, anchor, newestObject };
 }
 
-export function newestTimeOf(resource: Resource): Micros | null {
+export function newestTimeOf(resource: Pick<Resource, "created" | "body">): Micros | null {
   return newest([resource.created, newestConditionOf(resource)]);
 }
 
-function newestConditionOf({ body }: Resource): Micros | null {
+function newestConditionOf({ body }: Pick<Resource, "body">): Micros | null {
   const conditions = listAt(body, "status", "conditions");
   return newest(
     conditions.flatMap((condition) => CONDITION_TIMES.map((field) => parseTime(valueAt(condition, field)))),

@@ -3,6 +3,7 @@ import { listAt, objectAt, textAt, valueAt } from "../../model/json";
 import type { LogSource, SourceIdentity, SourceKind } from "../../model/logs";
 import type { ClusterEvent, DataFile, Resource } from "../../model/resources";
 import type { RawSource } from "../logs/share";
+import { assignLogs } from "../printed/log-owners";
 import type { ParsedFile } from "../read/parsed";
 import { isLocalhost, type NodeNames } from "./node-names";
 
@@ -76,6 +77,10 @@ export function identifySources(
     }),
   );
   found.sort((a, b) => compareText(a.source.path, b.source.path) || a.source.firstLine - b.source.firstLine);
+  assignLogs(
+    found.filter(isSavedByHand).map(({ source }) => source),
+    [...resources].filter(({ historic }) => !historic),
+  );
   placeLocalhost(found, nodes);
   // Longest first, so that a short host name finds the full one.
   const hostOf = ({ node, pod, namespace }: LogSource): string | undefined =>
@@ -128,6 +133,12 @@ function inspectPathOf(path: string): string {
 function isNamedAfterPod({ path, placement, log }: ParsedFile, kind: SourceKind): boolean {
   const isLog = kind === "log" || (kind === "text" && /\.log(?:\.gz)?$/.test(path));
   return placement.layout === "loose" && isLog && log?.sources.length === 1;
+}
+
+function isSavedByHand({ source, raw, file }: FoundSource): boolean {
+  if (file.placement.layout !== "loose") return false;
+  if (file.content === "document") return Boolean(raw.identity.pod);
+  return source.pod === null ? isNamedAfterPod(file, source.kind) : source.namespace === null;
 }
 
 /** People save `oc logs` as `<pod>.log`, and collectors as `<pod>/<container>.log`. */

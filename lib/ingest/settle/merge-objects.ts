@@ -33,7 +33,8 @@ export function withoutManifests(resources: Resource[], files: readonly ParsedFi
   if (!files.some(({ placement, objects }) => placement.layout !== "loose" && objects > 0)) return resources;
   const loose = new Set(files.filter(({ placement }) => placement.layout === "loose").map(({ path }) => path));
   return resources.filter(
-    ({ uid, created, body, origin }) => uid !== null || created !== null || "status" in body || !loose.has(origin.path),
+    ({ uid, created, body, origin, partial }) =>
+      partial || uid !== null || created !== null || "status" in body || !loose.has(origin.path),
   );
 }
 
@@ -84,7 +85,10 @@ export function mergeEvents(events: readonly ClusterEvent[]): ClusterEvent[] {
 export function sortEvents(events: readonly ClusterEvent[]): ClusterEvent[] {
   const firsts = Float64Array.from(events, ({ first }) => first ?? 0);
   const at = (position: number): ClusterEvent => events[position] as ClusterEvent;
-  const byName = (a: ClusterEvent, b: ClusterEvent): number => compareText(a.name ?? "", b.name ?? "") || byPlace(a, b);
+  const byName = (a: ClusterEvent, b: ClusterEvent): number =>
+    (a.first === null ? byPlace(a, b) || a.origin.line - b.origin.line : 0) ||
+    compareText(a.name ?? "", b.name ?? "") ||
+    byPlace(a, b);
   return [...events.keys()]
     .sort((a, b) => (firsts[a] as number) - (firsts[b] as number) || byName(at(a), at(b)))
     .map(at);

@@ -27,7 +27,7 @@ export class WholeResources {
 
   async fetch(resources: readonly Resource[]): Promise<Resource[]> {
     const known = this.known(resources);
-    const missing = resources.filter((resource) => !known.has(resource));
+    const missing = resources.filter((resource) => !resource.partial && !known.has(resource));
     const fetched = missing.length > 0 ? await this.queries.ask(missing) : known;
     return resources.map((resource) => known.get(resource) ?? fetched.get(resource) ?? resource);
   }

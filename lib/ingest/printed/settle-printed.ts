@@ -1,0 +1,174 @@
+import { groupBy } from "../../model/collections";
+import { compareText, stableId } from "../../model/ids";
+import { isObject, type JsonObject, objectAt, textAt } from "../../model/json";
+import type { ClusterEvent, Resource } from "../../model/resources";
+import { namesKind } from "../../model/short-names";
+import { formatTime, type Micros, parseTime } from "../../model/time";
+import { isClusterWide, isEvent, isNamespaced, type ObjectType, typeNamed } from "../documents/object-types";
+import { toEvent, toResource } from "../documents/records";
+import type { Parsed } from "../read/parsed";
+import { fillAges, latestTime } from "./ages";
+import type { PrintedObject } from "./records";
+
+/**
+ * Adds what captures printed to the upload's objects and events, each once and in its fullest form.
+ * Gives the time from which their ages were counted.
+ */
+export function settlePrinted(parsed: Parsed): Micros | null {
+  const { printed, resources, events } = parsed;
+  if (printed.length === 0) return null;
+  printed.sort((a, b) => compareText(a.origin.path, b.origin.path) || a.origin.line - b.origin.line);
+  const now = latestTime(parsed);
+  const objects = printed.filter(({ type }) => !isEvent(type));
+  const printedEvents = printed.filter(({ type }) => isEvent(type));
+  for (const one of printed) fillAges(one, now);
+  settleTypes(objects, resources);
+  settleNamespaces(printed, resources);
+
+  const whole = new Set(
+    resources.filter(({ uid, body }) => uid !== null || "status" in body).map((one) => keyOf(one, one)),
+  );
+  const copies = groupBy(objects, (one) => keyOf(one.type, one));
+  const merged = [...copies].flatMap(([key, same]) => (whole.has(key) ? [] : fullest(same)));
+  adoptByName(merged, [...resources, ...merged]);
+  parsed.resources = resources
+    .filter((one) => whole.has(keyOf(one, one)) || !copies.has(keyOf(one, one)))
+    .concat(merged);
+  parsed.events = events.concat(distinctEvents(printedEvents, events));
+  if (printed.some(({ ages }) => ages.length > 0)) {
+    parsed.assumptions.push(
+      now === null
+        ? "The pasted output gives only ages, and the upload states no time to count them from: its events keep their order, and have no times."
+        : `Ages in the pasted output count back from ${formatTime(now)}, the latest time that the upload states. Output that was printed earlier than that appears later than it was.`,
+    );
+  }
+  return now;
+}
+
+function keyOf(
+  { group, kind }: ObjectType,
+  { namespace, name }: { namespace: string | null; name: string | null },
+): string {
+  return `${group}/${kind}/${namespace ?? ""}/${name}`;
+}
+
+/** A command spells a custom kind in lower case, and mostly without its group. */
+function settleTypes(objects: readonly PrintedObject[], resources: readonly Resource[]): void {
+  const stated = [...resources, ...objects.filter(({ body }) => "kind" in body).map(({ type }) => type)];
+  const types = [...new Map(stated.map(({ group, kind }) => [`${group}/${kind}`, { group, kind }])).values()];
+  for (const object of objects) {
+    if ("kind" in object.body || typeNamed(object.type.kind)) continue;
+    object.type =
+      types.find(({ group, kind }) => namesKind(object.type.kind, kind) && [group, ""].includes(object.type.group)) ??
+      object.type;
+  }
+}
+
+/** From the same object elsewhere, else from the file's path, else from the only namespace that the upload knows. */
+function settleNamespaces(printed: readonly PrintedObject[], resources: readonly Resource[]): void {
+  const subjectOf = ({ type, name, body }: PrintedObject): { kind: string; name: string | null } =>
+    isEvent(type)
+      ? { kind: textAt(body, "involvedObject", "kind") ?? "", name: textAt(body, "involvedObject", "name") }
+      : { kind: type.kind, name };
+  const placed = [...resources, ...printed.map((one) => ({ ...subjectOf(one), namespace: one.namespace }))].filter(
+    ({ namespace }) => namespace !== null,
+  );
+  const homes = groupBy(placed, ({ kind, name }) => `${kind}/${name}`);
+  const namespacesOf = (some: readonly { namespace: string | null }[]): string[] => [
+    ...new Set(some.map(({ namespace }) => namespace ?? "")),
+  ];
+  const all = namespacesOf(placed);
+  const only = (some: readonly string[]): string | undefined => (some.length === 1 ? some[0] : undefined);
+  for (const one of printed) {
+    const { kind, name } = subjectOf(one);
+    const type = isEvent(one.type) ? typeNamed(kind) : one.type;
+    // A whole description states its namespace if it has one.
+    if (one.namespace !== null || one.partial === "described" || (type && isClusterWide(type))) continue;
+    const inPath = all.filter((namespace) => `/${one.origin.path.replace(/[_.]/g, "/")}/`.includes(`/${namespace}/`));
+    const guess = type && isNamespaced(type) ? (only(inPath) ?? only(all)) : undefined;
+    one.namespace = only(namespacesOf(homes.get(`${kind}/${name}`) ?? [])) ?? guess ?? null;
+  }
+}
+
+/** Of equally full copies, the last one printed. A table adds what a description lacks: an age, and how many are ready. */
+function fullest(copies: readonly PrintedObject[]): Resource {
+  const best = copies.reduce((kept, copy) => (copy.fullness >= kept.fullness ? copy : kept));
+  const { type, name, namespace, origin, stored, partial, cells } = best;
+  const row = copies.findLast((copy) => copy.cells !== null)?.body;
+  const metadata: JsonObject = {
+    ...objectAt(best.body, "metadata"),
+    name,
+    ...(namespace === null ? {} : { namespace }),
+  };
+  const created = textAt(row, "metadata", "creationTimestamp");
+  const started = textAt(best.body, "status", "startTime");
+  if (created)
+    metadata.creationTimestamp ??= started && (parseTime(started) ?? 0) < (parseTime(created) ?? 0) ? started : created;
+  const body: JsonObject = { kind: type.kind, ...best.body, metadata };
+  if (partial === "described" && isObject(body.status)) addReadyCount(type, body.status, objectAt(row, "status"));
+  const resource = toResource(type, name ?? "", body, { origin, stored, namespace });
+  return { ...resource, partial, columns: cells ?? resource.columns };
+}
+
+/** No description prints it. Those that are available are ready, and a table's count may be older than the description's. */
+function addReadyCount({ kind }: ObjectType, status: JsonObject, listed: JsonObject): void {
+  if (kind === "Deployment") status.readyReplicas = status.availableReplicas ?? 0;
+  else if (kind === "DaemonSet") status.numberReady = status.numberAvailable ?? 0;
+  else if (listed.readyReplicas !== undefined) status.readyReplicas = listed.readyReplicas;
+}
+
+const OWNED_NAMES: Record<string, [owner: string, suffix: RegExp][]> = {
+  Pod: [
+    ["ReplicaSet", /-\w{5}$/],
+    ["DaemonSet", /-\w{5}$/],
+    ["Job", /-\w{5}$/],
+    ["ReplicationController", /-\w{5}$/],
+    ["StatefulSet", /-\d+$/],
+  ],
+  ReplicaSet: [["Deployment", /-\w{6,10}$/]],
+};
+
+/** A row states no owner, but controllers name what they make after themselves. */
+function adoptByName(merged: readonly Resource[], all: readonly Resource[]): void {
+  const known = new Set(all.map(({ kind, namespace, name }) => `${kind}/${namespace}/${name}`));
+  for (const one of merged) {
+    if (one.partial !== "listed" || one.owners.length > 0 || !Object.hasOwn(OWNED_NAMES, one.kind)) continue;
+    const candidates = (OWNED_NAMES[one.kind] ?? []).map(([kind, suffix]) => ({
+      kind,
+      name: one.name.replace(suffix, ""),
+      uid: null,
+    }));
+    const owner = candidates.find(
+      ({ kind, name }) => name !== one.name && known.has(`${kind}/${one.namespace}/${name}`),
+    );
+    // The hash of a pod template is written without vowels.
+    const isOfDeployment =
+      one.kind === "Pod" && /-[bcdfghj-np-tv-xz24-9]{8,10}-[bcdfghj-np-tv-xz24-9]{5}$/.test(one.name);
+    one.owners = owner ? [owner] : isOfDeployment ? candidates.slice(0, 1) : [];
+  }
+}
+
+/** A printed event has no name. It is known by its object, its words, and how many like it follow in its table. */
+function distinctEvents(printed: readonly PrintedObject[], whole: readonly ClusterEvent[]): ClusterEvent[] {
+  const wording = ({ object, reason, message }: ClusterEvent): string =>
+    [object?.kind, object?.namespace, object?.name, reason, message.trim().split("\n")[0]].join("\n");
+  const known = new Set(whole.map(wording));
+  const repeats = new Map<string, number>();
+  const kept = new Map<string, ClusterEvent>();
+  for (const { body, namespace, origin, stored, table } of printed.toReversed()) {
+    const involved = objectAt(body, "involvedObject");
+    const type = typeNamed(textAt(involved, "kind") ?? "");
+    if (!type || !isClusterWide(type)) involved.namespace = namespace;
+    const event = toEvent(body, { origin, stored, namespace });
+    const words = wording(event);
+    if (known.has(words)) continue;
+    const inTable = `${origin.path}\n${table}\n${words}`;
+    repeats.set(inTable, (repeats.get(inTable) ?? 0) + 1);
+    const name = `${event.object?.name ?? "event"}.${stableId(`${words}\n${repeats.get(inTable)}`).toString(16)}`;
+    const other = kept.get(name);
+    const isFuller =
+      !other || (event.count - other.count || Number(event.reporter !== null) - Number(other.reporter !== null)) > 0;
+    if (isFuller) kept.set(name, { ...event, name });
+  }
+  return [...kept.values()];
+}
