@@ -6,11 +6,12 @@ import { shortenMiddle } from "@/lib/model/format";
 import { AccessLogDialog } from "../shell/access-log";
 import { useSession } from "../shell/app-header";
 import { isBusy, useArchiveAction } from "../shell/use-archive";
+import { ConnectDialog } from "../tools/connect-dialog";
 import { apiUrl, Dialog, ErrorNotice, MENU_ITEM_CLASS, MenuItem, Popover, TimeText } from "../ui";
 import { AccessDialog, AddFilesDialog, DeleteDialog, RenameDialog } from "./archive-dialogs";
 import type { OnFiles } from "./drop-zone";
 
-type DialogName = "rename" | "add" | "access" | "log" | "delete";
+type DialogName = "rename" | "connect" | "add" | "access" | "log" | "delete";
 
 export interface ArchiveMenuProps {
   archive: ArchiveDetails;
@@ -27,6 +28,7 @@ export function ArchiveMenu({ archive, onAddFiles, onDeleted }: ArchiveMenuProps
   const originals = canManage ? archive.uploads.filter((upload) => upload.complete && upload.bytes !== null) : [];
   const items: [shown: boolean, label: string, run: () => void][] = [
     [true, "Rename or set case number…", () => setDialog("rename")],
+    [archive.state === "ready", "Use with oc…", () => setDialog("connect")],
     [!busy, "Add files…", () => setDialog("add")],
     [archive.canRetry, "Retry indexing", () => action.mutate("retry")],
     [canManage && busy, "Cancel", () => action.mutate("cancel")],
@@ -89,6 +91,7 @@ export function ArchiveMenu({ archive, onAddFiles, onDeleted }: ArchiveMenuProps
         }}
       </Popover>
       {dialog === "rename" && <RenameDialog {...props} />}
+      {dialog === "connect" && <ConnectDialog {...props} />}
       {dialog === "add" && <AddFilesDialog {...props} onFiles={onAddFiles} />}
       {dialog === "access" && <AccessDialog {...props} />}
       {dialog === "log" && <AccessLogDialog archiveId={archive.id} onClose={props.onClose} />}

@@ -126,6 +126,10 @@ test("no route shows one", async () => {
     "/file/object": [{ path: "gather/maps.json", line: 5 }],
     "/file/matches": [{ path: "gather/gather.logs", q: "password" }],
     "/files": [{ q: "gather", limit }],
+    "/k8s/{rest}": [
+      ...["pods", "events", "configmaps", "secrets"].map((plural) => `api/v1/${plural}`),
+      ...["api/v1/namespaces/shop/pods/app-0/log", "apis/config.openshift.io/v1/clusteroperators"],
+    ].map((rest) => ({ "{rest}": rest })),
     "/logs": [{ limit }],
     "/logs/entry": lines.map(({ path, line }: any) => ({ path, line })),
     "/resources": ["Pod", "Event", "ClusterOperator", "Secret"].map((kind) => ({ kind, limit })),
@@ -164,7 +168,9 @@ test("no route shows one", async () => {
     }
   }
   const telling = ["/file", "/logs", "/patterns", "/resource", "/resources.csv", "/timeline", "/findings", "/report"];
-  expect([...masking]).toEqual(expect.arrayContaining([...telling, "/coverage", "/compare", "/compare/resource"]));
+  expect([...masking]).toEqual(
+    expect.arrayContaining([...telling, "/k8s/{rest}", "/coverage", "/compare", "/compare/resource"]),
+  );
 });
 
 test("no search finds one", async () => {

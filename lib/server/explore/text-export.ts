@@ -10,7 +10,7 @@ import { decodeCursor } from "../../store/logs/seek";
 
 const BATCH_LINES = 20_000;
 
-export function streamOf(pieces: AsyncIterable<string>): ReadableStream {
+export function streamOf(pieces: AsyncIterable<string | Buffer>): ReadableStream {
   return Readable.toWeb(Readable.from(pieces, { objectMode: false })) as ReadableStream;
 }
 

@@ -4,6 +4,7 @@ import { RequestArchives } from "../archives/request-archives";
 import { isDiskFull } from "../disk-full";
 import type { Route } from "../route";
 import type { Services } from "../services";
+import { routedPath } from "./aliases";
 import { readSmallBody } from "./bodies";
 import { errorResponse, toApiError } from "./errors";
 import { objectSchemaOf } from "./openapi";
@@ -44,7 +45,9 @@ export class Dispatcher {
       const matched = match;
       response = await this.despiteFullDisk(request, () => this.run(matched, request, user, signal, archives));
     } catch (error) {
-      response = signal.aborted ? new Response(null, { status: CLIENT_LEFT }) : errorResponse(toApiError(error, log));
+      response = signal.aborted
+        ? new Response(null, { status: CLIENT_LEFT })
+        : errorResponse(toApiError(error, log), request);
     }
     const entry = { method: request.method, route: match?.route.path ?? "unknown", status: response.status };
     const ms = Math.round(stopTimer(entry) * 1000);
@@ -74,7 +77,10 @@ export class Dispatcher {
   }
 
   private match(request: Request): Match {
-    const segments = new URL(request.url).pathname.slice(API_ROOT.length).split("/").map(decodeURIComponent);
+    const segments = routedPath(new URL(request.url).pathname)
+      .slice(API_ROOT.length)
+      .split("/")
+      .map(decodeURIComponent);
     const matches = this.routes.flatMap((route) => {
       const params = paramsOf(route.path.split("/"), segments);
       return params ? [{ route, params }] : [];
@@ -132,7 +138,12 @@ function isJson({ headers }: Response): boolean {
   return !!headers.get("content-type")?.startsWith("application/json") && !headers.has("content-disposition");
 }
 
+/** A last `{rest}` takes all further segments, or none. */
 function paramsOf(pattern: string[], segments: string[]): Record<string, string> | null {
+  if (pattern.at(-1) === "{rest}") {
+    const params = paramsOf(pattern.slice(0, -1), segments.slice(0, pattern.length - 1));
+    return params && { ...params, rest: segments.slice(pattern.length - 1).join("/") };
+  }
   if (pattern.length !== segments.length) return null;
   const params: Record<string, string> = {};
   for (const [position, part] of pattern.entries()) {

@@ -3,7 +3,9 @@ import { InputError, OutdatedIndexError, QueryError } from "../../model/errors";
 import { ApiError, badRequest } from "../api-error";
 import { DISK_FULL_MESSAGE, isDiskFull } from "../disk-full";
 import { randomId } from "../ids";
+import { statusOf } from "../kube/status";
 import type { Log } from "../log";
+import { isKubePath } from "./aliases";
 
 /** What the client is told of any error. Our own faults are logged, and their messages withheld. */
 export function toApiError(error: unknown, log: Log): ApiError {
@@ -21,8 +23,11 @@ export function toApiError(error: unknown, log: Log): ApiError {
   return new ApiError(500, "internal_error", message);
 }
 
-export function errorResponse({ status, code, message }: ApiError): Response {
+/** In the form that the sender of `request` reads. */
+export function errorResponse(error: ApiError, request?: Request): Response {
+  const { status, code, message } = error;
   const headers: Record<string, string> =
     status === 401 ? { "WWW-Authenticate": 'Bearer realm="Gatherline"' } : status === 503 ? { "Retry-After": "5" } : {};
+  if (request && isKubePath(new URL(request.url).pathname)) return Response.json(statusOf(error), { status, headers });
   return Response.json({ error: { code, message } } satisfies ApiErrorBody, { status, headers });
 }

@@ -6,13 +6,14 @@ import { SignIn } from "../auth/sign-in";
 import { ROUTES } from "../routes";
 import { findLink } from "../routes/links";
 import type { Services } from "../services";
+import { routedPath } from "./aliases";
 import { Dispatcher } from "./dispatch";
 import { errorResponse, toApiError } from "./errors";
 import { answerOperations } from "./operations";
 import { escapeHtml, plainPage, redirect } from "./plain-page";
 
 export function isApiPath(path: string): boolean {
-  return path === API_ROOT || path.startsWith(`${API_ROOT}/`);
+  return path === API_ROOT || routedPath(path).startsWith(`${API_ROOT}/`);
 }
 
 /** What every request passes first, for pages and for the API alike. */
@@ -49,7 +50,7 @@ export class Gateway {
     } catch (error) {
       const refusal = toApiError(error, log);
       if (refusal.status === 403) log.warn({ code: refusal.code }, "request refused");
-      if (!inBrowser) return errorResponse(refusal);
+      if (!inBrowser) return errorResponse(refusal, request);
       const content = `<p>${escapeHtml(refusal.message)}</p><a class="button" href="/">Go to the archives</a>`;
       return plainPage(refusal.status, "Gatherline cannot open this", content);
     }

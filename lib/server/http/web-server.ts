@@ -3,7 +3,9 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type { User } from "../../model/api";
 import { ApiError, badRequest } from "../api-error";
 import { INERT_POLICY, pagePolicy, SECURITY_HEADERS } from "../auth/guards";
+import { refuseUpgrade } from "../kube/status";
 import type { Services, Stores } from "../services";
+import { isKubePath, routedPath } from "./aliases";
 import { registerApi } from "./bridge";
 import { errorResponse, toApiError } from "./errors";
 import { Gateway, isApiPath } from "./gateway";
@@ -53,7 +55,7 @@ export async function startWebServer(services: Services, { appDir, development }
     if (left.signal.aborted) return;
     const { pathname, search } = new URL(request.url);
     // Next must route by the very path that was judged.
-    incoming.url = pathname + search;
+    incoming.url = routedPath(pathname) + search;
     const policy = isApiPath(pathname) ? INERT_POLICY : pagePolicy(nonce, development);
     outgoing.setHeader("Content-Security-Policy", policy);
     if (isApiPath(pathname)) outgoing.setHeader("Cache-Control", "no-store");
@@ -69,6 +71,10 @@ export async function startWebServer(services: Services, { appDir, development }
       if (outgoing.headersSent) outgoing.destroy();
       else void send(errorResponse(refusal), outgoing);
     });
+  });
+  listener.server.on("upgrade", (incoming, socket) => {
+    // `oc exec` and its like ask for a WebSocket, which Next would leave waiting.
+    if (isKubePath(incoming.url ?? "")) refuseUpgrade(socket);
   });
   const next = loadNext(listener, settings.host, { appDir, development });
   await next;

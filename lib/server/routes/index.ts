@@ -7,6 +7,7 @@ import { compareRoutes } from "./compare";
 import { examplesRoutes } from "./examples";
 import { filesRoutes } from "./files";
 import { findingsRoutes } from "./findings";
+import { kubeRoutes } from "./kube";
 import { linksRoutes } from "./links";
 import { logsRoutes } from "./logs";
 import { memoryRoutes } from "./memory";
@@ -26,6 +27,7 @@ export const ROUTES = [
   ...examplesRoutes,
   ...filesRoutes,
   ...findingsRoutes,
+  ...kubeRoutes,
   ...linksRoutes,
   ...logsRoutes,
   ...memoryRoutes,

@@ -1,0 +1,35 @@
+// What a cluster's discovery would say, for archives that hold none. Each entry is a kind, then its short names.
+// "*" marks a kind that has no namespace, and "+" one that `oc get all` lists. The order settles names that two groups share.
+
+export const BUILT_IN_TYPES: Readonly<Record<string, string>> = {
+  v1: `+Pod po, +ReplicationController rc, +Service svc, ConfigMap cm, Endpoints ep, Event ev, LimitRange limits, Secret,
+    PersistentVolumeClaim pvc, PodTemplate, ResourceQuota quota, ServiceAccount sa, *Namespace ns, *Node no, *PersistentVolume pv`,
+  "apiregistration.k8s.io/v1": "*APIService",
+  "apps/v1": "+DaemonSet ds, +Deployment deploy, +ReplicaSet rs, +StatefulSet sts, ControllerRevision",
+  "autoscaling/v2": "+HorizontalPodAutoscaler hpa",
+  "batch/v1": "+CronJob cj, +Job",
+  "certificates.k8s.io/v1": "*CertificateSigningRequest csr",
+  "networking.k8s.io/v1": "Ingress ing, NetworkPolicy netpol, *IngressClass",
+  "policy/v1": "PodDisruptionBudget pdb",
+  "rbac.authorization.k8s.io/v1": "Role, RoleBinding, *ClusterRole, *ClusterRoleBinding",
+  "storage.k8s.io/v1": "*StorageClass sc, *CSIDriver, *CSINode, *VolumeAttachment",
+  "admissionregistration.k8s.io/v1": "*MutatingWebhookConfiguration, *ValidatingWebhookConfiguration",
+  "apiextensions.k8s.io/v1": "*CustomResourceDefinition crd crds",
+  "scheduling.k8s.io/v1": "*PriorityClass pc",
+  "coordination.k8s.io/v1": "Lease",
+  "discovery.k8s.io/v1": "EndpointSlice",
+  "apps.openshift.io/v1": "+DeploymentConfig dc",
+  "build.openshift.io/v1": "+BuildConfig bc, +Build",
+  "image.openshift.io/v1": "+ImageStream is, ImageStreamTag istag",
+  "project.openshift.io/v1": "*Project",
+  "route.openshift.io/v1": "+Route",
+  "security.openshift.io/v1": "*SecurityContextConstraints scc",
+  "config.openshift.io/v1": `*ClusterOperator co, *ClusterVersion, *APIServer, *Authentication, *DNS, *FeatureGate, *Infrastructure,
+    *Network, *OAuth, *Proxy, *Scheduler, *ImageDigestMirrorSet idms, *ImageTagMirrorSet itms`,
+  "machine.openshift.io/v1beta1": "Machine, MachineSet, MachineHealthCheck mhc",
+  "machineconfiguration.openshift.io/v1": "*MachineConfig mc, *MachineConfigPool mcp, *KubeletConfig",
+  "metal3.io/v1alpha1": "BareMetalHost bmh",
+  "operators.coreos.com/v1alpha1":
+    "CatalogSource catsrc, ClusterServiceVersion csv csvs, InstallPlan ip, Subscription sub subs",
+  "operators.coreos.com/v1": "OperatorGroup og",
+};
