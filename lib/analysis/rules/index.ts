@@ -3,6 +3,7 @@ import { aggregatedApiDown } from "./api/aggregated-api-down";
 import { apiRefused } from "./api/api-refused";
 import { apiShutdownMishandled } from "./api/api-shutdown-mishandled";
 import { apiUnavailable } from "./api/api-unavailable";
+import { etcdCorrupt } from "./api/etcd-corrupt";
 import { etcdDiskSlow } from "./api/etcd-disk-slow";
 import { etcdFull } from "./api/etcd-full";
 import { etcdLeaderChurn } from "./api/etcd-leader-churn";
@@ -95,6 +96,7 @@ export const RULES: readonly SignalRule[] = [
   namespaceStuckTerminating,
   etcdNearlyFull,
   etcdFull,
+  etcdCorrupt,
   installerFailed,
   installerCannotStart,
   staticPodMissing,

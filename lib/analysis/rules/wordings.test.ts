@@ -53,7 +53,91 @@ const anywhere = (text: string): Wording[] => [
 const POD = "cart-7d9c8b6f5-x2k4q";
 const PULL = 'Failed to pull image "quay.io/shop/cart:2": rpc error: code = Unknown desc =';
 
+const sandbox = (error: string): Wording => [
+  "event",
+  `FailedCreatePodSandBox Failed to create pod sandbox: plugin type="multus-shim" name="multus-cni-network" failed (add): ${error}`,
+];
+const MULTUS = `CmdAdd (shim): CNI request failed with status 400: Multus: [shop/${POD}/0f3a]:`;
+const ABSENT = 'static pod lifecycle failure - static pod: "etcd" in namespace: "openshift-etcd" for revision: 12';
+
 const RULES: Record<string, { fires: Wording[]; misses: Wording[] }> = {
+  "multus-api-unreachable": {
+    fires: [
+      sandbox(`${MULTUS} error getting pod: Unauthorized`),
+      sandbox(`${MULTUS} error waiting for pod: Unauthorized`),
+      sandbox(
+        `${MULTUS} error waiting for pod: Get "https://api-int.prod.example.com:6443/api": context deadline exceeded`,
+      ),
+    ],
+    misses: [sandbox(`${MULTUS} error waiting for pod: pods "${POD}" not found`)],
+  },
+  "cni-server-down": {
+    fires: [
+      sandbox("CmdAdd (shim): timed out waiting for the condition"),
+      sandbox('failed to send CNI request: Post "http://dummy/": dial unix /run/cni.sock: connect: connection refused'),
+    ],
+    misses: [sandbox(`${MULTUS} error adding container to network "storage": timed out`)],
+  },
+  "multus-waiting": {
+    fires: [
+      sandbox(`${MULTUS} PollImmediate error waiting for ReadinessIndicatorFile: timed out waiting for the condition`),
+      sandbox(
+        `${MULTUS} have you checked that your default network is ready? still waiting for readinessindicatorfile @ /run/10-ovn.conf`,
+      ),
+    ],
+    misses: [sandbox(`${MULTUS} PollImmediate error waiting for ReadinessIndicatorFile (on del): timed out`)],
+  },
+  "cni-plugin-failed": {
+    fires: [
+      sandbox("netplugin failed with no error message: signal: killed"),
+      sandbox('netplugin failed but error parsing its diagnostic message "": unexpected end of JSON input'),
+    ],
+    misses: [sandbox("failed to allocate for range 0: no IP addresses available")],
+  },
+  "no-cni-configuration": {
+    fires: [
+      [
+        "journal",
+        "Network plugin returns error: No CNI configuration file in /etc/kubernetes/cni/net.d/. Has your network provider started?",
+      ],
+      [
+        "journal",
+        "Network plugin returns error: no CNI configuration file in /etc/kubernetes/cni/net.d/. Has your network provider started?",
+      ],
+      ["journal", "Network plugin returns error: Missing CNI default network"],
+      ["journal", "network plugin is not ready: cni config uninitialized"],
+    ],
+    misses: [["journal", "Found CNI network multus-cni-network (type=multus-shim)"]],
+  },
+  "ovn-pod-not-wired": {
+    fires: [
+      sandbox("failed to configure pod interface: timed out waiting for OVS port binding (ovn-installed)"),
+      sandbox("failed to get pod annotation: timed out waiting for annotations: context deadline exceeded"),
+    ],
+    misses: [sandbox("pod deleted waiting for OVS port binding for 0a:58:0a:83:00:39")],
+  },
+  "network-rollout-hung": {
+    fires: [
+      [
+        "condition",
+        'DaemonSet "/openshift-multus/multus" rollout is not making progress - pod multus-x2k4q is in CrashLoopBackOff State',
+      ],
+    ],
+    misses: [["condition", 'DaemonSet "/openshift-multus/multus" update is rolling out (2 out of 6 updated)']],
+  },
+  "static-pod-missing": {
+    fires: [
+      ["condition", `MissingStaticPodControllerDegraded: ${ABSENT} on node: "master-1" didn't show up, waited: 4m45s`],
+      ["event", `MissingStaticPod ${ABSENT} on node: "master-2" didn't show up, waited: 4m45s`],
+      ["condition", "GuardControllerDegraded: Missing operand on node master-0"],
+      ["event", "RequiredInstallerResourcesMissing secrets: etcd-all-certs-3"],
+    ],
+    misses: [["log", "Missing operand on node master-0"]],
+  },
+  "etcd-corrupt": {
+    fires: [...anywhere("etcdserver: corrupt cluster"), ["log", "memberID:10276657743932975437 alarm:CORRUPT"]],
+    misses: [["log", "starting initial corruption check"]],
+  },
   "api-refused": {
     fires: [
       ["log", 'Get "https://localhost:6443/api/v1/nodes": dial tcp 127.0.0.1:6443: connect: connection refused'],
@@ -120,6 +204,7 @@ const RULES: Record<string, { fires: Wording[]; misses: Wording[] }> = {
         "condition",
         "EtcdEndpointsDegraded: etcd cluster has quorum of 2 and 2 healthy members which is not fault tolerant",
       ],
+      ["log", "UnhealthyEtcdMember found: [master-1]"],
       ["event", "UnhealthyEtcdMember unhealthy members: master-1"],
       ["log", say.etcdSays("failed to reach the peer URL", { address: "https://10.9.0.5:2380/version" })],
       ["log", "W | etcdserver: failed to reach the peerURL(https://10.9.0.5:2380) of member 91bc3c398fb3c146"],
@@ -127,6 +212,7 @@ const RULES: Record<string, { fires: Wording[]; misses: Wording[] }> = {
     ],
     misses: [
       ["log", "cluster is unhealthy: 3 of 4 members are available, etcd-bootstrap is unhealthy"],
+      ["log", "UnhealthyEtcdMember found: [etcd-bootstrap]"],
       ["log", "this queue runs one broker, which is not fault tolerant"],
     ],
   },
@@ -213,6 +299,10 @@ const RULES: Record<string, { fires: Wording[]; misses: Wording[] }> = {
     fires: [
       ["nodeEvent", "SystemOOM System OOM encountered, victim process: java, pid: 41877"],
       ["kernel", "Memory cgroup out of memory: Killed process 41877 (java) total-vm:5242880kB, anon-rss:2097152kB"],
+      [
+        "event",
+        "Failed Error: container create failed: OOM: the memory limit could be too low: read from the init process",
+      ],
       ["kernel", "Out of memory: Kill process 41877 (java) score 1402 or sacrifice child"],
       [
         "event",
@@ -261,6 +351,11 @@ const RULES: Record<string, { fires: Wording[]; misses: Wording[] }> = {
         "nodeEvent",
         "FailedToDrain failed to drain node: worker-a after 1 hour. Please see machine-config-controller logs for more information",
       ],
+      ["log", "node worker-f: Drain failed. Waiting 1 minute then retrying. Error message from drain: timeout"],
+      [
+        "log",
+        "node worker-g: Drain failed. Drain has been failing for more than 10 minutes. Waiting 5 minutes then retrying.",
+      ],
       ["log", "node worker-b: drain exceeded timeout: 1h0m0s. Will continue to retry."],
     ],
     misses: [["log", "node worker-c: initiating drain"]],
@@ -268,6 +363,8 @@ const RULES: Record<string, { fires: Wording[]; misses: Wording[] }> = {
   "machine-config-failed": {
     fires: [
       ["daemon", `Marking Degraded due to: ${say.DRIFTED}`],
+      ["daemon", `Marking Degraded due to: ${JSON.stringify(say.DRIFTED)}`],
+      ["daemon", "failed to update OS from local storage: quay.io/release@sha256:4c5b83a1: exit status 1"],
       [
         "daemon",
         "failed to update OS to quay.io/openshift-release-dev/ocp-v4.0-art-dev@sha256:4c5b83a1 : error running rpm-ostree rebase",
@@ -307,6 +404,7 @@ const RULES: Record<string, { fires: Wording[]; misses: Wording[] }> = {
   "leader-election-lost": {
     fires: [
       ["log", "error retrieving resource lock shop/operator-lock: context deadline exceeded"],
+      ["log", '"Error retrieving lease lock" err="context deadline exceeded" lock="shop/operator-lock"'],
       ["log", say.RENEWAL_FAILED],
       ["log", "leaderelection lost"],
       ["log", '{"level":"error","logger":"setup","msg":"problem running manager","error":"leader election lost"}'],

@@ -1,11 +1,14 @@
+import { SECOND } from "../../../model/time";
 import type { Cluster } from "../../diagnosis/signals/cluster";
 import { persistent } from "../../diagnosis/signals/refinements";
 import { isApiService } from "../../diagnosis/signals/rule-parts";
 import type { Observation, Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { tense } from "../../diagnosis/signals/wording";
+import { apiEvents, conditionOf } from "../../facts";
 
 /** A static pod is named after its host. */
 const API_POD = /^(?:kube-apiserver|master-api)-/;
+const LOOPBACK = /^(?:localhost|127\.|\[::1\])/;
 const API_PORT = "(?<port>[68]?443)";
 
 /** Said by a host's own command, such as a playbook's task, rather than by a pod or an operator. */
@@ -55,7 +58,10 @@ export const apiRefused: SignalRule = {
     },
   ],
   distinctBy: ["host", "port"],
-  refine: persistent({ count: 10 }),
+  refine(signal, cluster) {
+    if (signal.ongoing && readySince(signal, cluster)) signal.ongoing = false;
+    persistent({ count: 10 })(signal, cluster);
+  },
   causes: [
     {
       cause: ["static-pod-crashing"],
@@ -76,6 +82,18 @@ export const apiRefused: SignalRule = {
   advice: ["On the host in the message, check that the API server's container runs, and read the end of its log."],
 };
 
+/** Whether a server behind that address became ready after the last refusal. */
+function readySince({ end, node, details: { host = "" } }: Signal, { snapshot, pods }: Cluster): boolean {
+  const target = LOOPBACK.test(host) ? node : snapshot.resolveNode(host);
+  const readyPods = pods
+    .filter(({ name, node: own }) => name.replace(API_POD, "") === own)
+    .map((pod) => ({ node: pod.node, ready: conditionOf(pod, "Ready") }))
+    .flatMap(({ node: own, ready }) => (ready?.status === "True" ? { node: own, time: ready.since ?? 0 } : []));
+  const reports = [...apiEvents(snapshot).filter(({ step }) => step === "ready"), ...readyPods];
+  // Objects keep whole seconds.
+  return end !== null && reports.some((one) => one.time + SECOND > end && (target === null || one.node === target));
+}
+
 /** Hosts are matched by their short names, which two sites may share. */
 function inOtherDomain(node: string | undefined, host: string | undefined): boolean {
   const [ours, theirs] = [node, host].map((name) => /^[a-z][^.]*\.(.+?)\.?$/.exec(name?.toLowerCase() ?? "")?.[1]);
@@ -84,5 +102,5 @@ function inOtherDomain(node: string | undefined, host: string | undefined): bool
 
 /** Whether the client asked for any API server, rather than for that of one host. */
 export function throughBalancer({ details: { host = "", port } }: Signal, { snapshot }: Cluster): boolean {
-  return port === "6443" && !/^(?:localhost|127\.|\[::1\])/.test(host) && snapshot.resolveNode(host) === null;
+  return port === "6443" && !LOOPBACK.test(host) && snapshot.resolveNode(host) === null;
 }

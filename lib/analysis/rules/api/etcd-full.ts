@@ -3,6 +3,7 @@ import { etcdStatus, run } from "../../diagnosis/signals/commands";
 import { accountsFor } from "../../diagnosis/signals/link-conditions";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { tense } from "../../diagnosis/signals/wording";
+import { alarmSightings, makingRoom, quotaUse } from "./etcd-readings";
 
 export const etcdFull: SignalRule = {
   id: "etcd-full",
@@ -10,7 +11,8 @@ export const etcdFull: SignalRule = {
   layer: "host",
   impact: "outage",
   about: "cluster",
-  describe: (s) => `etcd ${tense(s, "is out of space and refuses", "ran out of space and refused")} writes`,
+  describe: (s) =>
+    `etcd ${tense(s, "is", "ran")} out of space${quotaUse(s)} and ${tense(s, "refuses", "refused")} writes`,
   meaning:
     "etcd refuses every write once its database reaches the quota, until space is freed and the alarm is disarmed.",
   signatures: [
@@ -19,6 +21,7 @@ export const etcdFull: SignalRule = {
     { words: '"alarm":"nospace"', unless: /disarm|deactivate/i },
     { words: "alarm nospace raised" },
   ],
+  read: (cluster) => alarmSightings(cluster, "NOSPACE"),
   effects: [
     {
       effect: ["leader-election-lost", "leases-lost-together", "kubelet-lost-api"],
@@ -30,9 +33,7 @@ export const etcdFull: SignalRule = {
       when: accountsFor,
     },
   ],
-  advice: [
-    "Find the kind of object that grew and delete the surplus, defragment each member, then disarm the NOSPACE alarm.",
-  ],
+  advice: (s) => [makingRoom(s), "Then disarm the NOSPACE alarm, with `etcdctl alarm disarm` in an etcd pod."],
   commands: () => [
     run("Count the objects of each kind, in apiserver_storage_objects")`oc get --raw /metrics`,
     etcdStatus(),

@@ -7,13 +7,15 @@ import { unlessBrief } from "../../diagnosis/signals/refinements";
 import { onControlPlane } from "../../diagnosis/signals/rule-parts";
 import type { Details, LinkRule, Observation, Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { is, tense } from "../../diagnosis/signals/wording";
+import { silentMembers } from "./etcd-readings";
 
 const COUNTED =
   /(?<up>\d) of (?<all>\d) members are available, (?:NAME-PENDING-)?(?<member>[\w.-]{1,253}) (?:is unhealthy|has not started)/;
 const UNHEALTHY = /name:\\{0,3}"(?<member>[\w.-]{1,253})[^{}]{1,400}Healthy:false/;
+const LISTED = /found: \[(?:etcd-bootstrap )?(?:NAME-PENDING-)?(?<member>[\w.-]{1,253})/;
 const PEER = /https:\/\/\[?(?<member>[\w.:-]{1,253}?)\]?:2380/;
 /** The installer's temporary member is meant to go away. */
-const BOOTSTRAP_ONLY = /(?:available, etcd-bootstrap is unhealthy|members: etcd-bootstrap)(?!,)/;
+const BOOTSTRAP_ONLY = /(?:available, etcd-bootstrap is unhealthy|members: etcd-bootstrap)(?!,)|\[etcd-bootstrap\]/;
 
 const ON_ITS_NODE = { via: "cluster", timing: "while", lead: 15 * MINUTE } as const;
 
@@ -32,12 +34,18 @@ export const etcdMemberDown: SignalRule = {
   signatures: [
     { words: "members are available, ", pattern: COUNTED, unless: BOOTSTRAP_ONLY, derive },
     { reason: "UnhealthyEtcdMember", pattern: /members: (?<member>[\w.-]{1,253})/, unless: BOOTSTRAP_ONLY, derive },
+    // The event became a log line in 4.16.
+    { words: "unhealthyetcdmember found", pattern: LISTED, unless: BOOTSTRAP_ONLY, derive },
     { words: "which is not fault tolerant", pattern: UNHEALTHY, derive },
     { words: "which is not fault tolerant", pattern: /quorum of/ },
     { words: "failed to reach the peer", pattern: PEER, derive },
     { words: "dropped internal raft message" },
   ],
-  read: (cluster) => alertSightings(cluster, ["etcdMembersDown"], "cluster"),
+  read(cluster) {
+    const lost = alertSightings(cluster, ["etcdInsufficientMembers"], "cluster");
+    if (lost.length > 0) return lost.map((alert) => ({ ...alert, details: { ...alert.details, quorum: "lost" } }));
+    return [...alertSightings(cluster, ["etcdMembersDown"], "cluster"), ...silentMembers(cluster)];
+  },
   // Peers complain every few seconds, so a short pause keeps an upgrade's restarts apart.
   pause: 2 * MINUTE,
   refine(signal, cluster) {
@@ -45,7 +53,9 @@ export const etcdMemberDown: SignalRule = {
     const rebooting = cluster.events("Reboot").some(({ object }) => object?.name === signal.node);
     if (signal.details.quorum) signal.impact = "outage";
     const patience = signal.details.quorum ? 1 : rebooting ? 20 : 10;
-    if (!signal.details.alert) unlessBrief({ lasting: patience * MINUTE })(signal, cluster);
+    // One failed check is enough, except while an install or upgrade restarts the members in turn.
+    const measured = signal.details.alert || (signal.details.checked && cluster.change === null);
+    if (!measured) unlessBrief({ lasting: patience * MINUTE })(signal, cluster);
   },
   causes: [
     ...byMember(["node-failure", "node-rebooted"], "the member runs on that node", () => true),
@@ -73,7 +83,11 @@ export const etcdMemberDown: SignalRule = {
     },
   ],
   evidenceEnds: "nothing shows why the member is down. Collect its etcd container's log and its node's journal.",
-  advice: ["Restore the member before anything else restarts a master: losing a second one stops the API."],
+  advice: ({ details }) => [
+    details.quorum
+      ? "Bring a majority of the masters and their etcd containers back. If they are lost for good, restore etcd from a backup."
+      : "Restore the member before anything else restarts a master: losing a second one stops the API.",
+  ],
   commands: () => [etcdStatus()],
 };
 

@@ -1,4 +1,5 @@
 import { type Duration, formatDuration, MILLISECOND, MINUTE, SECOND } from "../../../model/time";
+import { alertSightings } from "../../diagnosis/signals/alert-sightings";
 import type { Cluster } from "../../diagnosis/signals/cluster";
 import { etcdStatus } from "../../diagnosis/signals/commands";
 import { accountsFor } from "../../diagnosis/signals/link-conditions";
@@ -31,6 +32,7 @@ export const etcdRequestsSlow: SignalRule = {
     { words: "timed out waiting for read index response", ...TIMED_OUT },
     { words: "etcdserver: request timed out", ...TIMED_OUT },
   ],
+  read: (cluster) => alertSightings(cluster, ["etcdGRPCRequestsSlow"], "cluster"),
   pause: 3 * MINUTE,
   timed: { took, least: LIMIT.mean },
   refine: judge,
@@ -85,7 +87,8 @@ function took({ minutes = "0", amount, unit }: Details): Duration | null {
 function judge(signal: Signal, cluster: Cluster): undefined {
   const { count = 0, total = 0, longest = 0 } = signal.durations ?? {};
   const overMean = count >= MANY && total / count >= LIMIT.mean;
-  if (overMean || longest >= LIMIT.longest) persistent({ count: 1 })(signal, cluster);
+  if (signal.details.alert) signal.impact = "fault";
+  else if (overMean || longest >= LIMIT.longest) persistent({ count: 1 })(signal, cluster);
   else if (signal.details.timedOut) persistent({ count: MANY })(signal, cluster);
   else signal.impact = "none";
   if (count < 2) return;

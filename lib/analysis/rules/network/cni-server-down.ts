@@ -18,6 +18,8 @@ export const cniServerDown: SignalRule = {
       pattern: /dial unix \S{1,200}: connect: (?:connection refused|no such file)/,
       unless: /failed to destroy network|\(delete\)|KillPodSandbox/,
     },
+    // From 4.16 the shim first waits for Multus's daemon to listen.
+    { words: "cmdadd (shim): timed out" },
   ],
   refine: whileNamedPodsTroubled,
   evidenceEnds:

@@ -12,13 +12,12 @@ export const multusApiUnreachable: SignalRule = {
   describe: (s) => `Multus${on(s)} ${cannot(s)} read pods from the API`,
   meaning:
     "Multus reads each pod from the API before it gives it a network, so trouble on the way to the API delays every new pod.",
-  signatures: [
-    {
-      words: "error getting pod",
-      pattern: /connection refused|i\/o timeout|Unauthorized/,
-      when: ({ text }) => /multus/i.test(text),
-    },
-  ],
+  // The second wording is that of 4.14 and later.
+  signatures: ["error getting pod", "error waiting for pod"].map((words) => ({
+    words,
+    pattern: /connection refused|i\/o timeout|Unauthorized|for pod: .{0,600}context deadline exceeded/,
+    when: ({ text }) => /multus/i.test(text),
+  })),
   refine: whileNamedPodsTroubled,
   causes: [
     {
@@ -30,5 +29,9 @@ export const multusApiUnreachable: SignalRule = {
     },
   ],
   evidenceEnds: "nothing shows why the API did not answer. Collect the internal load balancer's log for that time.",
-  advice: ["Check the internal API load balancer and its /readyz health checks."],
+  advice: ({ message }) => [
+    message.includes("Unauthorized")
+      ? "The API refuses Multus's credentials: approve the node's pending certificate requests, then restart its multus pod."
+      : "Check the internal API load balancer and its /readyz health checks.",
+  ],
 };

@@ -14,7 +14,7 @@ export const ovnPodNotWired: SignalRule = {
   describe: (s) => `OVN ${tense(s, "does", "did")} not connect new pods${on(s)}`,
   meaning:
     "A time-out on the port binding means that OVN on the node is behind; one on annotations means that its control plane assigned no address.",
-  signatures: [{ words: "waiting for ovs port binding" }, { words: "timed out waiting for annotations" }],
+  signatures: [{ words: "timed out waiting for ovs port binding" }, { words: "timed out waiting for annotations" }],
   refine: whileNamedPodsTroubled,
   causes: [
     { cause: ["ovs-stall"], via: "same-node", timing: "onset", lag: 2 * MINUTE, confidence: "high" },

@@ -17,6 +17,7 @@ const WORDINGS = [
   "unexpected on-disk state",
   "content mismatch for file",
   "failed to update os to",
+  "failed to update os from",
   "can't reconcile config",
 ];
 const DRIFT = /(?:content|mode) mismatch for file:? \\{0,7}"?(?<file>\/[\w./@-]{1,200})/;

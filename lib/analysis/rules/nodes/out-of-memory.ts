@@ -21,6 +21,8 @@ export const outOfMemory: SignalRule = {
   signatures: [
     { reason: "OOMKilled" },
     { words: "container init was oom-killed", in: ["event", "status"] },
+    // crun, the default runtime from 4.18.
+    { words: "the memory limit could be too low", in: ["event", "status"] },
     { reason: "SystemOOM", details: SYSTEM },
     { words: "system oom encountered", details: SYSTEM, when: ({ speaker }) => speaker?.kind === "Node" },
     { words: "cgroup out of memory: kill", pattern: VICTIM, details: { limit: "true" } },

@@ -4,6 +4,8 @@ import { lengthOf } from "../../diagnosis/signals/refinements";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { is, on } from "../../diagnosis/signals/wording";
 
+const ABSENT = /(?:(?:on node:|for node) \\{0,3}"(?<host>[\w.-]{1,253})\\{0,3}" )?didn't show up/;
+
 export const staticPodMissing: SignalRule = {
   id: "static-pod-missing",
   name: "Static pod missing",
@@ -13,8 +15,8 @@ export const staticPodMissing: SignalRule = {
   meaning:
     "The manifest is not running on the node, or the secrets and config maps that it needs do not exist yet. This is common during an install.",
   signatures: [
-    { reason: "MissingStaticPod", pattern: /(?:for node "(?<host>[^"]{1,253})" )?didn't show up/ },
-    { words: "didn't show up, waited", in: ["status"], pattern: /for node "(?<host>[^"]{1,253})"/ },
+    { reason: "MissingStaticPod", pattern: ABSENT },
+    { words: "didn't show up, waited", in: ["status"], pattern: ABSENT },
     { words: "missing operand on node", in: ["status"], pattern: /on node (?<host>[\w.-]{1,253})/ },
     { reason: "RequiredInstallerResourcesMissing" },
   ],

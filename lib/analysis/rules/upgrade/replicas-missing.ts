@@ -14,6 +14,7 @@ export const replicasMissing: SignalRule = {
   signatures: [
     { words: "requested instances are unavailable", in: ["status"], details: { on: "masters" } },
     { words: "available replica(s)", in: ["status"], details: { on: "masters" } },
+    { words: "of replicas are available", in: ["status"] },
     { words: "is not available (awaiting", in: ["status"] },
     { words: "available node-resolver pods", in: ["status"] },
     { words: "available dns pods", in: ["status"] },

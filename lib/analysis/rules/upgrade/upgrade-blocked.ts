@@ -1,14 +1,19 @@
+import type { Resource } from "../../../model/resources";
 import { MINUTE, type Micros } from "../../../model/time";
 import type { Cluster } from "../../diagnosis/signals/cluster";
 import { run } from "../../diagnosis/signals/commands";
 import { conditionSighting, REFUSAL } from "../../diagnosis/signals/rule-parts";
 import type { Sighting, Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { clusterVersionOf, conditionOf, conditionsOf } from "../../facts";
+import { healthOf, isUnwell } from "../../health";
 
 /** Operators and nodes change state every few minutes while an upgrade advances. */
 const STANDSTILL = 45 * MINUTE;
 /** The installer itself gives up about now. */
 const INSTALL_LIMIT = 60 * MINUTE;
+
+/** The cluster-version operator retries a failed pass within minutes. */
+const NOTICED_WITHIN = 15 * MINUTE;
 
 const blamesNobody = (_: Signal, { names, message }: Signal, cluster: Cluster): boolean =>
   !names.some((name) => cluster.resource(name)) && !/cluster operators? [a-z]/i.test(message);
@@ -16,14 +21,17 @@ const blamesNobody = (_: Signal, { names, message }: Signal, cluster: Cluster): 
 export const upgradeBlocked: SignalRule = {
   id: "upgrade-blocked",
   name: "Cluster version blocked",
-  label({ details: { change }, impact }) {
+  label({ details: { change, recovering }, impact }) {
+    if (recovering) return "Recovering";
     if (change === "install") return impact === "outage" ? "Install stuck" : "Install under way";
     return change ? "Upgrade stuck" : "ClusterVersion failing";
   },
   layer: "cluster",
   impact: "outage",
   traits: ["reports-cause"],
-  describe({ details: { change, version }, impact }) {
+  describe({ details: { change, version, recovering }, impact }) {
+    if (recovering)
+      return "the cluster is recovering: the operators that ClusterVersion still blames have since become well";
     if (change === "install")
       return `the install of ${version} ${impact === "outage" ? "is stuck" : "is still under way"}`;
     return change ? `the upgrade to ${version} is stuck` : "ClusterVersion is failing";
@@ -71,7 +79,11 @@ export const upgradeBlocked: SignalRule = {
   ],
   evidenceEnds:
     "no failing operator or workload in the archive accounts for it. Collect the cluster-version operator's log, and a must-gather with the namespaces of whatever it waits for.",
-  advice: ["Read the cluster-version operator's log for the manifest that it is waiting on."],
+  advice: ({ details }) => [
+    details.recovering
+      ? "Wait a few minutes for ClusterVersion to notice, and collect again if it does not."
+      : "Read the cluster-version operator's log for the manifest that it is waiting on.",
+  ],
   commands: () => [
     run("See the upgrade's state")`oc adm upgrade`,
     run("Read what it waits for")`oc logs -n openshift-cluster-version deployment/cluster-version-operator --tail=200`,
@@ -96,12 +108,28 @@ function read(cluster: Cluster): Sighting[] {
     names: [...(first.names ?? []), ...(second?.names ?? [])],
     details: change ? { change: change.kind, version: change.version ?? "a new version" } : {},
   };
+  if (hasRecovered(sighting, cluster)) {
+    return [{ ...sighting, impact: "notice", details: { ...sighting.details, recovering: "true" } }];
+  }
   if (!change) return [{ ...sighting, impact: "fault" }];
   if (change.kind === "install")
     return [{ ...sighting, impact: cluster.age(change.start) > INSTALL_LIMIT ? "outage" : "notice" }];
   const stuck =
     failing || progressing?.message.startsWith("Unable to apply") || cluster.age(lastMovement(cluster)) > STANDSTILL;
   return [stuck ? sighting : { ...sighting, impact: "none", impactIfCaused: "outage" }];
+}
+
+/** Whether every operator that it blames has become well since. Its message is then only out of date. */
+function hasRecovered({ names = [], start }: Sighting, cluster: Cluster): boolean {
+  const blamed = names.flatMap((name) => cluster.resource(name) ?? []);
+  const recovered = (operator: Resource): boolean =>
+    operator.kind === "ClusterOperator" &&
+    !isUnwell(healthOf(operator)) &&
+    ["Available", "Degraded"].some((type) => {
+      const since = conditionOf(operator, type)?.since ?? 0;
+      return since > (start ?? Infinity) && cluster.age(since) < NOTICED_WITHIN;
+    });
+  return blamed.length > 0 && blamed.every(recovered);
 }
 
 function lastMovement({ change, operators, nodes }: Cluster): Micros | null {

@@ -3,7 +3,16 @@ import { lengthOf } from "../../diagnosis/signals/refinements";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 
 const WORKLOAD =
-  /(?:[Dd]eployment|[Dd]aemon[Ss]et) "?(?:[\w-]{1,63}\/)?(?<workload>[\w.-]{1,253})"? is not (?:ready|available)/;
+  /(?:[Dd]eployment|[Dd]aemon[Ss]et) "?(?:[\w-]{1,63}\/)?(?<workload>[\w.-]{1,253})"? (?:is not (?:ready|available)|is Progressing=False|has )/;
+/** Current releases no longer say "not ready", and speak only once the workload reports a failure. */
+const WORDINGS = [
+  "is not ready. status",
+  "is not available minimumreplicas",
+  "is not available and not progressing",
+  "is progressing=false: progressdeadline",
+  "has some pods failing",
+  "has a replica failure",
+];
 
 export const upgradeWaiting: SignalRule = {
   id: "upgrade-waiting",
@@ -12,7 +21,7 @@ export const upgradeWaiting: SignalRule = {
   impact: "fault",
   describe: (s) => `the cluster-version operator waits for ${s.details.workload}`,
   meaning: "It applies nothing further until that workload is ready, and reports no error while it waits.",
-  signatures: ["is not ready. status", "is not available minimumreplicas"].map((words) => ({
+  signatures: WORDINGS.map((words) => ({
     words,
     pattern: WORKLOAD,
     // Operators log the same words about their own workloads.

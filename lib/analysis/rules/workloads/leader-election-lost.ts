@@ -19,6 +19,7 @@ export const leaderElectionLost: SignalRule = {
     { words: "leaderelection lost", details: LOST },
     { words: "leader election lost", details: LOST },
     { words: "error retrieving resource lock" },
+    { words: "error retrieving lease lock" },
   ],
   pause: 2 * MINUTE,
   refine(signal, cluster) {

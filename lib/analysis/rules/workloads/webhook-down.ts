@@ -27,6 +27,12 @@ export const webhookDown: SignalRule = {
       pattern: /Configuration(?:Degraded|Error): (?<webhook>[\w.-]{1,253}): /,
       derive,
     },
+    // The conditions of the KubeAPIServer object, which its ClusterOperator does not repeat.
+    ...["WebhookServiceNotFound", "WebhookServiceNotReady", "WebhookServiceConnectionError"].map((reason) => ({
+      reason,
+      pattern: /^(?<webhook>[\w.-]{1,253}): /,
+      derive,
+    })),
   ],
   distinctBy: ["webhook"],
   refine(signal, cluster) {
