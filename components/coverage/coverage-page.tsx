@@ -27,12 +27,14 @@ import {
 } from "../ui";
 import { SourcesPanel } from "./sources-panel";
 import { extentOf, type Source, SpanBar } from "./span-bar";
+import { UnreadPanel } from "./unread-panel";
 import { ZonesPanel } from "./zones-panel";
 
 const OUTCOMES: Record<IngestProblem["outcome"], string> = {
   "cut-short": "Cut short",
   skipped: "Skipped",
   salvaged: "Salvaged",
+  searchable: "Not understood",
 };
 
 export function CoveragePage(): ReactNode {
@@ -61,6 +63,7 @@ function Report({ coverage: { manifest, sources }, overview }: { coverage: Cover
         </Panel>
       </div>
       <ProblemsPanel problems={manifest.problems} />
+      <UnreadPanel groups={manifest.unread ?? []} />
       <ZonesPanel sources={sources} />
       <JournalsPanel nodes={overview.nodes.map(({ name }) => name)} sources={sources} whole={whole} />
       {sources.length > 0 && <SourcesPanel sources={sources} whole={whole} />}
@@ -134,7 +137,7 @@ function ProblemsPanel({ problems }: { problems: readonly IngestProblem[] }): Re
           columns={[
             {
               header: "Outcome",
-              width: 110,
+              width: 130,
               cell: ({ outcome }) => (
                 <Badge tone={outcome === "cut-short" ? "warning" : "neutral"}>{OUTCOMES[outcome]}</Badge>
               ),
@@ -143,7 +146,7 @@ function ProblemsPanel({ problems }: { problems: readonly IngestProblem[] }): Re
               header: "File",
               width: "42%",
               cell: ({ path, outcome }) =>
-                outcome === "salvaged" ? (
+                outcome === "salvaged" || outcome === "searchable" ? (
                   <FileLink path={path} />
                 ) : (
                   <MiddleText text={path} tail={40} className="text-xs" />

@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import type { ArchiveDetails } from "@/lib/model/api";
 import { countOf } from "@/lib/model/format";
+import { describeHosting } from "@/lib/model/hosting";
 import { DAY, parseTime } from "@/lib/model/time";
 import { AppLink, Button, ErrorNotice, Notice, TimeText, useLinks } from "../ui";
 import { PHASE_NAMES } from "./archive-progress";
@@ -17,7 +18,9 @@ const UPDATES = {
 
 function SiblingLink({ id }: { id: string }): ReactNode {
   const { data } = useArchive(id);
-  return <AppLink href={useLinks(id).page("")}>{data?.name ?? id}</AppLink>;
+  const { role, name } = data?.hosting ?? {};
+  const label = role === "guest" ? `Hosted cluster ${name}` : role ? `The control plane of ${name}` : data?.name;
+  return <AppLink href={useLinks(id).page("")}>{label ?? id}</AppLink>;
 }
 
 /** What a reader must know before trusting any page of this archive. */
@@ -60,7 +63,9 @@ export function ArchiveNotices({ archive }: { archive: ArchiveDetails }): ReactN
       {archive.siblings.length > 0 && (
         <Notice tone="info" className={banner}>
           <span className="flex flex-wrap gap-x-3">
-            The upload holds {countOf(archive.siblings.length, "other cluster")}:
+            {archive.hosting
+              ? describeHosting(archive.hosting)
+              : `The upload holds ${countOf(archive.siblings.length, "other cluster")}:`}
             {archive.siblings.map((id) => (
               <SiblingLink key={id} id={id} />
             ))}

@@ -1,9 +1,11 @@
+import { visibleLine } from "../model/format";
+
 const LONGEST_SEGMENT = 255;
 const LONGEST_PATH = 4096;
 
 /** A member's name as a path in the upload. `..` stays, as text: no path of ours is ever opened. */
 export function joinPath(prefix: string, name: string): string {
-  const segments = name
+  const segments = visibleLine(name)
     .split(/[/\\]/)
     .filter((segment) => segment !== "" && segment !== ".")
     .map((segment) => segment.slice(-LONGEST_SEGMENT));

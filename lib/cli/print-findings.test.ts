@@ -52,12 +52,6 @@ For information (--json has the chains):
   - [resolved] Noise`);
 });
 
-test("with nothing active, it says so first", () => {
-  const verdict = /^No rule found anything wrong at the time of collection\./;
-  expect(printFindings([])).toMatch(verdict);
-  expect(printFindings([{ ...finding, severity: "warning", status: "resolved" }])).toMatch(verdict);
-});
-
 test("a long error keeps its end, and a long command stays whole", () => {
   const command = `oc describe pod ${"x".repeat(300)}`;
   const text = printFindings([

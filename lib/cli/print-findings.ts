@@ -1,6 +1,7 @@
 import { shortened } from "../analysis/diagnosis/signals/wording";
 import type { Evidence } from "../model/contract";
 import type { ChainLink, DetailedFinding } from "../model/findings";
+import { visibleLine } from "../model/format";
 
 const LONGEST_LINE = 240;
 const PROSE_LINE = /.{1,110}(?: |$)|\S+ ?/g;
@@ -11,9 +12,6 @@ export function printFindings(findings: readonly DetailedFinding[]): string {
   const serious = findings.filter(({ severity }) => severity !== "info");
   const slight = findings.filter(({ severity }) => severity === "info");
   const parts = serious.map((finding, position) => inFull(finding, position + 1));
-  if (!serious.some(({ status }) => status === "active")) {
-    parts.unshift("No rule found anything wrong at the time of collection.");
-  }
   const brief = slight.map(({ status, title }) => `  - [${status}] ${oneLine(title)}`);
   if (brief.length > 0) parts.push(["For information (--json has the chains):", ...brief].join("\n"));
   return parts.join("\n\n");
@@ -42,7 +40,7 @@ function inFull(finding: DetailedFinding, number: number): string {
     ),
   ];
   const heading = `${number}. [${severity}, ${status}] ${oneLine(title)}`;
-  return [heading, ...body.map((line) => line && `   ${line}`)].join("\n");
+  return [heading, ...body.map((line) => line && `   ${visibleLine(line)}`)].join("\n");
 }
 
 function linkLines({ summary, start, why, evidence }: ChainLink, depth: number): string[] {
@@ -59,7 +57,7 @@ function evidenceLines({ path, line, text }: Evidence, indent: string): string[]
   return [`${indent}${path}:${line}`, `${indent}  | ${oneLine(text)}`];
 }
 
-function wrapped(text: string): string[] {
+export function wrapped(text: string): string[] {
   return (text.replace(/\s+/g, " ").match(PROSE_LINE) ?? []).map((line) => line.trim());
 }
 

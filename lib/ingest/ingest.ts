@@ -79,7 +79,7 @@ function refuseIfEmpty({ files, resources, events, dataFiles, problems }: Parsed
     resources.length > 0 ||
     events.length > 0 ||
     files.some(isLog) ||
-    dataFiles.some((data) => data.kind === "bootstrap-service")
+    dataFiles.some((data) => data.kind === "bootstrap-service" || data.kind === "ci-intervals")
   )
     return;
   const [problem] = problems;

@@ -41,3 +41,18 @@ export function tellingTail(name: string): number {
 export function archiveStem(name: string): string {
   return name.replace(/(?<=.)\.(?:tar(?:\.\w{2,3})?|tgz|zip)$/i, "");
 }
+
+/** Text from an archive with each control character as its picture, so that none steers a terminal. Tabs and line breaks stay. */
+export function visible(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t\r]|\r(?!\n)/gu, pictureOf);
+}
+
+/** The same for a name, which must stay on its line. */
+export function visibleLine(text: string): string {
+  return text.replace(/\p{Cc}/gu, pictureOf);
+}
+
+function pictureOf(control: string): string {
+  const code = control.charCodeAt(0);
+  return code < 0x20 ? String.fromCharCode(0x2400 + code) : code === 0x7f ? "\u2421" : "\ufffd";
+}

@@ -1,4 +1,5 @@
 import type { ClusterIdentity, Counts } from "./contract";
+import type { Hosting } from "./hosting";
 import type { IngestProblem, LayoutKind } from "./upload";
 
 /** Raised whenever ingest writes something else for the same upload. Servers then index their originals again. */
@@ -34,6 +35,17 @@ export interface ClusterChoice {
   id: string | null;
   roots: string[];
   bytes: number;
+  hosting?: Hosting;
+}
+
+/** Files that gave analysis nothing, for one reason. "output" and "stray" are those that no collector wrote. */
+export interface UnreadFiles {
+  kind: "output" | "stray" | "unknown" | "dump" | "binary";
+  reason: string;
+  files: number;
+  bytes: number;
+  /** The first paths. */
+  examples: string[];
 }
 
 /** A user's correction for the sources under `path` (a file or folder; "" for all) whose lines state no zone. */
@@ -56,6 +68,8 @@ export interface Manifest {
   files: number;
   unpackedBytes: number;
   problems: IngestProblem[];
+  /** Absent in format 1. */
+  unread?: UnreadFiles[];
   /** The archive or a file in it was cut short, so something that was collected is absent. */
   incomplete: boolean;
   /** What had to be assumed, in sentences: a zone, a year. */

@@ -22,7 +22,7 @@ export interface Entry {
 
 /** A problem, with what became of the file. */
 export interface IngestProblem extends Problem {
-  outcome: "skipped" | "salvaged" | "cut-short";
+  outcome: "skipped" | "salvaged" | "cut-short" | "searchable";
 }
 
 export type LayoutKind =
@@ -48,6 +48,7 @@ export type DataKind =
   | "hostname"
   | "host-date"
   | "insights-gathers"
+  | "ci-intervals"
   | "cluster-version"
   | "listing";
 
@@ -66,4 +67,8 @@ export interface Placement {
   source?: Partial<SourceIdentity>;
   /** Times without a zone are known to be UTC here, as in what `oc adm node-logs` writes. */
   utc?: boolean;
+  /** Each line starts with its node's name. */
+  hostPrefix?: boolean;
+  /** The two names with a dash between them, which only the pod's object can part for certain. */
+  podAndContainer?: string;
 }

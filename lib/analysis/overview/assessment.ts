@@ -1,6 +1,7 @@
 import type { Verdict } from "../../model/api";
 import type { DetailedFinding } from "../../model/findings";
 import { countOf } from "../../model/format";
+import { describeHosting } from "../../model/hosting";
 import {
   type Assessment,
   type ChainStep,
@@ -12,6 +13,7 @@ import {
 } from "../../model/overview";
 import { parseTime } from "../../model/time";
 import { formatInZone, UTC } from "../../model/zone";
+import { describeUnread } from "./unread";
 
 const both = new Intl.ListFormat("en-GB", { type: "conjunction" });
 const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
@@ -48,13 +50,15 @@ function outages({ operators, nodes, pools, upgrade }: Overview): string[] {
 }
 
 /** Why the lack of a finding would not show that the cluster is well. */
-function blindSpot({ upgrade, operators, nodes, incomplete }: Overview): string | null {
+function blindSpot({ upgrade, operators, nodes, incomplete, unread, hosting }: Overview): string | null {
+  if (hosting?.role === "guest" && hosting.trouble) return describeHosting(hosting);
   const absent = [
     ...(upgrade ? [] : ["ClusterVersion"]),
     ...(operators.some(({ health }) => health !== "unknown") ? [] : ["operator status"]),
     ...(nodes.some(({ health }) => health !== "unknown") ? [] : ["node status"]),
   ];
   if (absent.length > 0) return `The archive has no ${either.format(absent)}, so it does not show the whole cluster.`;
+  if (unread?.mayHideFault) return "A fault may lie in what could not be read.";
   return incomplete ? "The archive is cut short, so a fault may lie in the part that is absent." : null;
 }
 
@@ -199,7 +203,10 @@ export function assess(
 ): Assessment {
   const dismissed = dismissedFaults(findings, verdicts);
   const judgement = judge(overview, withoutDismissed(findings, verdicts), dismissed);
-  judgement.caveat = [describeDismissals(dismissed), judgement.caveat].filter(Boolean).join(" ") || null;
+  judgement.caveat =
+    [describeDismissals(dismissed), overview.unread && describeUnread(overview.unread), judgement.caveat]
+      .filter(Boolean)
+      .join(" ") || null;
   const { health, headline, detail, finding, caveat } = judgement;
   const collectedAt = parseTime(overview.collectedAt);
   const collected = overview.collectedAtBasis === "inferred" ? "last record" : "collected";

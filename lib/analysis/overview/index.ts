@@ -1,3 +1,4 @@
+import { hostingIn } from "../../model/hosting";
 import type { SecretSighting } from "../../model/manifest";
 import type { Facets, Overview, SecretSummary } from "../../model/overview";
 import type { Snapshot } from "../../model/snapshot";
@@ -5,6 +6,7 @@ import { coversOf } from "./covers";
 import { setupOf, upgradeOf } from "./setup";
 import { alertStandings, nodeStandings, operatorStandings, poolStandings } from "./standings";
 import { unhealthyPods } from "./unhealthy-pods";
+import { unreadOf } from "./unread";
 
 const MOST_PODS = 500;
 const MOST_SECRET_PLACES = 500;
@@ -20,6 +22,8 @@ export function buildOverview(snapshot: Snapshot): Overview {
     collectedAtBasis,
     counts,
     incomplete,
+    unread: unreadOf(snapshot.manifest),
+    hosting: hostingIn(snapshot.manifest),
     setup: setupOf(snapshot),
     upgrade: upgradeOf(snapshot),
     operators: operatorStandings(snapshot),

@@ -1,5 +1,6 @@
 import { alerts } from "./alerts";
 import { apiShutdowns } from "./api-shutdowns";
+import { ciIntervals } from "./ci-intervals";
 import { cluster } from "./cluster";
 import { connectivity } from "./connectivity";
 import { containerRuns } from "./container-runs";
@@ -35,6 +36,7 @@ const BUILDERS: readonly Builder[] = [
   apiShutdowns,
   etcdElections,
   connectivity,
+  ciIntervals,
   podPhases,
   containerRuns,
   logSpans,

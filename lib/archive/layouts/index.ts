@@ -3,10 +3,12 @@ import { withoutCopyNumber } from "../entry-paths";
 import { placeInAgentGather } from "./agent-gather";
 import { ciGather } from "./ci-gather";
 import { clusterInfoDump } from "./cluster-info-dump";
+import { hypershift } from "./hypershift";
 import { insights, insightsRemainder, insightsRootIn } from "./insights";
 import { installerBundle } from "./installer-bundle";
 import { loose } from "./loose";
 import { mustGather, mustGatherRemainder } from "./must-gather";
+import { odf } from "./odf";
 import { type Layout, matchLayout } from "./rule";
 import { placeInSosreport } from "./sosreport";
 import { troubleshoot } from "./troubleshoot";
@@ -21,7 +23,9 @@ function byRules(layout: Layout): Placer {
 const PLACERS: readonly Placer[] = [
   placeInSosreport,
   byRules(insights),
+  byRules(hypershift),
   byRules(mustGather),
+  byRules(odf),
   byRules(troubleshoot),
   byRules(installerBundle),
   placeInAgentGather,

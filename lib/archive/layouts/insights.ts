@@ -72,6 +72,10 @@ export const insights: Layout = {
     rule("conditional/namespaces/:namespace/pods/:pod/containers/:container/logs-previous", ANY_FILE, (names) =>
       containerLog({ ...names, previous: "previous" }, true),
     ),
+    rule("namespaces/:namespace/pods/:pod/:container", /^(?:current|(?<previous>previous))\.log$/, (names) =>
+      // A gather that was flattened has `logs` here.
+      names.container === "logs" ? log({ namespace: names.namespace, pod: names.pod }) : containerLog(names, true),
+    ),
     rule("config/node/logs", /^(?<node>.+)\.log$/, ({ node }) => ({
       ...log({ kind: "journal", node, unit: "kubelet", excerpt: true }),
       utc: true,

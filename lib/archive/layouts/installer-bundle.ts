@@ -9,6 +9,12 @@ function hostRules(host: string): Rule[] {
     rule(`${host}/journals`, /^(?<unit>.+?)(?:\.service)?\.log$/, (names) =>
       log({ kind: "journal", node: nodeOf(names), unit: names.unit === "journal" ? null : names.unit }),
     ),
+    // The temporary control plane's own copies, which outlast its containers.
+    rule(`${host}/containers/bootstrap-control-plane`, /^(?<container>.+?)(?<audit>-audit.*)?\.log$/, (names) =>
+      names.audit
+        ? log({ kind: "audit", node: nodeOf(names), unit: names.container })
+        : log({ kind: "container", node: nodeOf(names), container: names.container }),
+    ),
     rule(`${host}/containers|pods`, CONTAINER_LOG, (names) =>
       log({ kind: "container", node: nodeOf(names), container: names.container }),
     ),

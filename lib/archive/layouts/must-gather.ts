@@ -14,6 +14,7 @@ import {
 
 const DOCUMENT = /\.(?:ya?ml|json)$/;
 const LIST = /^(?<plural>.+)\.(?:ya?ml|json)$/;
+const DATABASE_OR_METRICS = /(?:_[ns]bdb|(?:ovn[ns]b_db|conf)\.db|\.openmetrics)$/;
 const RUN = /^(?:current|(?<previous>previous))(?:\.insecure)?\.log$/;
 
 function objects({ group, plural, namespace }: Names): Details {
@@ -29,8 +30,14 @@ function auditLog({ server, node }: Names): Details {
   return log({ kind: "audit", node, unit: server });
 }
 
-function ofNode({ node }: Names): Details {
-  return { role: "unknown", source: { node } };
+/** A Windows service's log file, which `oc adm node-logs --path` prints with the node before each line. */
+function windowsLog({ service }: Names): Details {
+  return { ...log({ kind: "journal", unit: service }), hostPrefix: true };
+}
+
+function daemonLog({ node, folder = "" }: Names): Details {
+  const [namespace, pod] = folder.split("_");
+  return log({ node, container: "machine-config-daemon", ...(pod ? { kind: "container", namespace, pod } : {}) });
 }
 
 /** `oc adm must-gather` and `oc adm inspect`. The root is one image's folder. */
@@ -57,7 +64,7 @@ export const mustGather: Layout = {
     rule("nodes/:node", /^dmesg$/, ({ node }) => log({ node })),
     rule(
       "nodes/:node",
-      /^(?:ls(?:cpu|pci)|proc_cmdline|sysinfo\.log|ethtool_\w+|(?:\w+_affinities|podresources|pods_info)\.json)$/,
+      /^(?:ls(?:cpu|pci)|proc_cmdline|ethtool_\w+|(?:\w+_affinities|podresources|pods_info)\.json)$/,
       PLAIN,
     ),
     rule("audit_logs/:server", /^(?<node>.+?)-audit(?:-[\dT.-]+)?\.log$/, auditLog),
@@ -77,14 +84,24 @@ export const mustGather: Layout = {
     rule("monitoring/prometheus", /^rules\.json$/, data("alerts")),
     rule("monitoring/prometheus|alertmanager/**", /\.(?:json|stderr)$/, PLAIN),
     rule("monitoring", /\.stderr$/, PLAIN),
-    rule("machine_config_termination_logs/:node/**", ANY_FILE, ({ node }) =>
-      log({ node, container: "machine-config-daemon" }),
-    ),
+    rule("machine_config_termination_logs/:node/:folder/**", ANY_FILE, daemonLog),
+    rule("machine_config_termination_logs/:node", ANY_FILE, daemonLog),
     rule("nodes/:node/sysinfo.tgz/**", ANY_FILE, PLAIN),
     rule("machine_config_ondisk/**", ANY_FILE, PLAIN),
     rule("ingress_controllers/:controller/:pod", /^haproxy\.config$/, PLAIN),
     rule("pod_network_connectivity_check|web_hooks", DOCUMENT, RESOURCES),
-    rule("host_service_logs/windows/log_files/:node/**", ANY_FILE, ofNode),
+    rule("host_service_logs/windows/log_files/:service/**", ANY_FILE, windowsLog),
+    rule("host_service_logs/windows/log_winevent", /^(?<service>[^_.]+)/, windowsLog),
+    // Where they lay before they had a folder of their own.
+    ...["kubelet", "kube-proxy", "hybrid-overlay"].map((service) =>
+      rule(`host_service_logs/${service}`, ANY_FILE, windowsLog({ service })),
+    ),
+    rule("audit_logs/monitoring/:pod", /^audit.*\.log$/, ({ pod }) =>
+      log({ kind: "audit", namespace: "openshift-monitoring", pod, unit: "metrics-server" }),
+    ),
+    rule("audit_logs", /_listing$/, PLAIN),
+    rule("nodes", /^debug$/, PLAIN),
+    rule("nodes/:node", /^sysinfo\.log$/, ({ node }) => ({ role: "unknown", source: { node } })),
   ],
 };
 
@@ -92,6 +109,7 @@ export const mustGather: Layout = {
 export const mustGatherRemainder: Layout = {
   kind: "must-gather",
   rules: [
+    rule("network_logs|etcd_info|monitoring/**", DATABASE_OR_METRICS, PLAIN),
     rule(
       "cluster-scoped-resources|host_service_logs|network_logs|audit_logs|static-pods|etcd_info|insights-data/**",
       ANY_FILE,

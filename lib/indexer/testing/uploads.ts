@@ -2,6 +2,7 @@ import { load } from "js-yaml";
 import { onTestFinished } from "vitest";
 import { buildTimeline } from "../../analysis/timeline";
 import { TimelineContext } from "../../analysis/timeline/context";
+import type { Draft } from "../../analysis/timeline/draft";
 import { type Files, packTar } from "../../archive/testing/pack";
 import { LOG_LEVELS } from "../../model/contract";
 import type { LogSource } from "../../model/logs";
@@ -52,7 +53,9 @@ export async function linesOf({ index }: TestIndex, keep: (source: LogSource) =>
 }
 
 export async function timelineOf({ snapshot }: TestIndex) {
-  return [...(await buildTimeline(new TimelineContext(snapshot)))];
+  const drafts: Draft[] = [];
+  for await (const batch of buildTimeline(new TimelineContext(snapshot))) drafts.push(...batch);
+  return drafts;
 }
 
 export function findingsOf({ index }: TestIndex) {

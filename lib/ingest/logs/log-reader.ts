@@ -39,7 +39,9 @@ export class LogReader {
     onSecret: (kind: string, line: number) => void,
   ) {
     const kind = placement.source?.kind;
-    this.heads = new HeadReader(kind === "journal" ? "yes" : kind === "container" ? "no" : "maybe");
+    this.heads = new HeadReader(
+      placement.hostPrefix ? "host-prefix" : kind === "journal" ? "yes" : kind === "container" ? "no" : "maybe",
+    );
     this.shares = new Shares(path, placement);
     this.masker = new LineMasker((secretKind) => onSecret(secretKind, this.lines));
     this.rows = output.settled;

@@ -97,7 +97,10 @@ export class Shares {
   private enterHost(bytes: Buffer, head: LineHead): void {
     const name = bytes.toString("utf8", head.hostStart, head.hostEnd);
     const [pod = null, container = null] = name.split("/");
-    this.current = this.share(name, head.envelope === "pod" ? { kind: "container", pod, container } : { node: name });
+    this.current = this.share(
+      name,
+      head.envelope === "pod" ? { kind: "container", pod, container } : name ? { node: name } : {},
+    );
     this.host = Buffer.from(name);
   }
 

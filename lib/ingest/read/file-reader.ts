@@ -1,5 +1,4 @@
 import { stableId } from "../../model/ids";
-import type { Json } from "../../model/json";
 import type { SecretSighting } from "../../model/manifest";
 import { formatTime } from "../../model/time";
 import type { JournalEntry } from "../../parse/log/journal-entry";
@@ -8,6 +7,7 @@ import { Level } from "../../parse/log/line-head";
 import { holdsOnlyClientErrors, sniffContent } from "../../parse/sniff";
 import { showReserved } from "../../store/table-writer";
 import { type DocumentFile, DocumentReader } from "../documents/document-reader";
+import { IntervalReader, jsonOrNull } from "../documents/interval-reader";
 import { type JournalDecoder, journalDecoderFor } from "../logs/journal-decoders";
 import { LONGEST_LINE } from "../logs/line-splitter";
 import type { LogOutput } from "../logs/log-output";
@@ -30,6 +30,7 @@ export interface FileReader {
 
 type OnSecret = (kind: string, line: number) => void;
 
+const EMPTY_LIST = /^.{0,200}\bitems"?: ?(?:\[\s*\]|null)/s;
 const LARGEST_DATA_FILE = 32 << 20;
 
 /** Picks the reader that a file's first bytes call for. It fills in `file` as it goes. */
@@ -144,6 +145,7 @@ function documentReader(
   const id = stableId(path);
   let whole = "";
   let logs: LogReader | undefined;
+  const intervals = placement.data === "ci-intervals" ? new IntervalReader(path) : null;
   file.content = "document";
   const reader = new DocumentReader(
     { path, placement, format },
@@ -152,7 +154,9 @@ function documentReader(
         const part = writeSegment(context.documents, { file: id, segment, line, endLine }, text);
         if (file.parts.at(-1) !== part) file.parts.push(part);
         file.lines = Math.max(file.lines, endLine);
-        if (placement.data && whole.length <= LARGEST_DATA_FILE) whole += text;
+        if (segment === 0 && EMPTY_LIST.test(text)) file.isListing = true;
+        if (intervals) intervals.write(text);
+        else if (placement.data && whole.length <= LARGEST_DATA_FILE) whole += text;
       },
       resource: (resource) => {
         file.objects++;
@@ -166,7 +170,10 @@ function documentReader(
         file.objects++;
         context.parsed.printed.push(object);
       },
-      listing: (listing) => context.parsed.dataFiles.push(listing),
+      listing: (listing) => {
+        file.isListing = true;
+        context.parsed.dataFiles.push(listing);
+      },
       logLines: (line, text, source) => {
         // The document's own masking counts the secrets.
         logs ??= new LogReader(path, placement, context.logs, () => {});
@@ -183,6 +190,11 @@ function documentReader(
       reader.end();
       if (logs) file.log = logs.end();
       if (!placement.data) return;
+      intervals?.end();
+      if (intervals?.lost) {
+        const reason = `${intervals.lost} of its intervals are damaged or too many, and are not on the timeline.`;
+        context.parsed.problems.push({ path, outcome: "salvaged", reason });
+      }
       if (whole.length > LARGEST_DATA_FILE) {
         const reason = `It is larger than ${LARGEST_DATA_FILE >> 20} MiB: it can be browsed, but was not analysed.`;
         context.parsed.problems.push({ path, outcome: "salvaged", reason });
@@ -191,7 +203,7 @@ function documentReader(
       const origin = { path, line: 1, text: whole };
       context.parsed.dataFiles.push({
         kind: placement.data,
-        value: jsonOrNull(whole),
+        value: intervals?.intervals ?? jsonOrNull(whole),
         origin,
         node: placement.source?.node ?? null,
         historic: false,
@@ -206,12 +218,4 @@ function writeSegment(documents: PartWriter, place: Record<string, number>, text
   for (const name in place) documents.integers(name)[row] = place[name] as number;
   documents.texts("text").addText(row, showReserved(text));
   return documents.part;
-}
-
-function jsonOrNull(text: string): Json {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return null;
-  }
 }

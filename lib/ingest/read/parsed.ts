@@ -24,6 +24,8 @@ export interface ParsedFile {
   log: LogFacts | null;
   /** How many objects and events it holds. */
   objects: number;
+  /** It lists the objects of a kind, which says something even if there are none. */
+  isListing?: boolean;
 }
 
 export interface Parsed {

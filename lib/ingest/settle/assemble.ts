@@ -18,6 +18,7 @@ import { mergeEvents, mergeResources, sortEvents, sortResources, withoutManifest
 import { NodeNames } from "./node-names";
 import { describeRoots, listLayouts } from "./roots";
 import { settleSources } from "./settle-sources";
+import { findUnreadFiles } from "./unread-files";
 import { writeAuditTable } from "./write-audit";
 import { writeEventsTable, writeFilesTable, writeResourcesTable } from "./write-tables";
 import { fileClocks } from "./zones";
@@ -84,6 +85,9 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Mani
     documentParts: parts("documents").length,
     duplicateLines: 0,
   };
+  const unread = findUnreadFiles(files, sources, manifest);
+  manifest.unread = unread.groups;
+  manifest.problems.push(...unread.problems);
   const index = new ArchiveIndex(database, outDir, manifest, sources);
   const clockOf = fileClocks(files, dataFiles, time.anchor, assembly.zones);
   const settleLogs = async (): Promise<void> => {

@@ -13,7 +13,8 @@ export function identifyCluster(
   const history = listAt(version, "status", "history");
   const infrastructure = body("Infrastructure");
   const network = body("Network");
-  const kubernetes = dataFiles.find((data) => data.kind === "cluster-version")?.value;
+  const stated = dataFiles.find((data) => data.kind === "cluster-version");
+  const kubernetes = stated?.value;
   return {
     id,
     version:
@@ -24,7 +25,9 @@ export function identifyCluster(
       textAt(version, "status", "desired", "version") ??
       textAt(history, 0, "version") ??
       textAt(kubernetes, "string") ??
-      textAt(kubernetes, "info", "gitVersion"),
+      textAt(kubernetes, "info", "gitVersion") ??
+      /^MicroShift Version: (\S{1,100})/m.exec(stated?.origin.text ?? "")?.[1] ??
+      null,
     platform:
       textAt(infrastructure, "status", "platformStatus", "type") ?? textAt(infrastructure, "status", "platform"),
     networkType:

@@ -1,5 +1,6 @@
 import { compareText } from "../../model/ids";
 import type { ClusterChoice } from "../../model/manifest";
+import { hostingOf, isGuestOf } from "./hosted-clusters";
 import { closeness, type Root } from "./roots";
 
 /** These always list every node. */
@@ -30,13 +31,14 @@ export function groupClusters(roots: readonly Root[]): ClusterChoice[] {
         id,
         roots: members.map((member) => member.root).sort(),
         bytes: bytesOf(members),
+        hosting: hostingOf(members, roots),
       };
     })
     .sort((a, b) => b.bytes - a.bytes || compareText(a.key, b.key));
 }
 
 function evidenceIn(root: Root): number {
-  return (root.clusterId === null ? 0 : 1e9) + root.marks.size + root.nodes.size + root.hosts.size;
+  return (root.clusterId === null ? 0 : 1e9) + root.marks.size + root.nodes.size + root.hosts.size + root.hosted.length;
 }
 
 function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {
@@ -52,6 +54,7 @@ function listsItsNodes(root: Root): boolean {
 }
 
 function areDifferent(a: Root, b: Root): boolean {
+  if (isGuestOf(a, b) || isGuestOf(b, a)) return true;
   if (a.clusterId !== null && b.clusterId !== null) return a.clusterId !== b.clusterId;
   if ([...b.fixtures].some(([name, uid]) => (a.fixtures.get(name) ?? uid) !== uid)) return true;
   if (a.hosts.size > 0 && b.hosts.size > 0 && !overlap(a.hosts, b.hosts)) return true;

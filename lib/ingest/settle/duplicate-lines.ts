@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { withoutCopyNumber } from "../../archive/entry-paths";
 import { compareText } from "../../model/ids";
 import type { LogSource } from "../../model/logs";
 import { type Micros, SECOND } from "../../model/time";
@@ -83,8 +84,9 @@ function findOverlaps(sources: readonly LogSource[]): Overlap[] {
 function streamOf({ kind, node, namespace, pod, container, unit, path }: LogSource): string | null {
   if (kind === "journal" && node) return `journal\n${node}`;
   if (kind === "container" && pod) return `container\n${namespace}\n${pod}\n${container}`;
-  if (kind === "static-pod" || kind === "audit")
-    return `${kind}\n${node}\n${unit}\n${path.slice(path.lastIndexOf("/"))}`;
+  // With no pod to go by, a file's name on its node is what two collections of it share.
+  if (kind === "static-pod" || kind === "audit" || kind === "installer" || (node !== null && kind !== "text"))
+    return `${kind}\n${node}\n${unit}\n${withoutCopyNumber(path).split("/").at(-1)}`;
   return null;
 }
 

@@ -2,6 +2,7 @@ import { compareText } from "../../model/ids";
 import { listAt, objectAt, textAt, valueAt } from "../../model/json";
 import type { LogSource, SourceIdentity, SourceKind } from "../../model/logs";
 import type { ClusterEvent, DataFile, Resource } from "../../model/resources";
+import type { Placement } from "../../model/upload";
 import type { RawSource } from "../logs/share";
 import { assignLogs } from "../printed/log-owners";
 import type { ParsedFile } from "../read/parsed";
@@ -59,6 +60,7 @@ export function identifySources(
         ...(isNamedAfterPod(file, readKind) ? podOfFileName(file.path, podsByName) : {}),
         ...(raw.identity.pod ? { namespace: onlyOne(podsByName.get(raw.identity.pod))?.namespace ?? null } : {}),
         ...(readKind === "console" && file.placement.layout === "loose" ? hostOfConsole(file.path) : {}),
+        ...partNames(file.placement, pods),
         ...raw.identity,
         id,
         path: file.path,
@@ -118,6 +120,26 @@ function placeLocalhost(found: readonly FoundSource[], nodes: NodeNames): void {
 function hostOfConsole(path: string): Partial<SourceIdentity> {
   const node = /(?:^|\/)(?!serial)([a-z0-9][a-z0-9.-]{0,252}?)[-_.](?:serial|console)[\w.-]{0,30}$/.exec(path)?.[1];
   return node ? { node } : {};
+}
+
+function containersOf({ body }: Resource): (string | null)[] {
+  return ["containers", "initContainers"].flatMap((field) =>
+    listAt(body, "spec", field).map((one) => textAt(one, "name")),
+  );
+}
+
+/** The pod and container that a path runs together, or the only container of a pod where the path names none. */
+function partNames(
+  { podAndContainer: both, source }: Placement,
+  pods: ReadonlyMap<string, Resource>,
+): Partial<SourceIdentity> {
+  const podNamed = (name: string | null | undefined): Resource | undefined => pods.get(`${source?.namespace}/${name}`);
+  for (const { index } of both?.matchAll(/-/g) ?? []) {
+    const [pod, container] = [podNamed(both?.slice(0, index)), both?.slice(index + 1) ?? ""];
+    if (pod && containersOf(pod).includes(container)) return { pod: pod.name, container };
+  }
+  const pod = source?.run && !source.container ? podNamed(source.pod) : undefined;
+  return pod ? { container: textAt(onlyOne(listAt(pod.body, "spec", "containers")), "name") } : {};
 }
 
 function onlyOne<Item>(items: readonly Item[] | undefined): Item | undefined {

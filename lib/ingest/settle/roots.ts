@@ -5,6 +5,7 @@ import type { Resource } from "../../model/resources";
 import type { LayoutKind } from "../../model/upload";
 import type { Parsed, ParsedFile } from "../read/parsed";
 import { newestTimeOf } from "./collection-time";
+import { type HostedCluster, hostedClusterOf } from "./hosted-clusters";
 
 /** One layout's folder in the upload; or one loose file, where a folder's files come from several clusters. */
 export interface Root {
@@ -21,6 +22,8 @@ export interface Root {
   nodes: Set<string>;
   /** An installer bundle's control plane folders. */
   hosts: Set<string>;
+  /** The clusters whose control planes it runs. */
+  hosted: HostedCluster[];
   hasOperators: boolean;
   hasTimestamp: boolean;
   /** The newest time that its objects and events hold. */
@@ -86,6 +89,7 @@ function rootOfFiles(root: string, files: readonly ParsedFile[]): Root {
     hosts: new Set(
       hostFiles.flatMap(({ placement }) => placement.source?.node ?? []).filter((host) => host !== "bootstrap"),
     ),
+    hosted: [],
     hasOperators: false,
     hasTimestamp: files.some((file) => file.placement.data === "timestamp"),
     newest: 0,
@@ -117,6 +121,8 @@ function noteResource(root: Root, resource: Resource): void {
   if (uid && (fixture || isNode || kind === "Namespace")) root.marks.add(uid);
   if (uid && fixture) root.fixtures.set(fixture, uid);
   if (kind === "ClusterVersion") root.clusterId ??= textAt(resource.body, "spec", "clusterID");
+  const hosted = hostedClusterOf(resource);
+  if (hosted) root.hosted.push(hosted);
   if (kind !== "ClusterOperator") return;
   root.hasOperators = true;
   for (const owner of resource.owners) if (owner.uid) root.marks.add(owner.uid);

@@ -3,6 +3,7 @@ import type { LogSource } from "../logs";
 import type { Manifest, ZoneCorrection } from "../manifest";
 import { archiveSchema } from "./contract";
 import { count, flag, micros, nextCursor, text, time } from "./fields";
+import { hostingSchema } from "./hosting";
 import { assessmentSchema } from "./overview";
 
 export const archiveAccessSchema = z.object({
@@ -46,6 +47,7 @@ export const archiveDetailsSchema = archiveSchema.extend({
   expiresAt: time.nullable().describe("When retention deletes it"),
   synthetic: flag.describe("Made by the scenario builder, not by a real cluster"),
   incomplete: flag.describe("Something that was collected is absent: see `problems`"),
+  hosting: hostingSchema.optional().describe("Set when a sibling is its management cluster, or its guest"),
   progress: progressSchema.nullable().describe('Set while the state is "indexing"'),
   revision: text
     .nullable()

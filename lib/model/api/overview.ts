@@ -3,6 +3,7 @@ import type { LayoutKind } from "../upload";
 import { SEVERITIES } from "./choices";
 import { clusterIdentitySchema, countsSchema, evidenceSchema, findingSchema, linkSchema } from "./contract";
 import { count, flag, text, time } from "./fields";
+import { hostingSchema } from "./hosting";
 
 /** The choices of the shared filters. */
 export const facetsSchema = z.object({
@@ -93,6 +94,11 @@ export const overviewSchema = z.object({
   collectedAtBasis: z.enum(["recorded", "inferred"]).nullable(),
   counts: countsSchema,
   incomplete: flag,
+  unread: z
+    .object({ files: count, example: text, mayHideFault: flag })
+    .optional()
+    .describe("Files that were skipped or not understood, other than a collector's routine dumps"),
+  hosting: hostingSchema.optional(),
   setup: clusterSetupSchema,
   upgrade: upgradeStateSchema.nullable().describe("Null without a ClusterVersion"),
   operators: z.array(operatorStandingSchema),

@@ -1,5 +1,5 @@
-import { isDigit, SPACE } from "./bytes";
-import { readAuditHost, readPodPrefix } from "./formats/collector";
+import { indexOfByte, isDigit, SPACE } from "./bytes";
+import { readAuditHost, readHostPrefix, readPodPrefix } from "./formats/collector";
 import { readConsoleLine } from "./formats/console";
 import { readDatedLine, readEpochLine, readKernelLine, readLeadingLevel } from "./formats/dated";
 import { readRouterAccess } from "./formats/haproxy";
@@ -12,7 +12,7 @@ import { Clock, Level, LineHead } from "./line-head";
 import { Stamp } from "./stamps";
 
 /** Whether a file is a journal. Only `short-iso` needs to know: it starts like a kubelet's prefix. */
-export type JournalHint = "yes" | "no" | "maybe";
+export type JournalHint = "yes" | "no" | "maybe" | "host-prefix";
 
 /** Reads a line's envelope, then its payload's header. Formats nest and mix within a file, so each line stands alone. */
 export class HeadReader {
@@ -27,10 +27,15 @@ export class HeadReader {
   read(bytes: Buffer, start: number, end: number): LineHead {
     const head = this.head;
     head.reset(start);
-    if (end - start >= 15) this.readEnvelope(bytes, start, end);
+    if (this.journal === "host-prefix") readHostPrefix(bytes, start, end, head);
+    else if (end - start >= 15) this.readEnvelope(bytes, start, end);
     head.message = head.body;
     head.words = head.body;
-    if (head.body < end && head.level === Level.unstated) this.readPayload(bytes, head.body, end);
+    if (head.body >= end || head.level !== Level.unstated || this.readPayload(bytes, head.body, end)) return head;
+    // MicroShift is one process, and names the component before klog's header.
+    const space =
+      head.envelope === "journal" ? indexOfByte(bytes, head.body, Math.min(end, head.body + 48), SPACE) : -1;
+    if (space > 0) readKlog(bytes, space + 1, end, head, this.payloadStamp);
     return head;
   }
 

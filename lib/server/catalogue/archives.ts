@@ -1,10 +1,13 @@
 import type { ArchiveAccess, User } from "../../model/api";
+import type { Hosting } from "../../model/hosting";
 import { INDEX_FORMAT, type Manifest, OLDEST_SERVED_FORMAT } from "../../model/manifest";
 import { randomId } from "../ids";
 import type { ArchiveRow, Catalogue, UploadRow } from "./schema";
 
 /** What lists show of an index, so that they need not open it. */
-export type IndexSummary = Pick<Manifest, "cluster" | "counts" | "collectedAt" | "problems" | "incomplete">;
+export type IndexSummary = Pick<Manifest, "cluster" | "counts" | "collectedAt" | "problems" | "incomplete"> & {
+  hosting?: Hosting;
+};
 
 /** The columns of an archive that waits for a job. Writing them revokes any job that is running. */
 export const AWAITING_JOB = {

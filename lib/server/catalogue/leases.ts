@@ -1,5 +1,7 @@
 // The catalogue, not the queue, says what must be indexed and who may: a lost or repeated message costs nothing.
+
 import { sql } from "kysely";
+import { hostingIn } from "../../model/hosting";
 import type { Manifest } from "../../model/manifest";
 import { randomId } from "../ids";
 import { indexKey } from "../storage/archive-store";
@@ -100,7 +102,7 @@ export class Lease {
     handOver: (transaction: Catalogue) => Promise<void>,
   ): Promise<string[] | null> {
     const { cluster, counts, collectedAt, problems, incomplete, clusters, clusterKey } = manifest;
-    const summary: IndexSummary = { cluster, counts, collectedAt, problems, incomplete };
+    const summary: IndexSummary = { cluster, counts, collectedAt, problems, incomplete, hosting: hostingIn(manifest) };
     const known = new Set<string>(JSON.parse(this.archive.known_clusters));
     const shareOf = (key: string): Share<AttachedUpload> => shareOfCluster(key, clusters, uploads);
     const own = shareOf(clusterKey);

@@ -1,10 +1,11 @@
 import type { ResourceRow } from "../../model/api/explore";
+import { visible } from "../../model/format";
 
 /** A spreadsheet runs a cell that starts like a formula, even within quotes or after blanks; an apostrophe stops that. */
 export function csvCell(value: string | null | undefined): string {
   const text = value ?? "";
   const formula = /^[=+\-@＝＋－＠]/.test(text.trimStart()) || /^[\t\r\n]/.test(text);
-  const safe = formula ? `'${text}` : text;
+  const safe = visible(formula ? `'${text}` : text);
   return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 

@@ -217,7 +217,9 @@ function coverageBlocks({ covers, secrets, incomplete }: Overview, { manifest }:
     { type: "facts", facts: covers.map(({ subject, detail }) => [subject, detail]) },
     ...paragraphs(
       incomplete && "The archive is incomplete: part of what was collected is absent.",
-      manifest.problems.length > 0 && `Skipped, salvaged or cut short: ${countOf(manifest.problems.length, "file")}.`,
+      manifest.problems.length > 0 &&
+        `Skipped, salvaged, cut short or not understood: ${countOf(manifest.problems.length, "file")}.`,
+      ...(manifest.unread ?? []).map(({ files, reason }) => `Not analysed, ${countOf(files, "file")}: ${reason}`),
       ...manifest.assumptions,
       secrets.length > 0 && `The original upload holds secrets that may need rotating: ${kinds}.`,
     ),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Evidence } from "../../model/contract";
+import { visible } from "../../model/format";
 import { isZone, UTC } from "../../model/zone";
 import { download } from "../route";
 import { toHtml } from "./html";
@@ -39,6 +40,6 @@ export const REPORT_TYPES = ["text/markdown", "text/html"];
 /** `name` is the file's, without an extension. */
 export function reportResponse(document: ReportDocument, format: "markdown" | "html", name: string): Response {
   return format === "html"
-    ? download(toHtml(document), "text/html; charset=utf-8", `${name}.html`)
-    : download(toMarkdown(document), "text/markdown; charset=utf-8", `${name}.md`);
+    ? download(visible(toHtml(document)), "text/html; charset=utf-8", `${name}.html`)
+    : download(visible(toMarkdown(document)), "text/markdown; charset=utf-8", `${name}.md`);
 }

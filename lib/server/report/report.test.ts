@@ -3,8 +3,9 @@ import { indexFiles, type TestIndex } from "../../indexer/testing/index-files";
 import type { Note, Verdict } from "../../model/api";
 import type { DetailedFinding } from "../../model/findings";
 import { exampleFiles } from "../../scenario";
+import { csvCell } from "../explore/csv";
 import { archiveReport } from "./archive-report";
-import type { Block } from "./document";
+import { type Block, reportResponse } from "./document";
 import { toHtml } from "./html";
 import { toMarkdown } from "./markdown";
 import { svg } from "./svg";
@@ -88,4 +89,14 @@ describe("an archive's report", () => {
     const rows = blocks.flatMap((block) => (block.type === "table" ? block.rows : []));
     expect(rows.find(([title]) => title === top.title)).toContain("dismissed by ann");
   });
+});
+
+test("no control character of an object's field leaves in a report or a CSV file", async () => {
+  const text = "red\x1b[31m\x07\u009b\rover";
+  for (const format of ["markdown", "html"] as const) {
+    const body = await reportResponse({ title: text, blocks: [{ type: "code", text }] }, format, "r").text();
+    expect(body).toContain("red␛[31m␇");
+    expect(body).not.toMatch(/[^\P{Cc}\n]/u);
+  }
+  expect(csvCell(text)).toBe("red␛[31m␇\ufffd␍over");
 });

@@ -31,7 +31,11 @@ interface FailedRun extends Omit<PodFailure, "sighting"> {
 }
 
 export function isControlPlanePod(name: string | undefined): boolean {
-  return CONTROL_PLANE_POD.test(name ?? "");
+  // A hosted control plane runs as Deployments, and etcd as a StatefulSet.
+  return (
+    CONTROL_PLANE_POD.test(name ?? "") &&
+    !/-[b-df-hj-np-tv-xz24-9]{6,10}-[b-df-hj-np-tv-xz24-9]{5}$|^etcd-\d$/.test(name ?? "")
+  );
 }
 
 export function isInstaller(name: string | undefined): boolean {

@@ -4,6 +4,7 @@ import type { LineHead } from "../line-head";
 
 const POD_PREFIX = ascii("[pod/");
 const AUDIT_EVENT = ascii('{"kind":"Event"');
+const HOST_NAME = /^(?=.*[a-z])[a-z0-9][a-z0-9.-]*$/;
 const LONGEST_NAME = 320;
 
 /** `[pod/etcd-0/etcd] `, from `oc logs --prefix`. Gives the position after it, or -1. */
@@ -24,4 +25,15 @@ export function readAuditHost(bytes: Buffer, start: number, end: number, head: L
   head.hostStart = start;
   head.hostEnd = space;
   head.body = space + 1;
+}
+
+/** `win-a E0610 …`, from `oc adm node-logs --path`. */
+export function readHostPrefix(bytes: Buffer, start: number, end: number, head: LineHead): boolean {
+  const space = indexOfByte(bytes, start, Math.min(end, start + LONGEST_NAME), SPACE);
+  if (space <= start || !HOST_NAME.test(bytes.toString("latin1", start, space))) return false;
+  head.envelope = "journal";
+  head.hostStart = start;
+  head.hostEnd = space;
+  head.body = space + 1;
+  return true;
 }

@@ -47,6 +47,13 @@ export function readJournalWithUnit(bytes: Buffer, start: number, end: number, h
 export function readHostAndTag(bytes: Buffer, start: number, end: number, head: LineHead, needsPid: boolean): boolean {
   const hostEnd = indexOfByte(bytes, start, Math.min(end, start + LONGEST_NAME), SPACE);
   if (hostEnd <= start) return false;
+  if (!needsPid && bytes[hostEnd - 1] === COLON) {
+    // From `journalctl --no-hostname`.
+    head.envelope = "journal";
+    head.hostStart = head.hostEnd = start;
+    head.body = hostEnd + 1;
+    return true;
+  }
   const space = indexOfByte(bytes, hostEnd + 1, Math.min(end, hostEnd + LONGEST_NAME), SPACE);
   const tagEnd = space < 0 ? end : space;
   if (bytes[tagEnd - 1] !== COLON) return false;
