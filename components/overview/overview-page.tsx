@@ -17,7 +17,7 @@ import {
 } from "../ui";
 import { AssessmentCard } from "./assessment-card";
 import { ClusterPanel, CoversList, SecretsPanel } from "./side-panels";
-import { AlertsPanel, NodesPanel, OperatorsPanel, PodsPanel, PoolsPanel } from "./standing-panels";
+import { AlertsPanel, NodesPanel, OperatorsPanel, PodsPanel, PoolsPanel, UnexplainedPanel } from "./standing-panels";
 import { Tallies } from "./tallies";
 
 const OTHER_FINDINGS = 4;
@@ -38,6 +38,7 @@ export function OverviewPage(): ReactNode {
             <div className="flex min-w-0 flex-col gap-3">
               <AssessmentCard overview={overview} />
               <OtherFindings overview={overview} />
+              <UnexplainedPanel overview={overview} />
               <OperatorsPanel overview={overview} />
               <NodesPanel overview={overview} />
               <PodsPanel overview={overview} />

@@ -2,7 +2,8 @@
 
 import type { ReactNode } from "react";
 import { countOf, formatCount } from "@/lib/model/format";
-import { isUnwell, type Overview, type Standing } from "@/lib/model/overview";
+import { isUnwell, type Overview, type OverviewPage, type Standing } from "@/lib/model/overview";
+import { isResource } from "@/lib/model/resources";
 import { formatDuration, parseTime } from "@/lib/model/time";
 import type { ArchiveLinks } from "@/lib/model/view";
 import { formatInZone } from "@/lib/model/zone";
@@ -92,6 +93,56 @@ function tally(rows: readonly Standing[], noun: string): string {
   return unwell > 0 ? `${formatCount(unwell)} of ${formatCount(rows.length)} unhealthy` : countOf(rows.length, noun);
 }
 
+/** What is well takes one line until it is asked for. */
+function Folded({ summary, alone, children }: { summary: string; alone: boolean; children: ReactNode }): ReactNode {
+  return (
+    <details className={alone ? "group" : "group border-t"}>
+      <summary className="flex items-center gap-1.5 px-3 py-2">
+        <Icon name="ok" className="text-ok" />
+        {summary}
+        <Icon name="down" className="text-muted group-open:rotate-180" />
+      </summary>
+      {children}
+    </details>
+  );
+}
+
+export function UnexplainedPanel({ overview: { assessment, collectedAt } }: { overview: OverviewPage }): ReactNode {
+  const { links, state, age, message } = useColumns(collectedAt);
+  const { unexplained, unexplainedCount } = assessment;
+  if (unexplained.length === 0) return null;
+  return (
+    <Panel flush title="Unexplained" aside={`${formatCount(unexplainedCount)} unwell, and in no active finding`}>
+      <PlainTable
+        label="Unexplained"
+        rows={unexplained}
+        limit={5}
+        columns={[
+          {
+            header: "Object",
+            width: "34%",
+            cell: (row) => (
+              <>
+                {isResource(row) ? (
+                  <NameLink href={links.resource(row)} name={row.name} />
+                ) : (
+                  <p className="leading-6">{row.name}</p>
+                )}
+                <p className="-mt-1 truncate text-xs text-muted">
+                  {[row.kind, row.namespace].filter(Boolean).join(" in ")}
+                </p>
+              </>
+            ),
+          },
+          state,
+          age,
+          message,
+        ]}
+      />
+    </Panel>
+  );
+}
+
 export function OperatorsPanel({ overview: { operators, collectedAt } }: PanelProps): ReactNode {
   const { links, state, age, message } = useColumns(collectedAt);
   if (operators.length === 0) return null;
@@ -122,12 +173,10 @@ export function OperatorsPanel({ overview: { operators, collectedAt } }: PanelPr
         />
       )}
       {well.length > 0 && (
-        <details className={notable.length > 0 ? "group border-t" : "group"}>
-          <summary className="flex items-center gap-1.5 px-3 py-2">
-            <Icon name="ok" className="text-ok" />
-            {formatCount(well.length)} available, and neither degraded nor progressing
-            <Icon name="down" className="text-muted group-open:rotate-180" />
-          </summary>
+        <Folded
+          summary={`${formatCount(well.length)} available, and neither degraded nor progressing`}
+          alone={notable.length === 0}
+        >
           <ul className="grid grid-cols-[repeat(auto-fill,minmax(15rem,1fr))] gap-x-4 px-3 pb-2">
             {well.map(({ name, version }) => (
               <li key={name} className="flex min-w-0 items-center justify-between gap-2">
@@ -140,7 +189,7 @@ export function OperatorsPanel({ overview: { operators, collectedAt } }: PanelPr
               </li>
             ))}
           </ul>
-        </details>
+        </Folded>
       )}
     </Panel>
   );
@@ -149,38 +198,44 @@ export function OperatorsPanel({ overview: { operators, collectedAt } }: PanelPr
 export function NodesPanel({ overview: { nodes, collectedAt } }: PanelProps): ReactNode {
   const { links, state, age, message } = useColumns(collectedAt);
   if (nodes.length === 0) return null;
+  const notable = nodes.filter(({ health }) => health !== "ok");
+  const well = nodes.filter(({ health }) => health === "ok");
+  const columns: PlainColumn<(typeof nodes)[number]>[] = [
+    {
+      header: "Node",
+      cell: ({ name, collected }) => (
+        <NameLink
+          name={name}
+          href={
+            collected ? links.resource({ kind: "Node", namespace: null, name }) : links.fresh("logs", { node: name })
+          }
+        />
+      ),
+    },
+    state,
+    age,
+    { header: "Roles", width: "18%", cell: ({ roles }) => roles.join(", ") },
+  ];
+  const kubelet: (typeof columns)[number] = {
+    header: "Kubelet",
+    width: "18%",
+    cell: ({ kubeletVersion }) => kubeletVersion && <MiddleText text={kubeletVersion} />,
+  };
   return (
     <Panel flush title="Nodes" aside={tally(nodes, "node")}>
-      <PlainTable
-        label="Nodes"
-        rows={nodes}
-        limit={ROWS_AT_FIRST}
-        columns={[
-          {
-            header: "Node",
-            cell: ({ name, collected }) => (
-              <NameLink
-                name={name}
-                href={
-                  collected
-                    ? links.resource({ kind: "Node", namespace: null, name })
-                    : links.fresh("logs", { node: name })
-                }
-              />
-            ),
-          },
-          state,
-          age,
-          { header: "Roles", width: "18%", cell: ({ roles }) => roles.join(", ") },
-          nodes.some(isUnwell)
-            ? message
-            : {
-                header: "Kubelet",
-                width: "18%",
-                cell: ({ kubeletVersion }) => kubeletVersion && <MiddleText text={kubeletVersion} />,
-              },
-        ]}
-      />
+      {notable.length > 0 && (
+        <PlainTable
+          label="Nodes"
+          rows={notable}
+          limit={ROWS_AT_FIRST}
+          columns={[...columns, notable.some(isUnwell) ? message : kubelet]}
+        />
+      )}
+      {well.length > 0 && (
+        <Folded summary={`${formatCount(well.length)} ready`} alone={notable.length === 0}>
+          <PlainTable label="Ready nodes" rows={well} limit={100} columns={[...columns, kubelet]} />
+        </Folded>
+      )}
     </Panel>
   );
 }
@@ -231,8 +286,8 @@ export function PodsPanel({ overview }: PanelProps): ReactNode {
         </AppLink>
       }
     >
-      {total === 0 ? (
-        <p className="px-3 py-2 text-muted">Every pod in the archive was ready, or had finished with success.</p>
+      {pods.length === 0 ? (
+        <p className="px-3 py-2 text-muted">No pod in the archive had failed or was stuck.</p>
       ) : (
         <PlainTable
           label="Unhealthy pods"

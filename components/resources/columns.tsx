@@ -2,12 +2,11 @@
 
 import type { ReactNode } from "react";
 import type { ResourceRow } from "@/lib/model/api/explore";
-import { cellConcern } from "@/lib/model/concern";
 import { formatDuration, type Micros, parseTime } from "@/lib/model/time";
 import type { ArchiveLinks } from "@/lib/model/view";
 import { formatInZone } from "@/lib/model/zone";
 import { useArchive } from "../shell/use-archive";
-import { AppLink, Badge, type Column, cx, MiddleText, TimeText, useArchiveId, useZone } from "../ui";
+import { AppLink, type Column, cx, MiddleText, SeverityBadge, TimeText, useArchiveId, useZone } from "../ui";
 
 export interface ColumnOptions {
   headings: readonly string[];
@@ -55,15 +54,25 @@ export function Age({ since, collectedAt }: { since: string | null; collectedAt:
   );
 }
 
+/** The column that already says how an object is, where its kind has one. */
+function stateHeading(headings: readonly string[]): string | undefined {
+  return headings.includes("RESTARTS") ? "STATUS" : headings.includes("Last seen") ? "Type" : undefined;
+}
+
+function HealthCell({ row: { health } }: { row: ResourceRow }): ReactNode {
+  return (
+    health && (
+      <span title={[health.state, health.message].filter(Boolean).join(": ")} className="flex overflow-hidden">
+        <SeverityBadge severity={health.level}>{health.state}</SeverityBadge>
+      </span>
+    )
+  );
+}
+
 export function Cell({ heading, row }: { heading: string; row: ResourceRow }): ReactNode {
   const value = row.columns[heading] ?? "";
-  const concern = cellConcern(heading, row.columns);
-  if (concern)
-    return (
-      <Badge tone={concern} icon={concern}>
-        {value}
-      </Badge>
-    );
+  if (row.health && row.health.level !== "info" && heading === stateHeading(Object.keys(row.columns)))
+    return <SeverityBadge severity={row.health.level}>{value}</SeverityBadge>;
   if (parseTime(value) !== null) return <TimeText time={value} />;
   if (heading.toUpperCase() === "MESSAGE") {
     const text = value.slice(0, LONGEST_TITLE);
@@ -114,7 +123,11 @@ export function resourceColumns({
   ): Column<ResourceRow> => {
     const most = NARROWEST[header.toUpperCase()] ?? 170;
     const characters = sample.reduce(
-      (longest, row) => Math.max(longest, (read(row)?.length ?? 0) + (cellConcern(id, row.columns) ? 4 : 0)),
+      (longest, row) =>
+        Math.max(
+          longest,
+          (read(row)?.length ?? 0) + (row.health && (id === "health" || id === stateHeading(headings)) ? 4 : 0),
+        ),
       1.15 * header.length + 0.5,
     );
     const pixels = Math.round(characters * CHARACTER_PIXELS) + 20;
@@ -162,6 +175,16 @@ export function resourceColumns({
         (row) => row.name,
         (row) => link(row, row.name),
       ),
+    !stateHeading(headings) &&
+      sample.some(({ health }) => health) && {
+        ...column(
+          "health",
+          "Health",
+          (row) => row.health?.state ?? null,
+          (row) => <HealthCell row={row} />,
+        ),
+        sortable: false,
+      },
     ...headings.map((heading) =>
       heading === "SINCE"
         ? age(heading, heading, (row) => row.columns[heading] || null)

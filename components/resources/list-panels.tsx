@@ -2,7 +2,6 @@
 
 import { type ReactNode, useMemo } from "react";
 import type { ResourceDetail, ResourceRow } from "@/lib/model/api/explore";
-import { hasConcern } from "@/lib/model/concern";
 import { countOf, formatCount } from "@/lib/model/format";
 import type { Query } from "@/lib/model/view";
 import { sourceLabel } from "../logs/source-label";
@@ -18,7 +17,7 @@ function countText({ total, resources }: Listed): string {
 /** A table for each kind of child, the troubled ones first. */
 export function Children({ detail: { children } }: { detail: ResourceDetail }): ReactNode {
   const kinds = useMemo(() => {
-    const ranked = children.resources.toSorted((a, b) => Number(hasConcern(b.columns)) - Number(hasConcern(a.columns)));
+    const ranked = children.resources.toSorted((a, b) => Number(Boolean(b.health)) - Number(Boolean(a.health)));
     const names = [...new Set(ranked.map(({ kind }) => kind))].sort(
       (a, b) => Number(b === "Pod") - Number(a === "Pod"),
     );

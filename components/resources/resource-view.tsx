@@ -28,7 +28,7 @@ import { Children, Events, Logs } from "./list-panels";
 import { NotCollected } from "./not-collected";
 import { OBJECT_PARAMS } from "./params";
 import { RelativeLinks } from "./relative-links";
-import { Conditions, Containers } from "./status-panels";
+import { Ailments, Conditions, Containers } from "./status-panels";
 import { YamlView } from "./yaml-view";
 
 const TABS = [
@@ -54,8 +54,11 @@ export function ResourceView(): ReactNode {
 }
 
 /** A ConfigMap or a Proxy is all in its text. */
-function hasSummary({ resource, conditions, containers, children, events }: ResourceDetail): boolean {
-  return resource.kind === "Event" || conditions.length + containers.length + children.total + events.total > 0;
+function hasSummary({ resource, ailments, conditions, containers, children, events }: ResourceDetail): boolean {
+  return (
+    resource.kind === "Event" ||
+    ailments.length + conditions.length + containers.length + children.total + events.total > 0
+  );
 }
 
 function Detail({ detail }: { detail: ResourceDetail }): ReactNode {
@@ -107,6 +110,7 @@ function Summary({ detail }: { detail: ResourceDetail }): ReactNode {
       <LanePanel object={detail.resource} />
       <div className="grid items-start gap-3 lg:grid-cols-[minmax(0,1fr)_24rem]">
         <div className="flex min-w-0 flex-col gap-3">
+          <Ailments detail={detail} />
           <Containers detail={detail} />
           <Conditions detail={detail} />
           <Children detail={detail} />

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import type { ContainerStateDetail, ResourceDetail } from "@/lib/model/api/explore";
-import { conditionConcern } from "@/lib/model/concern";
+import type { Severity } from "@/lib/model/contract";
 import { countOf } from "@/lib/model/format";
 import { AppLink, Badge, ButtonLink, CopyButton, MiddleText, Panel, TimeText, useLinks } from "../ui";
 import { RelativeLinks } from "./relative-links";
@@ -25,23 +25,65 @@ function Message({ text, label }: { text: string; label: string }): ReactNode {
   );
 }
 
+/** What is amiss, where the panels of conditions and containers do not say it. */
+export function Ailments({
+  detail: { ailments, conditions, containers, resource },
+}: {
+  detail: ResourceDetail;
+}): ReactNode {
+  const links = useLinks();
+  const others = ailments.filter(({ state }) => !conditions.some(({ type, status }) => state === `${type}=${status}`));
+  if (others.length === 0 || containers.some(({ level }) => level)) return null;
+  return (
+    <Panel title="Health" flush>
+      <ul className="divide-y">
+        {others.map(({ level, state, message, since, line }) => (
+          <li key={`${state} ${line}`} className="flex flex-col gap-1 px-3 py-1.5">
+            <div className="flex items-center gap-2">
+              <Badge tone={level} icon={level}>
+                {state}
+              </Badge>
+              <span className="flex-1 text-right text-xs text-muted">
+                {since && (
+                  <>
+                    since <TimeText time={since} />
+                  </>
+                )}
+              </span>
+              <ButtonLink
+                variant="ghost"
+                size="small"
+                icon="file"
+                title="Open in its file"
+                aria-label={`Open ${state} in its file`}
+                href={links.file(resource.path, line)}
+              />
+            </div>
+            {message && (
+              <p className="font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">
+                {message.slice(0, LONGEST_MESSAGE)}
+              </p>
+            )}
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
 export function Conditions({ detail: { conditions, resource } }: { detail: ResourceDetail }): ReactNode {
   const links = useLinks();
   if (conditions.length === 0) return null;
-  const rated = conditions.map((condition) => ({
-    ...condition,
-    concern: conditionConcern(condition.type, condition.status, condition.reason),
-  }));
   return (
     <Panel title="Conditions" flush>
       <ul className="divide-y">
-        {rated
-          .toSorted((a, b) => Number(b.concern !== null) - Number(a.concern !== null))
-          .map(({ type, status, reason, message, since, line, mentions, concern }) => (
+        {conditions
+          .toSorted((a, b) => Number(b.level !== null) - Number(a.level !== null))
+          .map(({ type, status, reason, message, since, line, mentions, level }) => (
             <li key={`${type} ${line}`} className="flex flex-col gap-1 px-3 py-1.5">
               <div className="flex items-center gap-2">
                 <b className="font-medium">{type}</b>
-                <Badge tone={concern ?? "neutral"} icon={concern ?? undefined}>
+                <Badge tone={level ?? "neutral"} icon={level ?? undefined}>
                   {status}
                 </Badge>
                 <span title={reason ?? undefined} className="min-w-0 flex-1 truncate text-muted">
@@ -81,14 +123,14 @@ function failed(state: ContainerStateDetail | null): boolean {
 export function Containers({ detail: { containers, resource, logs } }: { detail: ResourceDetail }): ReactNode {
   const links = useLinks();
   if (containers.length === 0) return null;
-  const rank = ({ state, lastState, init }: (typeof containers)[number]): number =>
-    failed(state) ? 0 : failed(lastState) ? 1 : init ? 3 : 2;
+  const rank = ({ level, lastState, init }: (typeof containers)[number]): number =>
+    level ? 0 : failed(lastState) ? 1 : init ? 3 : 2;
   return (
     <Panel title="Containers" flush>
       <ul className="divide-y">
         {containers
           .toSorted((a, b) => rank(a) - rank(b))
-          .map(({ name, init, image, ready, restarts, state, lastState }) => (
+          .map(({ name, init, image, ready, restarts, level, state, lastState }) => (
             <li key={name} aria-label={name} className="flex flex-col gap-1 px-3 py-1.5">
               <div className="flex min-h-6 items-center gap-2 whitespace-nowrap">
                 <b className="font-medium">{name}</b>
@@ -116,8 +158,22 @@ export function Containers({ detail: { containers, resource, logs } }: { detail:
                   </AppLink>
                 )}
               </div>
-              {state && <State title="State" state={state} path={resource.path} />}
-              {lastState && <State title="Last run" state={lastState} path={resource.path} />}
+              {state && (
+                <State
+                  title="State"
+                  state={state}
+                  tone={state.phase === "running" ? "ok" : (level ?? (state.exitCode === 0 ? "ok" : "info"))}
+                  path={resource.path}
+                />
+              )}
+              {lastState && (
+                <State
+                  title="Last run"
+                  state={lastState}
+                  tone={failed(lastState) ? (level ?? "warning") : "ok"}
+                  path={resource.path}
+                />
+              )}
             </li>
           ))}
       </ul>
@@ -125,10 +181,19 @@ export function Containers({ detail: { containers, resource, logs } }: { detail:
   );
 }
 
-function State({ title, state, path }: { title: string; state: ContainerStateDetail; path: string }): ReactNode {
+function State({
+  title,
+  state,
+  tone,
+  path,
+}: {
+  title: string;
+  tone: Severity | "ok";
+  state: ContainerStateDetail;
+  path: string;
+}): ReactNode {
   const links = useLinks();
   const { phase, reason, exitCode, message, messageLine, startedAt, finishedAt } = state;
-  const tone = failed(state) ? "critical" : "ok";
   const label = phase === "terminated" ? "Termination message" : "Message";
   return (
     <>

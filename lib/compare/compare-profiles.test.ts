@@ -41,7 +41,7 @@ describe("pairing", () => {
     const { row, relation } = await compared(before, after);
     expect(relation.summary).toContain("B was collected 1 h after A");
     expect(row("Node east-7k2p-worker-0")?.summary).toContain("recovered, from NotReady to Ready");
-    expect(row("Node east-7k2p-worker-1")?.summary).toContain("got worse, from Ready to Unreachable");
+    expect(row("Node east-7k2p-worker-1")?.summary).toContain("got worse, from Ready to NotReady");
     expect(row("Operator dns")?.summary).toContain("recovered");
     expect(row("Number of worker nodes")?.summary).toContain("Joined: east-7k2p-worker-2");
   });
@@ -155,7 +155,7 @@ describe("rows", () => {
 
   test.each([
     ["on its own node", 1, "info"],
-    ["on another node", 2, "critical"],
+    ["on another node", 2, "warning"],
   ])("a failed installer followed by a success %s", async (_, node, severity) => {
     const [east, west] = [twin("east"), twin("west")];
     east.installer(2, 0, 100, 0);

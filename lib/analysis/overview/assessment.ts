@@ -10,11 +10,14 @@ import {
   HEALTH_NAMES,
   type Overview,
   type Standing,
+  type UnwellObject,
 } from "../../model/overview";
 import { parseTime } from "../../model/time";
 import { formatInZone, UTC } from "../../model/zone";
 import { describeUnread } from "./unread";
+import { unexplainedBy } from "./unwell";
 
+const MOST_UNEXPLAINED = 200;
 const both = new Intl.ListFormat("en-GB", { type: "conjunction" });
 const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
@@ -70,7 +73,7 @@ function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-type Judgement = Omit<Assessment, "caseText">;
+type Judgement = Omit<Assessment, "caseText" | "unexplained" | "unexplainedCount">;
 
 function fromFinding(health: Judgement["health"], top: DetailedFinding, caveat: string | null): Judgement {
   const finding = {
@@ -104,16 +107,34 @@ function whatWasWell({ operators, nodes }: Overview): string[] {
   return tallies.length > 0 ? [`At collection, ${both.format(tallies)}.`] : [];
 }
 
-/** What the tallies beside the verdict count as unhealthy, although no active finding is about it. */
+function whatWasExamined({ examined, counts, alerts }: Overview): string[] {
+  const read = [
+    ...(examined?.objects ? [`${countOf(examined.objects, "object")} of ${countOf(examined.kinds, "kind")}`] : []),
+    ...(counts.events > 0 ? [countOf(counts.events, "event")] : []),
+    ...(counts.logLines > 0 ? [countOf(counts.logLines, "log line")] : []),
+    ...(alerts ? ["the alerts"] : []),
+  ];
+  return read.length > 0 ? [`Examined: ${both.format(read)}.`] : [];
+}
+
+/** What the tallies beside the verdict count as unhealthy, although it harms nothing now. */
 function looseEnds({ unhealthyPodCount: pods, alerts }: Overview): string[] {
-  const firing = (alerts ?? []).filter(({ health }) => health === "warning" || health === "critical").length;
+  const firing = (alerts ?? []).filter(({ health }) => health === "warning").length;
   const left = [
     ...(pods > 0 ? [`${countOf(pods, "pod")} had failed or ${pods > 1 ? "were" : "was"} not ready`] : []),
-    ...(firing > 0
-      ? [`${countOf(firing, "alert")} of warning severity or worse ${firing > 1 ? "were" : "was"} firing`]
-      : []),
+    ...(firing > 0 ? [`${countOf(firing, "alert")} of warning severity ${firing > 1 ? "were" : "was"} firing`] : []),
   ];
   return left.length > 0 ? [`Even so, ${both.format(left)}.`] : [];
+}
+
+function describeUnwell({ kind, namespace, name, state }: UnwellObject): string {
+  return `${kind} ${namespace ? `${namespace}/` : ""}${name} (${state})`;
+}
+
+function describeUnexplained(unexplained: readonly UnwellObject[]): string {
+  const named = unexplained.slice(0, 3).map(describeUnwell);
+  const rest = unexplained.length - named.length;
+  return both.format([...named, ...(rest > 0 ? [`${rest} more`] : [])]);
 }
 
 interface Dismissal {
@@ -135,7 +156,12 @@ function describeDismissals([first, ...others]: readonly Dismissal[]): string | 
   return `This leaves out the ${first.finding.severity} finding “${first.finding.title}” (dismissed by ${first.author})${rest}.`;
 }
 
-function judge(overview: Overview, findings: readonly DetailedFinding[], dismissed: readonly Dismissal[]): Judgement {
+function judge(
+  overview: Overview,
+  findings: readonly DetailedFinding[],
+  dismissed: readonly Dismissal[],
+  unexplained: readonly UnwellObject[],
+): Judgement {
   const caveat = blindSpot(overview);
   const active = findings.filter(({ status }) => status === "active");
   const critical = active.find(({ severity }) => severity === "critical");
@@ -163,7 +189,17 @@ function judge(overview: Overview, findings: readonly DetailedFinding[], dismiss
     return caveat ? judgement : { ...judgement, detail: `No operator, node or pool was down. ${judgement.detail}` };
   }
 
+  const [first] = unexplained;
+  if (first) {
+    const subject =
+      unexplained.length > 1 ? `${countOf(unexplained.length, "object")} are` : `${describeUnwell(first)} is`;
+    const said = first.message ? `${first.kind} ${first.name} says: ${sentence(first.message)}` : "";
+    const detail = [...whatWasWell(overview), changing && `${changing}.`, said].filter(Boolean).join(" ");
+    return { health: "warning", headline: `${subject} unwell, and no finding says why`, detail, finding: null, caveat };
+  }
+
   const seen = [
+    ...whatWasExamined(overview),
     ...whatWasWell(overview),
     ...(changing ? [`${changing}.`] : []),
     ...looseEnds(overview),
@@ -202,7 +238,9 @@ export function assess(
   zone: string = UTC,
 ): Assessment {
   const dismissed = dismissedFaults(findings, verdicts);
-  const judgement = judge(overview, withoutDismissed(findings, verdicts), dismissed);
+  // Whoever dismissed a finding has seen its objects.
+  const unexplained = unexplainedBy(findings, overview);
+  const judgement = judge(overview, withoutDismissed(findings, verdicts), dismissed, unexplained);
   judgement.caveat =
     [describeDismissals(dismissed), overview.unread && describeUnread(overview.unread), judgement.caveat]
       .filter(Boolean)
@@ -220,7 +258,13 @@ export function assess(
     `${HEALTH_NAMES[health]}: ${sentence(headline)}`,
     detail,
     finding && `Confidence: ${finding.confidence}. ${sentence(capitalised(finding.confidenceReason))}`,
+    unexplained.length > 0 && `Unexplained: ${describeUnexplained(unexplained)}.`,
     caveat,
   ];
-  return { ...judgement, caseText: lines.filter(Boolean).join("\n") };
+  return {
+    ...judgement,
+    unexplained: unexplained.slice(0, MOST_UNEXPLAINED),
+    unexplainedCount: unexplained.length,
+    caseText: lines.filter(Boolean).join("\n"),
+  };
 }

@@ -1,12 +1,13 @@
 import { hostingIn } from "../../model/hosting";
 import type { SecretSighting } from "../../model/manifest";
-import type { Facets, Overview, SecretSummary } from "../../model/overview";
+import { type Facets, isUnwell, type Overview, type SecretSummary } from "../../model/overview";
 import type { Snapshot } from "../../model/snapshot";
 import { coversOf } from "./covers";
 import { setupOf, upgradeOf } from "./setup";
 import { alertStandings, nodeStandings, operatorStandings, poolStandings } from "./standings";
 import { unhealthyPods } from "./unhealthy-pods";
 import { unreadOf } from "./unread";
+import { unwellObjects } from "./unwell";
 
 const MOST_PODS = 500;
 const MOST_SECRET_PLACES = 500;
@@ -30,7 +31,12 @@ export function buildOverview(snapshot: Snapshot): Overview {
     nodes,
     pools: poolStandings(snapshot),
     unhealthyPods: pods.slice(0, MOST_PODS),
-    unhealthyPodCount: pods.length,
+    unhealthyPodCount: pods.filter(isUnwell).length,
+    unwell: unwellObjects(snapshot),
+    examined: {
+      objects: snapshot.resources.length,
+      kinds: new Set(snapshot.resources.map(({ group, kind }) => `${group}/${kind}`)).size,
+    },
     alerts,
     covers: coversOf(snapshot, { nodes, alerts }),
     secrets: summariseSecrets(secrets),

@@ -131,6 +131,7 @@ describe("the assessment", () => {
       "Broken: Title of quorum.",
       "Because.",
       "Confidence: medium. One link is by time alone.",
+      expect.stringMatching(/^Unexplained: .*ClusterOperator etcd \(Degraded, Progressing\).* and 6 more\.$/),
     ]);
   });
 
@@ -158,12 +159,28 @@ describe("the assessment", () => {
     expect(assess(healthy, [finding("new", "warning")])).toMatchObject({ health: "warning", headline: "Title of new" });
   });
 
-  test("owns up to the pods and alerts that no finding is about", () => {
-    const { unhealthyPods, unhealthyPodCount, alerts } = troubled;
-    expect(assess(healthy, []).detail).not.toContain("Even so");
-    expect(assess({ ...healthy, unhealthyPods, unhealthyPodCount, alerts }, []).detail).toContain(
-      "Even so, 5 pods had failed or were not ready and 1 alert of warning severity or worse was firing.",
-    );
+  test("says what it examined, and owns up to a warning that fires", () => {
+    expect(assess(healthy, []).detail).toMatch(/^Examined: 6 objects of 6 kinds\./);
+    const alerts = troubled.alerts!.map((alert) => ({ ...alert, health: "warning" as const }));
+    expect(assess({ ...healthy, alerts }, [])).toMatchObject({
+      health: "healthy",
+      detail: expect.stringContaining("Even so, 2 alerts of warning severity were firing."),
+    });
+  });
+
+  test("is not green while something is unwell that no active finding holds", () => {
+    const unwell = troubled.unwell!.filter(({ name }) => name === "homeless");
+    const chain = [{ object: { kind: "Pod", namespace: "billing", name: "homeless" }, causedBy: null, evidence: [] }];
+    const about = (status: string) => [{ ...finding("pod", "info", status), chain } as unknown as DetailedFinding];
+    expect(assess({ ...healthy, unwell }, about("resolved"))).toMatchObject({
+      health: "warning",
+      headline: "Pod billing/homeless (Unschedulable) is unwell, and no finding says why",
+      unexplainedCount: 1,
+    });
+    expect(assess({ ...healthy, unwell }, about("active")).unexplained).toEqual([]);
+    expect(assess({ ...healthy, alerts: troubled.alerts }, []).unexplained).toMatchObject([
+      { name: "etcdMembersDown" },
+    ]);
   });
 
   test("says what it did see when it cannot tell", () => {

@@ -3,7 +3,7 @@ import type { ClusterSetup, UpgradeState } from "../../model/overview";
 import type { Snapshot } from "../../model/snapshot";
 import { formatDuration, type Micros } from "../../model/time";
 import { clusterVersionOf, conditionEvidence, conditionOf, versionHistory } from "../facts";
-import { clipMessage } from "./standings";
+import { clipMessage } from "../health";
 
 const CONFIG = "config.openshift.io";
 

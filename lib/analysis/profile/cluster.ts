@@ -1,49 +1,20 @@
 import { distinct, groupBy } from "../../model/collections";
 import type { Severity } from "../../model/contract";
-import { listAt, textAt, valueAt } from "../../model/json";
+import { listAt, textAt } from "../../model/json";
 import type { Resource } from "../../model/resources";
 import type { Snapshot } from "../../model/snapshot";
 import { activeAlerts, clusterVersionOf } from "../facts";
 import type { ClusterNames } from "./names";
 import type { AlertProfile, Fact, Health, NodeProfile, OperatorProfile, Profile } from "./profile";
 import { CONFIG_GROUP } from "./settings";
-import { factAt, healthOf, type Symptom, textFact } from "./sightings";
+import { factAt, healthFact, textFact } from "./sightings";
 import { brief } from "./wording";
 
-const OPERATOR_SYMPTOMS: readonly Symptom[] = [
-  ["Available", "False", "Unavailable", "critical"],
-  ["Degraded", "True", "Degraded", "critical"],
-  ["Failing", "True", "Degraded", "critical"],
-  ["Available", "Unknown", "Availability unknown", "warning"],
-  ["Progressing", "True", "Progressing", "info"],
-  ["Upgradeable", "False", "Not upgradeable", "info"],
-];
-const VERSION_SYMPTOMS: readonly Symptom[] = [
-  ["Failing", "True", "Failing", "critical"],
-  ["Available", "False", "Not yet available", "warning"],
-  ["ReleaseAccepted", "False", "Release not accepted", "warning"],
-  ["Progressing", "True", "Progressing", "info"],
-];
-const NODE_SYMPTOMS: readonly Symptom[] = [
-  ["Ready", "False", "NotReady", "critical"],
-  ["Ready", "Unknown", "Unreachable", "critical"],
-  ["NetworkUnavailable", "True", "NetworkUnavailable", "critical"],
-  ["MemoryPressure", "True", "MemoryPressure", "warning"],
-  ["DiskPressure", "True", "DiskPressure", "warning"],
-  ["PIDPressure", "True", "PIDPressure", "warning"],
-];
-const POOL_SYMPTOMS: readonly Symptom[] = [
-  ["NodeDegraded", "True", "Degraded", "critical"],
-  ["RenderDegraded", "True", "Degraded", "critical"],
-  ["Degraded", "True", "Degraded", "critical"],
-  ["Updating", "True", "Updating", "info"],
-  ["Updated", "False", "Updating", "info"],
-];
 const ROLE_LABEL = "node-role.kubernetes.io/";
 
 export function clusterVersionHealth(snapshot: Snapshot): Health | null {
   const resource = clusterVersionOf(snapshot);
-  return resource && healthOf(resource, VERSION_SYMPTOMS, "Available");
+  return resource && healthFact(resource, snapshot.collectedAt);
 }
 
 export function operatorsOf(snapshot: Snapshot): OperatorProfile[] {
@@ -51,31 +22,27 @@ export function operatorsOf(snapshot: Snapshot): OperatorProfile[] {
     const own = listAt(operator.body, "status", "versions").findIndex((entry) => textAt(entry, "name") === "operator");
     return {
       name: operator.name,
-      health: healthOf(operator, OPERATOR_SYMPTOMS, "Available"),
+      health: healthFact(operator, snapshot.collectedAt),
       version: textFact(operator, ["status", "versions", own, "version"]),
     };
   });
 }
 
 export function poolsOf(snapshot: Snapshot): Profile["pools"] {
-  return snapshot.ofKind("machineconfiguration.openshift.io", "MachineConfigPool").map((pool) => {
-    const health = healthOf(pool, POOL_SYMPTOMS, "Updated");
-    const paused = valueAt(pool.body, "spec", "paused") === true;
-    return { name: pool.name, health: paused ? also(health, factAt(pool, ["spec", "paused"], "Paused")) : health };
-  });
+  return snapshot
+    .ofKind("machineconfiguration.openshift.io", "MachineConfigPool")
+    .map((pool) => ({ name: pool.name, health: healthFact(pool, snapshot.collectedAt) }));
 }
 
 export function nodesOf(snapshot: Snapshot): NodeProfile[] {
   return snapshot.ofKind("", "Node").map((node) => {
     const info = (field: string): Fact | undefined => textFact(node, ["status", "nodeInfo", field]) ?? undefined;
-    const health = healthOf(node, NODE_SYMPTOMS, "Ready");
     const boot = info("bootID");
-    const cordoned = valueAt(node.body, "spec", "unschedulable") === true;
     return {
       name: node.name,
       uid: node.uid,
       role: roleOf(node, snapshot),
-      health: cordoned ? also(health, factAt(node, ["spec", "unschedulable"], "Cordoned")) : health,
+      health: healthFact(node, snapshot.collectedAt),
       // Insights blanks it with x's.
       boot: boot && /^[0-9a-f-]+$/i.test(boot.value) ? boot : null,
       properties: {
@@ -117,16 +84,6 @@ function sizeOf(node: Resource): Fact | undefined {
   const size = [`${cpus} CPUs`, `${Math.ceil(gibibytes / step) * step} GiB`];
   const architecture = textAt(node.body, "status", "nodeInfo", "architecture");
   return factAt(node, ["status", "capacity", "cpu"], [...size, ...(architecture ? [architecture] : [])].join(", "));
-}
-
-/** Adds a state that somebody chose, and that no condition shows. */
-function also(health: Health, state: Fact): Health {
-  return {
-    ...health,
-    value: `${health.value}, ${state.value}`,
-    severity: health.severity === "critical" ? "critical" : "warning",
-    evidence: [...health.evidence, ...state.evidence],
-  };
 }
 
 export function alertsOf(snapshot: Snapshot): AlertProfile[] {

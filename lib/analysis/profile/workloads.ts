@@ -3,10 +3,10 @@ import type { ObjectRef, Severity } from "../../model/contract";
 import { type JsonPath, textAt } from "../../model/json";
 import type { Resource } from "../../model/resources";
 import type { Snapshot } from "../../model/snapshot";
-import { MINUTE, type Micros, parseTime } from "../../model/time";
-import { lastWordsInStatus } from "../diagnosis/signals/last-words";
-import { type Container, conditionOf, containersOf, workloadByName, workloadOf } from "../facts";
-import { isCollectorNamespace } from "../health";
+import type { Micros } from "../../model/time";
+import { type Container, containersOf, workloadByName, workloadOf } from "../facts";
+import { healthOf, isCollectorNamespace, supersededRuns } from "../health";
+import { tellingStanding } from "../overview/unhealthy-pods";
 import type { NameMasker } from "./names";
 import type { Fact, WorkloadProfile } from "./profile";
 import { factAt } from "./sightings";
@@ -15,10 +15,6 @@ import { brief } from "./wording";
 export const POD_WORKLOADS_FILE = "pod-workloads";
 /** The workload's key for each "namespace/pod". */
 export type PodWorkloads = Record<string, string>;
-
-/** A pod younger than this is starting, not stuck. */
-const STARTING = 2 * MINUTE;
-const ORDINARY_WAITS = new Set(["ContainerCreating", "PodInitializing"]);
 
 /** Which workload each pod belongs to, under a key that is equal across clusters. */
 export class Workloads {
@@ -78,28 +74,21 @@ interface Trouble {
 
 export function workloadProfiles(snapshot: Snapshot, workloads: Workloads): WorkloadProfile[] {
   const pods = snapshot.ofKind("", "Pod").filter((pod) => !isCollectorNamespace(pod.namespace));
+  const madeGood = supersededRuns(snapshot, pods);
   const workloadOfPod = (pod: Resource): { key: string; kind: string } =>
     workloads.ofPod(pod.namespace, pod.name, pod.node);
   return [...groupBy(pods, (pod) => workloadOfPod(pod).key)].map(([key, members]) => {
     const states = members.map((pod): PodState => {
       const containers = containersOf(pod);
-      return { pod, containers, trouble: troubleOf(pod, containers, snapshot.collectedAt) };
+      return { pod, containers, trouble: troubleOf(pod, snapshot.collectedAt) };
     });
-    return { key, kind: workloadOfPod(members[0] as Resource).kind, ...summarise(states) };
+    return { key, kind: workloadOfPod(members[0] as Resource).kind, ...summarise(states, madeGood) };
   });
 }
 
-function summarise(states: PodState[]): Omit<WorkloadProfile, "key" | "kind"> {
+function summarise(states: PodState[], madeGood: ReadonlySet<Resource>): Omit<WorkloadProfile, "key" | "kind"> {
   const troubled = states.filter(({ trouble }) => trouble !== null);
-  const lastSuccess = new Map<string | null, Micros>();
-  for (const { pod } of states) {
-    if (phaseOf(pod) !== "Succeeded") continue;
-    const place = placeOf(pod);
-    lastSuccess.set(place, Math.max(lastSuccess.get(place) ?? 0, pod.created ?? 0));
-  }
-  const isSuperseded = ({ pod }: PodState): boolean =>
-    phaseOf(pod) === "Failed" && (lastSuccess.get(placeOf(pod)) ?? 0) > (pod.created ?? Number.POSITIVE_INFINITY);
-  const lasting = troubled.filter((state) => !isSuperseded(state));
+  const lasting = troubled.filter(({ pod }) => !madeGood.has(pod));
   const newest = ({ pod }: PodState): number => pod.created ?? 0;
   const critical = lasting.filter(({ trouble }) => trouble?.severity === "critical");
   const candidates = [critical, lasting, troubled].find((list) => list.length > 0) ?? states;
@@ -128,63 +117,21 @@ function phaseOf(pod: Resource): string {
   return textAt(pod.body, "status", "phase") ?? "Unknown";
 }
 
-/** An installer's success on one node does not mend its failure on another; a job's next run does, anywhere. */
-function placeOf(pod: Resource): string | null {
-  return pod.node !== null && pod.name.endsWith(pod.node) ? pod.node : null;
-}
-
 function isOneShot(pod: Resource): boolean {
   if (pod.owners.some(({ kind }) => kind === "Job")) return true;
   const controlled = pod.owners.some(({ kind }) => kind !== "ConfigMap");
   return !controlled && (phaseOf(pod) === "Succeeded" || /^(?:installer|revision-pruner)-\d/.test(pod.name));
 }
 
-function troubleOf(pod: Resource, containers: Container[], collectedAt: Micros | null): Trouble | null {
-  const phase = phaseOf(pod);
-  if (phase === "Succeeded") return null;
-  const isOld = (time: Micros | null): boolean =>
-    time === null || collectedAt === null || collectedAt - time > STARTING;
-  for (const { waiting, previous } of containers) {
-    if (!waiting?.reason || ORDINARY_WAITS.has(waiting.reason)) continue;
-    const field = [...waiting.field, "reason"];
-    return {
-      state: waiting.reason,
-      severity: "critical",
-      message: waiting.message,
-      field,
-      time: previous?.end ?? pod.created,
-    };
-  }
-  const died = containers.find(({ current }) => current?.exitCode);
-  if (died?.current) {
-    const { exitCode, reason, field, end } = died.current;
-    const ending = `container ${died.name} of ${pod.name} ended with ${reason ?? "an error"} (exit ${exitCode})`;
-    const message = [ending, lastWordsInStatus(pod, died.current)[0]?.text].filter(Boolean).join(": ");
-    const state = phase === "Failed" ? "Failed" : (reason ?? "Error");
-    return { state, severity: "critical", message, field: [...field, "exitCode"], time: end };
-  }
-  const inPhase = { severity: "warning", field: ["status", "phase"], time: pod.created } as const;
-  if (phase === "Failed") {
-    const state = textAt(pod.body, "status", "reason") ?? phase;
-    return { ...inPhase, state, message: textAt(pod.body, "status", "message") ?? "" };
-  }
-  const deadline = parseTime(textAt(pod.body, "metadata", "deletionTimestamp"));
-  if (deadline !== null) {
-    const field = ["metadata", "deletionTimestamp"];
-    return isOld(deadline) ? { state: "Terminating", severity: "warning", message: "", field, time: deadline } : null;
-  }
-  if (!isOld(pod.created)) return null;
-  const scheduled = conditionOf(pod, "PodScheduled");
-  if (scheduled?.status === "False") {
-    return { ...inPhase, state: "Unschedulable", message: scheduled.message, field: [...scheduled.field, "reason"] };
-  }
-  if (phase === "Pending") {
-    return { ...inPhase, state: containers.find(({ waiting }) => waiting)?.waiting?.reason ?? phase, message: "" };
-  }
-  const ready = conditionOf(pod, "Ready");
-  if (ready?.status !== "False") return null;
-  const field = [...ready.field, "status"];
-  return { state: "Not ready", severity: "warning", message: ready.message, field, time: ready.since };
+function troubleOf(pod: Resource, now: Micros | null): Trouble | null {
+  const [worst] = healthOf(pod, now).ailments;
+  if (!worst || worst.level === "info") return null;
+  const { level, state, field, since, ended, container, reason } = worst;
+  const { message } = tellingStanding(pod, now);
+  if (!container || field.at(-1) !== "exitCode") return { state, severity: level, message, field, time: since };
+  // Exit codes vary between runs of one fault, and would make a difference of each.
+  const ending = [`container ${container} of ${pod.name} ended with ${state}`, message].filter(Boolean).join(": ");
+  return { state: ended ? "Failed" : (reason ?? "Error"), severity: level, message: ending, field, time: since };
 }
 
 function mostRestarted(states: PodState[]): Fact | null {

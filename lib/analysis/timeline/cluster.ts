@@ -1,20 +1,19 @@
 import { refOf } from "../../model/resources";
 import { formatDuration } from "../../model/time";
 import { clusterVersionOf, type VersionChange, versionHistory } from "../facts";
-import { type ConditionTones, changesOf, conditionIntervals } from "./conditions";
+import { changesOf, conditionIntervals } from "./conditions";
 import type { Builder, Draft } from "./draft";
 
-const TONES: ConditionTones = {
-  Available: ["good", "warning"],
-  Progressing: ["busy", "quiet"],
-  Failing: ["critical", "quiet"],
-  Degraded: ["critical", "quiet"],
-  Invalid: ["warning", "quiet"],
-  ReleaseAccepted: ["quiet", "warning"],
-  // False is the ordinary state of a disconnected or pinned cluster.
-  RetrievedUpdates: ["quiet", "quiet"],
-  Upgradeable: ["quiet", "quiet"],
-};
+const TYPES = [
+  "Available",
+  "Progressing",
+  "Failing",
+  "Degraded",
+  "Invalid",
+  "ReleaseAccepted",
+  "RetrievedUpdates",
+  "Upgradeable",
+];
 
 /** The install, each upgrade, and ClusterVersion's conditions. */
 export const cluster: Builder = {
@@ -23,7 +22,7 @@ export const cluster: Builder = {
     const resource = clusterVersionOf(context.snapshot) ?? copies[0];
     if (!resource) return;
     const object = refOf(resource);
-    yield* conditionIntervals(object, copies.flatMap(changesOf), TONES);
+    yield* conditionIntervals(object, copies.flatMap(changesOf), TYPES);
     for (const change of versionHistory(context.snapshot)) {
       if (change.start === null) continue;
       const label = `${change.kind === "install" ? "Install" : "Upgrade to"} ${change.version ?? "an unknown version"}`;

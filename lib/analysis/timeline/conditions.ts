@@ -3,13 +3,11 @@ import type { Resource } from "../../model/resources";
 import { SECOND } from "../../model/time";
 import type { Tone } from "../../model/timeline";
 import { conditionEvidence, conditionsOf, type OperatorTransition } from "../facts";
+import { conditionLevel, type Health } from "../health";
 import { type Draft, groupBy, sentence } from "./draft";
 
 /** A condition of any object taking a status. */
 export type Change = Omit<OperatorTransition, "operator">;
-
-/** The tones of a condition's True and False. */
-export type ConditionTones = Readonly<Record<string, readonly [whenTrue: Tone, whenFalse: Tone]>>;
 
 /** An event is written a moment apart from the condition that it reports. */
 const REPORT_LAG = 5 * SECOND;
@@ -27,15 +25,15 @@ export function changesOf(resource: Resource): Change[] {
   );
 }
 
-/** Each status lasts until the next known change. `tones` names the types to draw, in their order. */
+/** Each status lasts until the next known change. `types` are drawn in order; the first is the one that says all is well. */
 export function* conditionIntervals(
   object: ObjectRef,
   changes: readonly Change[],
-  tones: ConditionTones,
+  types: readonly string[],
 ): Generator<Draft> {
   const node = object.kind === "Node" ? object.name : null;
   const byType = groupBy(changes, (change) => change.type);
-  for (const [type, pair] of Object.entries(tones)) {
+  for (const type of types) {
     const series = distinct(byType.get(type) ?? []);
     for (const [position, change] of series.entries()) {
       const next = series[position + 1];
@@ -47,7 +45,7 @@ export function* conditionIntervals(
         node,
         track: type,
         label: labelOf(type, change.status),
-        tone: toneOf(object, change.status, pair),
+        tone: toneOf(object, change, type === types[0]),
         start: change.time,
         end: endKnown ? (next?.time ?? null) : change.time,
         summary: endKnown ? summary : `${summary} (How long this lasted is not recorded.)`,
@@ -76,10 +74,11 @@ function labelOf(type: string, status: string): string {
   return status === "False" ? `Not ${type}` : `${type} unknown`;
 }
 
-/** A node that stops reporting is Ready=Unknown, which is as bad as False; an unknown fault is no fault. */
-function toneOf({ kind }: ObjectRef, status: string, [whenTrue, whenFalse]: readonly [Tone, Tone]): Tone {
-  if (status === "True") return whenTrue;
-  if (status === "False") return whenFalse;
-  if (whenTrue !== "good") return "quiet";
-  return kind === "Node" ? whenFalse : "neutral";
+function toneOf({ kind }: ObjectRef, { type, status, reason }: Change, saysWell: boolean): Tone {
+  const level = conditionLevel({ group: "", kind }, type, status, reason);
+  return level ? toneOfLevel(level) : saysWell && status === "True" ? "good" : "quiet";
+}
+
+export function toneOfLevel(level: Health["level"]): Tone {
+  return level === "critical" || level === "warning" ? level : "busy";
 }

@@ -3,11 +3,11 @@ import type { Tone } from "../../model/timeline";
 import { evidenceAt } from "../../parse/locate";
 import { lastWordsInStatus } from "../diagnosis/signals/last-words";
 import { type Container, type ContainerRun, conditionOf, containersOf } from "../facts";
+import { healthOf, type Level } from "../health";
+import { toneOfLevel } from "./conditions";
 import { type Builder, type Draft, sentence } from "./draft";
 
 type Details = Pick<Draft, "label" | "tone" | "start" | "end" | "summary" | "evidence" | "key">;
-
-const ORDINARY_WAITS = new Set(["ContainerCreating", "PodInitializing"]);
 
 export function containerTrack(name: string): string {
   return `Container ${name}`;
@@ -17,12 +17,14 @@ export function containerTrack(name: string): string {
 export const containerRuns: Builder = {
   *build(context): Generator<Draft> {
     for (const pod of context.copiesOf("", "Pod")) {
+      const { ailments } = healthOf(pod, context.snapshot.collectedAt);
       for (const container of containersOf(pod)) {
+        const level = ailments.find((ailment) => ailment.container === container.name)?.level;
         const { previous, current } = container;
         for (const details of [
-          runOf(pod, container, current),
-          runOf(pod, container, previous),
-          waitOf(pod, container),
+          runOf(pod, container, current, level),
+          runOf(pod, container, previous, level),
+          waitOf(pod, container, level),
         ]) {
           if (!details) continue;
           // An older snapshot shows that a run began, not how long it went on.
@@ -34,7 +36,7 @@ export const containerRuns: Builder = {
   },
 };
 
-function runOf(pod: Resource, container: Container, run: ContainerRun | null): Details | null {
+function runOf(pod: Resource, container: Container, run: ContainerRun | null, level?: Level): Details | null {
   // A container that could not be started has an end and no start.
   const start = run?.start ?? run?.end ?? null;
   if (!run || start === null) return null;
@@ -52,7 +54,7 @@ function runOf(pod: Resource, container: Container, run: ContainerRun | null): D
   if (lastWords) evidence.push(lastWords.evidence());
   return {
     label: failed ? `${run.reason ?? "Error"} (exit ${exit})` : "Completed",
-    tone: failed ? failureTone(container, run) : "neutral",
+    tone: failed ? failureTone(run === container.current, level) : "neutral",
     start,
     end: Math.max(start, run.end ?? start),
     summary: sentence(`${subject} exited with code ${exit}`, run.reason, failed ? run.message : ""),
@@ -60,21 +62,20 @@ function runOf(pod: Resource, container: Container, run: ContainerRun | null): D
   };
 }
 
-/** A failure from which the container recovered matters less, unless memory ran out. */
-function failureTone({ current, ready }: Container, run: ContainerRun): Tone {
-  const recovered = run !== current && (ready || current?.exitCode === 0);
-  return recovered && run.reason !== "OOMKilled" ? "warning" : "critical";
+/** An earlier crash is a warning though the container has recovered. A last exit that is no ailment was asked for. */
+function failureTone(isLast: boolean, level: Level | undefined): Tone {
+  return level ? toneOfLevel(level) : isLast ? "neutral" : "warning";
 }
 
 /** A wait has no time of its own: it follows the last run, or else dates from when the pod stopped being ready. */
-function waitOf(pod: Resource, { name, waiting, previous }: Container): Details | null {
+function waitOf(pod: Resource, { name, waiting, previous }: Container, level?: Level): Details | null {
   if (!waiting) return null;
   const start = previous?.end ?? conditionOf(pod, "ContainersReady")?.since ?? pod.created;
   if (start === null) return null;
   const label = waiting.reason ?? "Waiting";
   return {
     label,
-    tone: label === "CrashLoopBackOff" ? "critical" : ORDINARY_WAITS.has(label) ? "busy" : "warning",
+    tone: toneOfLevel(level ?? "info"),
     start,
     end: null,
     summary: sentence(`Container ${name} is waiting`, waiting.reason, waiting.message),

@@ -1,15 +1,8 @@
 import { occurrences } from "../facts";
-import { type Change, type ConditionTones, changesOf, conditionIntervals } from "./conditions";
+import { type Change, changesOf, conditionIntervals } from "./conditions";
 import { type Builder, type Draft, groupBy, nodeRef } from "./draft";
 
-const TONES: ConditionTones = {
-  Ready: ["good", "critical"],
-  MemoryPressure: ["warning", "quiet"],
-  DiskPressure: ["warning", "quiet"],
-  PIDPressure: ["warning", "quiet"],
-  OutOfDisk: ["critical", "quiet"],
-  NetworkUnavailable: ["critical", "quiet"],
-};
+const TYPES = ["Ready", "MemoryPressure", "DiskPressure", "PIDPressure", "OutOfDisk", "NetworkUnavailable"];
 
 const EVENT_CHANGES = new Map<string, readonly [type: string, status: string]>([
   ["NodeReady", ["Ready", "True"]],
@@ -44,7 +37,7 @@ export const nodeConditions: Builder = {
       });
     }
     for (const [node, own] of groupBy(changes, (change) => change.node)) {
-      yield* conditionIntervals(nodeRef(node), own, TONES);
+      yield* conditionIntervals(nodeRef(node), own, TYPES);
     }
   },
 };

@@ -59,7 +59,8 @@ function* cordons(name: string, node: Resource | undefined, occurrences: readonl
   }
   const cordoned = node !== undefined && valueAt(node.body, "spec", "unschedulable") === true;
   if (cordoned) began = taintAdded(node) ?? began;
-  if (began) yield stretch(name, "Cordon", "Cordoned", began, cordoned ? "ongoing" : "unknown");
+  // A cordon is somebody's choice, however long it lasts.
+  if (began) yield { ...stretch(name, "Cordon", "Cordoned", began, cordoned ? "ongoing" : "unknown"), tone: "busy" };
 }
 
 function taintAdded(node: Resource): Pick<Occurrence, "time" | "evidence"> | null {

@@ -113,7 +113,7 @@ describe("nodes", () => {
   });
 
   it("lets a phase run on only if the node says that it does", () => {
-    expect(result.track("worker-0", "Cordon")).toEqual([["Cordoned", "warning", 3500, null]]);
+    expect(result.track("worker-0", "Cordon")).toEqual([["Cordoned", "busy", 3500, null]]);
     expect(result.track("worker-1", "Update")).toEqual([["Drain", "busy", 100, 100]]);
   });
 

@@ -5,10 +5,9 @@ import { MINUTE, type Micros, parseTime, SECOND } from "../../model/time";
 import type { Tone } from "../../model/timeline";
 import { evidenceAt } from "../../parse/locate";
 import { type Condition, type Container, conditionEvidence, conditionsOf, containersOf } from "../facts";
+import { type Ailment, healthOf } from "../health";
+import { toneOfLevel } from "./conditions";
 import { type Builder, type Draft, sentence } from "./draft";
-
-/** A pod that was pending or unready for less than this at collection was merely starting. */
-const GRACE = 2 * MINUTE;
 
 interface Phase {
   label: string;
@@ -48,11 +47,12 @@ export const podPhases: Builder = {
 
 function* phasesOf(pod: Resource, now: Micros): Generator<Phase> {
   const at = (...field: JsonPath): Evidence => evidenceAt(pod.origin, field);
-  const overdue = (since: Micros | null): Tone => (since !== null && now - since > GRACE ? "warning" : "busy");
+  const { level, ailments } = healthOf(pod, Number.isFinite(now) ? now : null);
+  const tone = toneOfLevel(level);
   const conditions = conditionsOf(pod);
   const containers = containersOf(pod);
   const phase = textAt(pod.body, "status", "phase");
-  const deletion = deletionOf(pod, now);
+  const deletion = deletionOf(pod, now, tone);
   const until = deletion?.start ?? null;
   if (deletion) yield deletion;
 
@@ -65,7 +65,7 @@ function* phasesOf(pod: Resource, now: Micros): Generator<Phase> {
       waiting?.message || blocked?.message || "",
     );
     const evidence = blocked?.type === "PodScheduled" ? conditionEvidence(pod, blocked) : at("status", "phase");
-    yield { label: "Pending", tone: overdue(pod.created), start: pod.created, end: until, summary, evidence };
+    yield { label: "Pending", tone, start: pod.created, end: until, summary, evidence };
     return;
   }
 
@@ -76,7 +76,7 @@ function* phasesOf(pod: Resource, now: Micros): Generator<Phase> {
   }
   const ready = conditions.find(({ type }) => type === "Ready");
   if (phase === "Succeeded" || phase === "Failed") {
-    yield finished(pod, phase === "Failed", started, containers, ready);
+    yield finished(pod, phase === "Failed" ? ailments : null, started, containers, ready);
     return;
   }
 
@@ -92,7 +92,7 @@ function* phasesOf(pod: Resource, now: Micros): Generator<Phase> {
   if (ready.status === "True") yield { ...since, label: "Running", tone: "good", summary: "is running and ready" };
   else {
     const summary = sentence("is not ready", ready.reason, ready.message);
-    yield { ...since, label: "Unready", tone: overdue(ready.since), summary };
+    yield { ...since, label: "Unready", tone, summary };
   }
 }
 
@@ -111,7 +111,7 @@ function firstStart(pod: Resource, containers: readonly Container[]): Micros | n
 
 function finished(
   pod: Resource,
-  failed: boolean,
+  failed: readonly Ailment[] | null,
   started: Micros | null,
   containers: readonly Container[],
   ready: Condition | undefined,
@@ -119,11 +119,11 @@ function finished(
   const ends = containers.flatMap(({ current }) => current?.end ?? []);
   const end = ends.length > 0 ? Math.max(...ends) : (ready?.since ?? started);
   const reason = textAt(pod.body, "status", "reason");
-  const culprit = failed ? containers.find(({ current }) => current?.exitCode) : undefined;
+  const culprit = containers.find(({ name }) => failed?.some(({ container }) => container === name));
   const exit = culprit ? `container ${culprit.name} exited with code ${culprit.current?.exitCode}` : "";
   return {
     label: failed ? (reason ?? "Failed") : "Completed",
-    tone: failed ? "critical" : "neutral",
+    tone: failed?.[0] ? toneOfLevel(failed[0].level) : "neutral",
     start: started === null || end === null ? end : Math.min(started, end),
     end,
     summary: sentence(
@@ -136,13 +136,13 @@ function finished(
 }
 
 /** `deletionTimestamp` is the deadline, not the request. */
-function deletionOf(pod: Resource, now: Micros): Phase | null {
+function deletionOf(pod: Resource, now: Micros, tone: Tone): Phase | null {
   const deadline = parseTime(textAt(pod.body, "metadata", "deletionTimestamp"));
   if (deadline === null) return null;
   const stuck = now - deadline > MINUTE;
   return {
     label: "Terminating",
-    tone: stuck ? "warning" : "busy",
+    tone,
     start: deadline - (numberAt(pod.body, "metadata", "deletionGracePeriodSeconds") ?? 0) * SECOND,
     end: null,
     summary: stuck ? "is terminating, past its deadline" : "is terminating",

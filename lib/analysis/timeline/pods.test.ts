@@ -46,31 +46,31 @@ describe("pod phases", () => {
 
   it("ends with its last container", () => {
     expect(result.track("job", "Phase").at(-1)).toEqual(["Completed", "neutral", 110, 140]);
-    expect(result.track("failed", "Phase").at(-1)).toEqual(["Failed", "critical", 110, 140]);
+    expect(result.track("failed", "Phase").at(-1)).toEqual(["Failed", "warning", 110, 140]);
   });
 });
 
 describe("container runs", () => {
   it("has the exit code, the reason and the last words", () => {
     const { evidence, severity } = result.find("failed", "Error (exit 255)");
-    expect(severity).toBe("critical");
+    expect(severity).toBe("warning");
     expect(evidence.map(({ text }) => text.trim())).toEqual([
       "exitCode: 255",
       expect.stringContaining("no route to host"),
     ]);
   });
 
-  it("shows the earlier run, as critical only if memory ran out", () => {
+  it("shows the earlier run as a warning once the container has recovered", () => {
     expect(result.track("recovered", "Container app")).toEqual([
       ["Error (exit 2)", "warning", 100, 300],
       ["Running", "good", 300, null],
     ]);
-    expect(result.track("starved", "Container app")[0]).toEqual(["OOMKilled (exit 137)", "critical", 100, 300]);
+    expect(result.track("starved", "Container app")[0]).toEqual(["OOMKilled (exit 137)", "warning", 100, 300]);
   });
 
   it("shows what a container waits for", () => {
     expect(result.track("looping", "Container app").at(-1)).toEqual(["CrashLoopBackOff", "critical", 7002, null]);
-    expect(result.track("no-image", "Container app")).toEqual([["ImagePullBackOff", "warning", 100, null]]);
+    expect(result.track("no-image", "Container app")).toEqual([["ImagePullBackOff", "critical", 100, null]]);
   });
 });
 

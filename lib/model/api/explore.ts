@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { LOG_LEVELS } from "./choices";
+import { LOG_LEVELS, SEVERITIES } from "./choices";
 import { count, text } from "./fields";
 
 // The answers of the log, pattern, file, resource and look-up routes.
@@ -170,6 +170,10 @@ export const resourceKindsSchema = z.object({
 });
 export type ResourceKind = z.infer<typeof resourceKindsSchema>["kinds"][number];
 
+const severity = z.enum(SEVERITIES);
+const rowHealth = z.object({ level: severity, state: text, message: text });
+export type RowHealth = z.infer<typeof rowHealth>;
+
 const resourceRow = z.object({
   group: text,
   kind: text,
@@ -180,6 +184,7 @@ const resourceRow = z.object({
   node: optionalText,
   labels: z.record(text, text),
   columns: z.record(text, text).describe("The cells that `oc get` prints, by heading"),
+  health: rowHealth.nullable().optional().describe("Null when it has no ailment; info is no fault"),
   path: text,
   line: count,
 });
@@ -220,6 +225,7 @@ export const resourceDetailSchema = z.object({
     .nullable()
     .describe("The line of its file at which `yaml` starts; null if it was converted from JSON"),
   notice: optionalText,
+  ailments: z.array(z.object({ level: severity, state: text, message: text, since: optionalText, line: count })),
   conditions: z.array(
     z.object({
       type: text,
@@ -228,6 +234,7 @@ export const resourceDetailSchema = z.object({
       message: optionalText,
       since: optionalText,
       line: count,
+      level: severity.nullable().describe("Null when it is no bad news"),
       mentions: z.array(relative).describe("Collected objects that the message names"),
     }),
   ),
@@ -237,6 +244,7 @@ export const resourceDetailSchema = z.object({
       init: z.boolean(),
       image: optionalText,
       ready: z.boolean(),
+      level: severity.nullable().describe("How unwell it is now"),
       restarts: count,
       state: containerState.nullable(),
       lastState: containerState.nullable(),

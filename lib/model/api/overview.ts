@@ -53,6 +53,16 @@ export type PodStanding = z.infer<typeof podStandingSchema>;
 export const alertStandingSchema = standingSchema.extend({ namespace: text.nullable() });
 export type AlertStanding = z.infer<typeof alertStandingSchema>;
 
+export const unwellObjectSchema = standingSchema.extend({
+  group: text,
+  kind: text.describe('"Alert" for a critical alert that fires'),
+  namespace: text.nullable(),
+  node: text.nullable(),
+  ended: flag.describe("A run that failed, and is over"),
+  owners: z.array(text).describe('Its owners and theirs, each as "kind/namespace/name"'),
+});
+export type UnwellObject = z.infer<typeof unwellObjectSchema>;
+
 export const upgradeStateSchema = z.object({
   state: z.enum(["installing", "upgrading", "settled"]),
   summary: text.describe('A sentence: "Upgrading from 4.14.1 to 4.14.8 for 3 h 2 min"'),
@@ -104,8 +114,10 @@ export const overviewSchema = z.object({
   operators: z.array(operatorStandingSchema),
   nodes: z.array(nodeStandingSchema),
   pools: z.array(poolStandingSchema),
-  unhealthyPods: z.array(podStandingSchema).describe("The worst of `unhealthyPodCount`"),
+  unhealthyPods: z.array(podStandingSchema).describe("The worst of `unhealthyPodCount`, then those too young to tell"),
   unhealthyPodCount: count,
+  unwell: z.array(unwellObjectSchema).optional(),
+  examined: z.object({ objects: count, kinds: count }).optional().describe("Absent until an older index is renewed"),
   alerts: z.array(alertStandingSchema).nullable().describe("Null when not collected"),
   covers: z.array(coveredSubjectSchema),
   secrets: z.array(secretSummarySchema),
@@ -141,11 +153,13 @@ export const assessmentSchema = z.object({
     .nullable()
     .describe("The finding that the headline states"),
   caveat: text.nullable().describe("What limits the trust that it deserves"),
+  unexplained: z.array(unwellObjectSchema).describe("The worst of `unexplainedCount`"),
+  unexplainedCount: count.describe("Unwell objects and critical alerts that no active finding's chain holds"),
   caseText: text.describe("All of the above with the cluster's identity, to paste into a case"),
 });
 export type Assessment = z.infer<typeof assessmentSchema>;
 
-export const overviewPageSchema = overviewSchema.extend({
+export const overviewPageSchema = overviewSchema.omit({ unwell: true }).extend({
   assessment: assessmentSchema,
   findings: z.array(findingSummarySchema).describe("Those that are not dismissed, most important first"),
   layouts: z.array(text as z.ZodType<LayoutKind>).describe("The kinds of archive that the upload holds"),

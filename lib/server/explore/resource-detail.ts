@@ -1,9 +1,10 @@
 import { type Container, type ContainerRun, conditionsOf, containersOf } from "../../analysis/facts";
+import { conditionLevel, healthOf } from "../../analysis/health";
 import type { ContainerStateDetail, Relative, ResourceDetail, SourceList } from "../../model/api/explore";
 import { type JsonObject, type JsonPath, listAt, textAt } from "../../model/json";
 import type { Resource } from "../../model/resources";
 import { spellingsOf } from "../../model/short-names";
-import { formatTimeOrNull } from "../../model/time";
+import { formatTimeOrNull, parseTime } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
 import type { ArchiveIndex } from "../../store/archive-index";
 import { findFile, readSegment } from "../../store/files/read-file";
@@ -20,6 +21,7 @@ import {
 } from "../../store/resources/relatives";
 import { type StoredResource, toResourceRow } from "../../store/resources/rows";
 import { listKinds } from "../../store/resources/table";
+import { withHealth } from "./object-health";
 import { readObjectText } from "./object-text";
 
 const MOST_RELATED = 60;
@@ -40,7 +42,7 @@ export async function describeResource(
     ...row,
     created: stored.created,
     resourceVersion: null,
-    owners: [],
+    owners: JSON.parse(stored.owners ?? "[]") as Resource["owners"],
     body,
     origin,
     stored,
@@ -65,17 +67,30 @@ export async function describeResource(
     eventsOf(index, stored, signal),
   ]);
   const isSelf = ({ kind, name }: Relative): boolean => kind === stored.kind && name === stored.name;
+  const { ailments } = healthOf(parsed, parseTime(index.manifest.collectedAt));
+  await withHealth(index, { resources: [row, ...children.resources, ...events.resources] });
   return {
     resource: row,
     yaml,
     yamlLine: verbatim ? segment.line : null,
     notice,
+    ailments: ailments.map(({ level, state, message, since, field }) => ({
+      level,
+      state,
+      message,
+      since: formatTimeOrNull(since),
+      line: lineOf(field),
+    })),
     conditions: conditions.map(({ type, status, reason, message, since, field }, position) => ({
       ...{ type, status, reason, message: message || null, since: formatTimeOrNull(since) },
       line: lineOf([...field, message ? "message" : "type"]),
+      level: ailments.length > 0 ? conditionLevel(parsed, type, status, reason) : null,
       mentions: (mentions[position] ?? []).filter((mention) => !isSelf(mention)),
     })),
-    containers: containersOf(parsed).map((container) => describeContainer(container, body, lineOf)),
+    containers: containersOf(parsed).map((container) => ({
+      ...describeContainer(container, body, lineOf),
+      level: ailments.find((ailment) => ailment.container === container.name)?.level ?? null,
+    })),
     owners,
     related,
     node,
@@ -89,7 +104,7 @@ function describeContainer(
   container: Container,
   body: JsonObject,
   lineOf: (field: JsonPath) => number,
-): ResourceDetail["containers"][number] {
+): Omit<ResourceDetail["containers"][number], "level"> {
   const { name, init, ready, restarts, waiting, current, previous, field } = container;
   const said = (
     state: Pick<ContainerRun, "reason" | "message" | "field">,

@@ -8,6 +8,7 @@ import { lookUp } from "../../store/lookup";
 import { findResource, type ResourceAddress } from "../../store/resources/relatives";
 import { listResources, type ResourceQuery, streamResources } from "../../store/resources/table";
 import { csvCell, resourceCsv } from "./csv";
+import { unwellNames } from "./object-health";
 import { describeResource } from "./resource-detail";
 
 const cluster = new Scenario();
@@ -83,10 +84,12 @@ describe.each(["mustGather", "installerBundle"] as const)("in a %s", (layout) =>
   });
 
   test("the unhealthy are those with a failing cell, and among events the warnings", async () => {
-    expect(await names({ unhealthy: true })).toEqual(["cart-1"]);
-    expect(await names({ kind: "Node", unhealthy: true })).toEqual([]);
-    expect(await names({ kind: "ClusterOperator", unhealthy: true })).toEqual(["shop"]);
-    expect(await names({ kind: "Event", unhealthy: true })).toHaveLength(2);
+    expect(await names({ unwell: (type) => unwellNames(built.index, type) })).toEqual(["cart-1"]);
+    expect(await names({ kind: "Node", unwell: (type) => unwellNames(built.index, type) })).toEqual([]);
+    expect(await names({ kind: "ClusterOperator", unwell: (type) => unwellNames(built.index, type) })).toEqual([
+      "shop",
+    ]);
+    expect(await names({ kind: "Event", unwell: (type) => unwellNames(built.index, type) })).toHaveLength(2);
   });
 
   test("a bad selector or sort is refused", async () => {

@@ -27,11 +27,12 @@ export const overviewRoutes = [
         index.json<DetailedFinding[]>("findings"),
         verdicts(),
       ]);
+      const { unwell: _, ...shown } = overview;
       return {
         assessment: assess(overview, all, marks, query.tz),
         findings: withoutDismissed(all, marks).map(summariseFinding),
         layouts: layoutsOf(index.manifest),
-        ...overview,
+        ...shown,
       };
     },
   }),

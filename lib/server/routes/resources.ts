@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { resourceDetailSchema, resourceKindsSchema, resourcePageSchema } from "../../model/api/explore";
+import type { ArchiveIndex } from "../../store/archive-index";
 import { findResource } from "../../store/resources/relatives";
-import { listKinds, listResources, streamResources } from "../../store/resources/table";
+import { listKinds, listResources, type ResourceQuery, streamResources } from "../../store/resources/table";
 import { sliceOf } from "../../store/slices";
 import { notFound } from "../api-error";
 import { resourceCsv } from "../explore/csv";
+import { unwellNames, withHealth } from "../explore/object-health";
 import { searchText, sliceQuery } from "../explore/queries";
 import { describeResource } from "../explore/resource-detail";
 import { streamOf } from "../explore/text-export";
@@ -22,13 +24,17 @@ const tableQuery = z.object({
   namespace: queryList.optional(),
   node: queryList.optional(),
   labels: searchText.optional().describe("A label selector, as `oc get -l` takes it"),
-  unhealthy: queryBoolean.optional().describe("Only objects that are failed, degraded or not ready, or Warning events"),
+  unhealthy: queryBoolean.optional().describe("Only objects whose health is critical or warning, or Warning events"),
   q: searchText.optional().describe("Words that the name, namespace, node or cells must hold"),
   from: queryTime.optional().describe("For events only"),
   to: queryTime.optional().describe("For events only"),
   sort: z.string().optional().describe("kind, namespace, name, node, created, or one of the table's headings"),
   descending: queryBoolean.optional(),
 });
+
+function selecting(index: ArchiveIndex, query: z.infer<typeof tableQuery>): ResourceQuery {
+  return query.unhealthy ? { ...query, unwell: (type) => unwellNames(index, type) } : query;
+}
 
 export const resourcesRoutes = [
   defineArchiveRoute({
@@ -44,7 +50,8 @@ export const resourcesRoutes = [
     summary: "List objects with the columns that `oc get` prints.",
     query: tableQuery.extend(sliceQuery(200)),
     response: resourcePageSchema,
-    handle: ({ index, query, signal }) => listResources(index, query, sliceOf(query), signal),
+    handle: async ({ index, query, signal }) =>
+      withHealth(index, await listResources(index, selecting(index, query), sliceOf(query), signal)),
   }),
   defineArchiveRoute({
     method: "GET",
@@ -53,7 +60,7 @@ export const resourcesRoutes = [
     query: tableQuery,
     produces: ["text/csv"],
     async handle({ index, archive, query }) {
-      const { headings, batches } = await streamResources(index, query);
+      const { headings, batches } = await streamResources(index, selecting(index, query));
       return download(
         streamOf(resourceCsv(headings, batches)),
         "text/csv; charset=utf-8",

@@ -7,7 +7,6 @@ import { nextOffset, type Slice } from "../slices";
 import { allWordsSql } from "../word-filter";
 import { jsonFieldSql, jsonPointer, labelSelectorSql } from "./label-selector";
 import { STORED_SQL, type StoredResource, toResourceRow } from "./rows";
-import { unhealthySql } from "./unhealthy";
 
 export interface ResourceQuery {
   /** Without it, objects of every kind. */
@@ -17,8 +16,8 @@ export interface ResourceQuery {
   namespace?: readonly string[];
   node?: readonly string[];
   labels?: string;
-  /** Needs a kind. */
-  unhealthy?: boolean;
+  /** Keeps Warning events alone, or the objects that it names as "namespace/name". Needs a kind. */
+  unwell?(type: ResourceKind): Promise<string[]>;
   /** Words that the name, the namespace, the node or the cells must hold. */
   q?: string;
   /** These bound events alone: any other object is the state at collection, whenever it was made. */
@@ -109,8 +108,12 @@ async function select(index: ArchiveIndex, query: ResourceQuery): Promise<Select
     conditions.push(`${field} IN (${values.map((_, position) => `$${field}${position}`).join(", ")})`);
     for (const [position, value] of values.entries()) parameters[`${field}${position}`] = value;
   }
-  if (query.unhealthy && !query.kind) throw new QueryError("Give a kind together with unhealthy.");
-  if (query.unhealthy && type) conditions.push(await unhealthySql(index, type));
+  if (query.unwell && !query.kind) throw new QueryError("Give a kind together with unhealthy.");
+  if (query.unwell && type?.kind === "Event") conditions.push(`contains("columns", '"Type":"Warning"')`);
+  else if (query.unwell && type) {
+    parameters.unwell = (await query.unwell(type)).join("\n");
+    conditions.push("coalesce(namespace, '') || '/' || name IN (SELECT unnest(string_split($unwell, chr(10))))");
+  }
   if (type?.kind === "Event") conditions.push(...eventRange(query));
   const sort = query.sort ?? (type?.kind === "Event" ? LAST_SEEN : undefined);
   const descending = query.descending ?? (query.sort === undefined && sort !== undefined);
