@@ -203,7 +203,9 @@ test("an archive is renamed, given a case number, found by it and deleted", asyn
   await expect(page.getByRole("dialog")).toBeHidden();
   await page.getByRole("searchbox", { name: "Find an archive" }).fill("0391827");
   await expect(page.getByRole("row")).toHaveCount(2);
-  await expect(row(page, "<b>Acme</b> prod")).toContainText(/Case 0391827.*AWS.*4\.12\.8.*2025-03-04 12:00 UTC.*Ready/);
+  await expect(row(page, "<b>Acme</b> prod")).toContainText(
+    /Case 0391827.*AWS.*4\.12\.8.*2025-03-04 12:00 UTC.*No fault found/,
+  );
 
   await page.getByRole("button", { name: "Actions for <b>Acme" }).click();
   await page.getByRole("button", { name: "Delete" }).click();

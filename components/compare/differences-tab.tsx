@@ -5,6 +5,7 @@ import {
   type Comparison,
   type DetailedDifference,
   DIFFERENCE_AREAS,
+  describeDismissed,
   NO_DIFFERENCES,
   NOT_COLLECTED,
   SIDES,
@@ -12,7 +13,7 @@ import {
   sideName,
 } from "@/lib/model/compare";
 import { countOf } from "@/lib/model/format";
-import { Badge, Button, cx, EmptyState, Icon, SearchField, SeverityBadge, TONE_CLASS, useView } from "../ui";
+import { Badge, Button, cx, EmptyState, Icon, Notice, SearchField, SeverityBadge, TONE_CLASS, useView } from "../ui";
 import { COMPARE_PARAMS, type TabProps } from "./compare-view";
 import { DifferenceEvidence } from "./difference-evidence";
 import { SideTag } from "./side-tag";
@@ -26,6 +27,14 @@ function someOf(row: DetailedDifference, test: (row: DetailedDifference) => bool
 export function DifferencesTab({ ids, comparison }: TabProps & { comparison: Comparison }): ReactNode {
   const [view, setView] = useView(COMPARE_PARAMS);
   const { differences, relation } = comparison;
+  const lost =
+    view.row?.startsWith("findings:") && !differences.some((row) => someOf(row, ({ id }) => id === view.row));
+  const remarks = [
+    ...(lost
+      ? ["The finding that this link names has been dismissed or diagnosed anew. These are today's differences."]
+      : []),
+    ...describeDismissed(comparison),
+  ];
   const words = view.q.toLowerCase();
   const rows = differences
     .filter(({ area }) => view.area.length === 0 || view.area.includes(area))
@@ -66,6 +75,11 @@ export function DifferencesTab({ ids, comparison }: TabProps & { comparison: Com
           />
         )}
       </div>
+      {remarks.length > 0 && (
+        <Notice tone="neutral" className="border-b">
+          {remarks.join(" ")}
+        </Notice>
+      )}
       {differences.length === 0 ? (
         <EmptyState icon="ok" title="Nothing differs">
           {NO_DIFFERENCES} Logs and configuration are compared in their own tabs.

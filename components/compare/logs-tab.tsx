@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import {
   describeUse,
   type LogComponent,
@@ -48,9 +48,11 @@ const WHOSE = [
 ] as const;
 
 export function LogsTab({ ids }: TabProps): ReactNode {
-  const [{ q, component, side, level }, setView] = useView(COMPARE_PARAMS);
+  const [{ q, component, side, level, row: opened }, setView] = useView(COMPARE_PARAMS);
+  // Only the row of the link that led here: opening another must not load the list again.
+  const [row] = useState(opened);
   const [limit, setLimit] = useState(PAGE);
-  const query = useApi("/compare/logs", { ...ids, q, component, side, level, limit }, { keepPrevious: true });
+  const query = useApi("/compare/logs", { ...ids, q, component, side, level, limit, row }, { keepPrevious: true });
   return (
     <>
       <div className="flex flex-wrap items-center gap-2 border-b px-3 py-1.5">
@@ -112,7 +114,7 @@ export function LogsTab({ ids }: TabProps): ReactNode {
                   ))}
                 </ol>
                 {templates.length < Math.min(total, MOST) && (
-                  <Button className="m-3 self-center" onClick={() => setLimit(Math.min(MOST, limit * 3))}>
+                  <Button className="m-3 self-center" onClick={() => setLimit(Math.min(MOST, templates.length * 3))}>
                     Show more of the {formatCount(total)}
                   </Button>
                 )}
@@ -166,8 +168,12 @@ function TemplateRow({ ids, template }: TabProps & { template: TemplateDifferenc
   const [view, setView] = useView(COMPARE_PARAMS);
   const { id } = template;
   const open = view.row === id;
+  const item = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (open) item.current?.scrollIntoView({ block: "nearest" });
+  }, [open]);
   return (
-    <li className="border-b">
+    <li ref={item} className="scroll-mt-7 border-b">
       <button
         type="button"
         aria-expanded={open}

@@ -2,6 +2,7 @@
 
 import { useParams } from "next/navigation";
 import type { ReactNode } from "react";
+import { SeenBefore } from "@/components/memory/seen-before";
 import { AddNoteButton, ChangedDiagnosis, GoneFinding, NoteList, useNotes, VerdictControl } from "@/components/notes";
 import { AppLink, Icon, Loaded, Panel, ScrollPage, useApi, useArchiveId, useLinks } from "@/components/ui";
 import type { FoundFinding } from "@/lib/model/api/findings";
@@ -66,6 +67,7 @@ function Finding({ finding }: { finding: FoundFinding }): ReactNode {
             </Panel>
           )}
           <NextSteps finding={finding} />
+          <SeenBefore findingId={id} />
           {context.length > 0 && (
             <Panel title="Context" aside="Nearby; not claimed as cause or effect">
               <div className="flex flex-col gap-1.5">

@@ -1,9 +1,10 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import type { ArchiveDetails } from "@/lib/model/api";
+import type { ArchiveDetails, UploadedFile } from "@/lib/model/api";
+import { countOf, formatBytes } from "@/lib/model/format";
 import { useArchiveAction } from "../shell/use-archive";
-import { Dialog, FormDialog, TextField } from "../ui";
+import { Dialog, FormDialog, Notice, TextField } from "../ui";
 import { type OnFiles, PickButton } from "./drop-zone";
 
 export interface ArchiveDialogProps {
@@ -28,18 +29,60 @@ export function RenameDialog({ archive, onClose }: ArchiveDialogProps): ReactNod
 
 export function DeleteDialog({ archive, onClose, onDeleted }: ArchiveDialogProps & { onDeleted?(): void }): ReactNode {
   const { mutateAsync } = useArchiveAction(archive.id);
+  const [all, setAll] = useState(false);
+  const shared = archive.uploads.filter(({ sharedWith }) => sharedWith.length > 0);
+  const others = new Set(shared.flatMap(({ sharedWith }) => sharedWith)).size;
+  const inPlace = archive.uploads.filter(({ bytes }) => bytes === null);
+  const removed = archive.uploads.filter((upload) => !inPlace.includes(upload) && (all || !shared.includes(upload)));
+  const names = (uploads: UploadedFile[]): string => uploads.map(({ name }) => name).join(", ");
   return (
     <FormDialog
       danger
       title={`Delete ${archive.name}?`}
-      submitLabel="Delete archive"
+      submitLabel={all ? `Delete ${others + 1} archives` : "Delete archive"}
       onClose={onClose}
-      onSubmit={() => mutateAsync("delete").then(onDeleted)}
+      onSubmit={() => mutateAsync(all ? "delete-with-sharers" : "delete").then(onDeleted)}
     >
-      <p>
-        The upload, its index and its notes are removed for everyone, and links to it stop working. This cannot be
-        undone.
+      <p className="wrap-anywhere">
+        {removed.length > 0 ? `The original (${names(removed)}), its` : "Its"} index and its notes are removed for
+        everyone, and links to it stop working. This cannot be undone.
+        {inPlace.length > 0 && ` ${names(inPlace)} is read in place, and stays where it is.`}
       </p>
+      {others > 0 && (
+        <Notice tone="warning">
+          {names(shared)} also holds {countOf(others, "other cluster")}, so it stays, unmasked, until the last of their
+          archives is deleted.
+          <label className="mt-1 flex min-h-6 items-center gap-2">
+            <input type="checkbox" checked={all} onChange={({ target }) => setAll(target.checked)} />
+            Delete {others > 1 ? "those archives" : "that archive"} and the original too
+          </label>
+        </Notice>
+      )}
+    </FormDialog>
+  );
+}
+
+export function RemoveFileDialog({ archive, onClose }: ArchiveDialogProps): ReactNode {
+  const { mutateAsync } = useArchiveAction(archive.id);
+  return (
+    <FormDialog
+      danger
+      title={`Remove a file from ${archive.name}`}
+      submitLabel="Remove file"
+      onClose={onClose}
+      onSubmit={(field) => mutateAsync({ removeUpload: field("upload") })}
+    >
+      {archive.uploads.map(({ id, name, bytes, canRemove, sharedWith }) => (
+        <label key={id} className="flex items-center gap-2 wrap-anywhere">
+          <input type="radio" name="upload" value={id} required disabled={!canRemove} />
+          {name}
+          <span className="text-muted">
+            {bytes !== null && formatBytes(bytes)}
+            {sharedWith.length > 0 && "; its original stays with another cluster's archive"}
+          </span>
+        </label>
+      ))}
+      <p>Its original is deleted, and the archive is indexed again without it. Notes and links are kept.</p>
     </FormDialog>
   );
 }

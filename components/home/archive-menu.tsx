@@ -8,10 +8,10 @@ import { useSession } from "../shell/app-header";
 import { isBusy, useArchiveAction } from "../shell/use-archive";
 import { ConnectDialog } from "../tools/connect-dialog";
 import { apiUrl, Dialog, ErrorNotice, MENU_ITEM_CLASS, MenuItem, Popover, TimeText } from "../ui";
-import { AccessDialog, AddFilesDialog, DeleteDialog, RenameDialog } from "./archive-dialogs";
+import { AccessDialog, AddFilesDialog, DeleteDialog, RemoveFileDialog, RenameDialog } from "./archive-dialogs";
 import type { OnFiles } from "./drop-zone";
 
-type DialogName = "rename" | "connect" | "add" | "access" | "log" | "delete";
+type DialogName = "rename" | "connect" | "add" | "remove" | "access" | "log" | "delete";
 
 export interface ArchiveMenuProps {
   archive: ArchiveDetails;
@@ -30,6 +30,11 @@ export function ArchiveMenu({ archive, onAddFiles, onDeleted }: ArchiveMenuProps
     [true, "Rename or set case number…", () => setDialog("rename")],
     [archive.state === "ready", "Use with oc…", () => setDialog("connect")],
     [!busy, "Add files…", () => setDialog("add")],
+    [
+      archive.uploads.length > 1 && archive.uploads.some(({ canRemove }) => canRemove),
+      "Remove a file…",
+      () => setDialog("remove"),
+    ],
     [archive.canRetry, "Retry indexing", () => action.mutate("retry")],
     [canManage && busy, "Cancel", () => action.mutate("cancel")],
     [canManage && session?.signIn === "oidc", "Restrict access…", () => setDialog("access")],
@@ -93,6 +98,7 @@ export function ArchiveMenu({ archive, onAddFiles, onDeleted }: ArchiveMenuProps
       {dialog === "rename" && <RenameDialog {...props} />}
       {dialog === "connect" && <ConnectDialog {...props} />}
       {dialog === "add" && <AddFilesDialog {...props} onFiles={onAddFiles} />}
+      {dialog === "remove" && <RemoveFileDialog {...props} />}
       {dialog === "access" && <AccessDialog {...props} />}
       {dialog === "log" && <AccessLogDialog archiveId={archive.id} onClose={props.onClose} />}
       {dialog === "delete" && <DeleteDialog {...props} onDeleted={onDeleted} />}

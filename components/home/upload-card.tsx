@@ -56,9 +56,12 @@ export function UploadCard({ upload, alone }: { upload: UploadState; alone: bool
   // An unreadable addition does not fail the archive, and must not look like success either.
   const unread = upload.adding ? ready?.problems.find(({ path }) => path === upload.name) : undefined;
 
-  const opensNow = alone && ready && !duplicateOf && !unread ? ready.id : null;
+  const elsewhere = upload.adding && ready && !ready.uploads.some(({ name }) => name.endsWith(upload.filename));
+
+  const opensNow = alone && ready && !duplicateOf && !unread && !elsewhere ? ready.id : null;
   useEffect(() => {
-    if (opensNow === null) return;
+    // Leaving the page would take with it whatever is being typed, such as the case number.
+    if (opensNow === null || document.querySelector("dialog[open]")) return;
     router.push(archiveHref(opensNow));
     return () => dismissUpload(key);
   }, [opensNow, key, router]);
@@ -89,6 +92,12 @@ export function UploadCard({ upload, alone }: { upload: UploadState; alone: bool
       </div>
       {failure ? <ErrorNotice error={failure} /> : !ready && <ArchiveProgress progress={progressOf(upload, data)} />}
       {unread && <ErrorNotice error={unread.reason} />}
+      {elsewhere && (
+        <Notice tone="info">
+          These files are of another cluster, so they became an archive of their own. If they were sent by mistake,
+          delete it from the list below.
+        </Notice>
+      )}
       {status === "reconnecting" && (
         <Notice tone="warning">The connection is lost. The upload continues by itself when it is back.</Notice>
       )}
@@ -129,7 +138,7 @@ function DuplicateOffer({
         <Button
           variant="primary"
           disabled={copy.isPending}
-          onClick={() => copy.mutate("delete", { onSuccess: () => open(existingId) })}
+          onClick={() => copy.mutate("delete-with-sharers", { onSuccess: () => open(existingId) })}
         >
           Open the existing archive
         </Button>

@@ -2,9 +2,10 @@
 
 import { useSyncExternalStore } from "react";
 import { DetailedError, Upload } from "tus-js-client";
-import { ARCHIVE_ID_HEADER, type ArchiveDetails, type UploadMetadata } from "@/lib/model/api";
+import { ARCHIVE_ID_HEADER, type ArchiveDetails, type UploadedFile, type UploadMetadata } from "@/lib/model/api";
+import { formatCount } from "@/lib/model/format";
 import { textAt } from "@/lib/model/json";
-import { ApiError, api, apiUrl } from "../ui";
+import { ApiError, api, apiUrl, SESSION_ENDED } from "../ui";
 import type { Parcel } from "./picked-files";
 
 // Uploads live outside React, so that they carry on while the user reads another archive.
@@ -12,6 +13,7 @@ import type { Parcel } from "./picked-files";
 export interface UploadState {
   key: string;
   name: string;
+  filename: string;
   status: "sending" | "reconnecting" | "sent" | "failed";
   /** Known once the server has answered. */
   archiveId: string | null;
@@ -87,6 +89,7 @@ const PASSING_STATUSES = [0, 408, 409, 423, 429, 500, 502, 503, 504];
 function describeFailure(error: Error): string {
   const response = error instanceof DetailedError ? error.originalResponse : null;
   if (!response) return "The server cannot be reached, or the file can no longer be read. What was sent is kept.";
+  if (response.getStatus() === 401) return SESSION_ENDED;
   const fallback = `The server refused the upload with status ${response.getStatus()}.`;
   try {
     return textAt(JSON.parse(response.getBody()), "error", "message") ?? fallback;
@@ -99,10 +102,20 @@ function describeFailure(error: Error): string {
 export interface Destination {
   archive?: string;
   visibility?: ArchiveDetails["access"]["visibility"];
+  /** The upload that the user chose to continue, from any browser and with any copy of its files. */
+  unfinished?: { archiveId: string; upload: UploadedFile };
+}
+
+function addressOf({ archiveId, upload }: NonNullable<Destination["unfinished"]>, parcel: Parcel): string {
+  if (upload.bytes !== parcel.content.size || upload.name.split("/").at(-1) !== parcel.filename) {
+    const wanted = `${upload.name}, of ${formatCount(upload.bytes ?? 0)} bytes`;
+    throw new Error(`This is not what was being sent: that is ${wanted}. Choose it, or discard that upload.`);
+  }
+  return apiUrl("/archives/{id}/uploads/{uploadId}", { id: archiveId, uploadId: upload.id });
 }
 
 /** Continues an earlier upload of the same files where there is one. */
-export async function startUpload(parcel: Parcel, { archive, visibility }: Destination): Promise<void> {
+export async function startUpload(parcel: Parcel, { archive, visibility, unfinished }: Destination): Promise<void> {
   const key = `gatherline-${archive ?? visibility ?? "team"}-${parcel.fingerprint}`;
   if (states.some((state) => state.key === key && isSending(state))) return;
   const totalBytes = parcel.content.size;
@@ -113,6 +126,7 @@ export async function startUpload(parcel: Parcel, { archive, visibility }: Desti
   } satisfies UploadMetadata;
   const transfer = new Upload(parcel.content, {
     endpoint: apiUrl("/uploads", {}),
+    uploadUrl: unfinished && addressOf(unfinished, parcel),
     chunkSize: CHUNK_BYTES,
     retryDelays: RETRY_DELAYS_MS,
     metadata,
@@ -142,8 +156,9 @@ export async function startUpload(parcel: Parcel, { archive, visibility }: Desti
     {
       key,
       name: parcel.name,
+      filename: parcel.filename,
       status: "sending",
-      archiveId: archive ?? null,
+      archiveId: archive ?? unfinished?.archiveId ?? null,
       adding: archive !== undefined,
       sentBytes: 0,
       totalBytes,
@@ -156,7 +171,7 @@ export async function startUpload(parcel: Parcel, { archive, visibility }: Desti
   const previous = (await transfer.findPreviousUploads()).toSorted(
     (a, b) => Date.parse(b.creationTime) - Date.parse(a.creationTime),
   )[0];
-  if (previous) transfer.resumeFromPreviousUpload(previous);
+  if (previous && !unfinished) transfer.resumeFromPreviousUpload(previous);
   if (transfers.get(key) === transfer) transfer.start();
 }
 
@@ -177,7 +192,7 @@ export async function cancelUpload({ key, archiveId, adding }: UploadState): Pro
   await transfers.get(key)?.abort();
   try {
     if (archiveId && adding) await api("POST /archives/{id}/cancel", { id: archiveId });
-    else if (archiveId) await api("DELETE /archives/{id}", { id: archiveId });
+    else if (archiveId) await api("DELETE /archives/{id}", { id: archiveId, sharing: true });
   } catch (error) {
     if (!(error instanceof ApiError && error.status === 404)) {
       update(key, { status: "failed", error: "The upload is stopped, but the server still has what was sent." });

@@ -58,6 +58,7 @@ export function useVerdicts(id: string): Verdicts {
     apiKey("/archives/{id}/overview", { id }),
     apiKey("/archives/{id}", { id }),
     apiKey("/compare", {}),
+    apiKey("/archives", {}),
   );
   return {
     verdicts: useMemo(() => new Map(data?.verdicts.map((verdict) => [verdict.findingId, verdict])), [data]),

@@ -1,37 +1,18 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { type Assessment, describeCluster, HEALTH_NAMES, type OverviewPage } from "@/lib/model/overview";
+import { describeCluster, HEALTH_NAMES, type OverviewPage } from "@/lib/model/overview";
 import { useVerdicts } from "../notes";
-import {
-  Badge,
-  ButtonLink,
-  CopyButton,
-  cx,
-  Icon,
-  type IconName,
-  Notice,
-  TimeText,
-  TONE_CLASS,
-  type Tone,
-  useArchiveId,
-  useLinks,
-} from "../ui";
+import { Badge, ButtonLink, CopyButton, cx, Icon, Notice, TimeText, TONE_CLASS, useArchiveId, useLinks } from "../ui";
 import { ChainSteps } from "./chain-steps";
-
-const LOOKS: Record<Assessment["health"], { tone: Tone; icon: IconName }> = {
-  broken: { tone: "critical", icon: "critical" },
-  warning: { tone: "warning", icon: "warning" },
-  healthy: { tone: "ok", icon: "ok" },
-  unknown: { tone: "neutral", icon: "unknown" },
-};
+import { HEALTH_LOOKS } from "./health-looks";
 
 /** What cluster this is, whether it is broken, and the likeliest cause. */
 export function AssessmentCard({ overview }: { overview: OverviewPage }): ReactNode {
   const links = useLinks();
   const { verdicts } = useVerdicts(useArchiveId());
   const { health, headline, detail, finding, caveat, caseText } = overview.assessment;
-  const { tone, icon } = LOOKS[health];
+  const { tone, icon } = HEALTH_LOOKS[health];
   const verdict = finding && verdicts.get(finding.id);
   return (
     <section aria-label="Verdict" className="overflow-hidden rounded-lg border bg-panel">

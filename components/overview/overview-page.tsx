@@ -3,6 +3,8 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { OverviewPage as OverviewData } from "@/lib/model/overview";
+import { SeenBefore } from "../memory/seen-before";
+import { SincePrevious } from "../memory/since-previous";
 import {
   AppLink,
   Badge,
@@ -37,6 +39,8 @@ export function OverviewPage(): ReactNode {
           <div className="grid items-start gap-3 lg:grid-cols-[minmax(0,1fr)_23.5rem]">
             <div className="flex min-w-0 flex-col gap-3">
               <AssessmentCard overview={overview} />
+              <SincePrevious />
+              <SeenBefore />
               <OtherFindings overview={overview} />
               <UnexplainedPanel overview={overview} />
               <OperatorsPanel overview={overview} />

@@ -7,6 +7,7 @@ import { type ArchiveDetails, isReadable } from "@/lib/model/api";
 import { archiveStem } from "@/lib/model/format";
 import { type ArchivePage, compareHref } from "@/lib/model/view";
 import { ArchiveMenu } from "../home/archive-menu";
+import { UnfinishedUploads } from "../home/unfinished-uploads";
 import { useSender } from "../home/use-sender";
 import { CommandPalette } from "../palette/command-palette";
 import {
@@ -79,6 +80,7 @@ export function ArchiveFrame({ children }: { children: ReactNode }): ReactNode {
         )}
       </AppHeader>
       {ready && <ArchiveNotices archive={archive} />}
+      {archive && <UnfinishedUploads archive={archive} send={sender.send} className="shrink-0 border-b" />}
       <ErrorNotice error={sender.error} />
       <main id="page" className="relative flex min-h-0 min-w-0 flex-1 flex-col">
         {ready ? children : archive ? <NotReady archive={archive} /> : <Absent query={query} />}

@@ -34,12 +34,17 @@ export async function refreshArchive(client: QueryClient, id: string): Promise<v
   await Promise.all(keys.map((queryKey) => client.invalidateQueries({ queryKey })));
 }
 
-export type ArchiveAction = "retry" | "cancel" | "delete" | ArchiveChanges;
+export type ArchiveAction =
+  "retry" | "cancel" | "delete" | "delete-with-sharers" | { removeUpload: string } | ArchiveChanges;
 
 export function useArchiveAction(id: string): UseMutationResult<unknown, Error, ArchiveAction> {
   const client = useQueryClient();
   return useMutation({
     mutationFn: (action: ArchiveAction) => {
+      if (typeof action === "object" && "removeUpload" in action) {
+        return api("DELETE /archives/{id}/original", { id, upload: action.removeUpload });
+      }
+      if (action === "delete-with-sharers") return api("DELETE /archives/{id}", { id, sharing: true });
       if (typeof action === "object") return api("PATCH /archives/{id}", { id }, { body: action });
       if (action === "delete") return api("DELETE /archives/{id}", { id });
       return api(`POST /archives/{id}/${action}`, { id });

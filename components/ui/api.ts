@@ -22,6 +22,10 @@ type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Nam
 /** The path's parameters. All other values make the query. */
 type Values<Path> = Record<ParamsOf<Path>, string> & Query;
 
+/** The server's own words for this are meant for scripts. */
+export const SESSION_ENDED =
+  "Your session has ended. Sign in again; to keep what you have typed, do so in another tab and then try again here.";
+
 export class ApiError extends Error {
   override readonly name = "ApiError";
 
@@ -69,6 +73,7 @@ export async function apiResponse(
     throw new ApiError(0, "unreachable", "The server cannot be reached. Check that it is running, then try again.");
   });
   if (response.ok) return response;
+  if (response.status === 401) throw new ApiError(401, "unauthenticated", SESSION_ENDED);
   const answer: unknown = await response.json().catch(() => null);
   throw new ApiError(
     response.status,

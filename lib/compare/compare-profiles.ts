@@ -1,5 +1,7 @@
+import { withoutDismissed } from "../analysis/overview/assessment";
 import { PROFILE_FILE, type Profile } from "../analysis/profile/profile";
 import { POD_WORKLOADS_FILE, type PodWorkloads } from "../analysis/profile/workloads";
+import type { Verdict } from "../model/api";
 import { awaitBoth } from "../model/collections";
 import { type Both, type Comparison, mapBoth } from "../model/compare";
 import type { DetailedFinding } from "../model/findings";
@@ -28,16 +30,21 @@ const COMPARERS = [
 ];
 
 /** What differs between two archives, most telling first. It reads only what indexing stored for the purpose. */
-export async function compareIndexes(indexes: Both<ArchiveIndex>): Promise<Comparison> {
+export async function compareIndexes(
+  indexes: Both<ArchiveIndex>,
+  verdicts: Both<readonly Verdict[]> = { a: [], b: [] },
+): Promise<Comparison> {
   const [profiles, findings, pods] = await Promise.all([
     readProfiles(indexes),
     awaitBoth(indexes, (index) => index.json<DetailedFinding[]>("findings")),
     awaitBoth(indexes, (index) => index.json<PodWorkloads>(POD_WORKLOADS_FILE)),
   ]);
   const pairing: Pairing = { profiles, relation: relationOf(profiles) };
-  const rows = [...findingRows(pairing, findings, pods), ...COMPARERS.flatMap((compare) => compare(pairing))];
+  const standing = mapBoth(findings, (all, side) => withoutDismissed(all, verdicts[side]));
+  const rows = [...findingRows(pairing, findings, pods, standing), ...COMPARERS.flatMap((compare) => compare(pairing))];
   return {
-    differences: rankRows(rows, findings).map(toDifference),
+    differences: rankRows(rows, standing).map(toDifference),
+    dismissed: mapBoth(findings, (all, side) => all.filter((one) => !standing[side].includes(one)).map(({ id }) => id)),
     relation: pairing.relation,
     archives: mapBoth(profiles, ({ archive }) => archive),
   };

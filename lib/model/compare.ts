@@ -1,5 +1,5 @@
-import type { Both, Side } from "./api/choices";
-import type { ResourcePair, TemplateUse } from "./api/compare";
+import { type Both, SIDES, type Side } from "./api/choices";
+import type { Comparison, ResourcePair, TemplateUse } from "./api/compare";
 import type { ClusterIdentity } from "./contract";
 import { countOf, formatCount } from "./format";
 
@@ -56,4 +56,10 @@ export function describeUse({ count, perHour }: TemplateUse): string {
 
 export function describeFields({ fields, fieldCount }: ResourcePair): string {
   return fields.join(", ") + (fieldCount > fields.length ? ` and ${fieldCount - fields.length} more` : "");
+}
+
+export function describeDismissed({ dismissed }: Comparison): string[] {
+  return SIDES.filter((side) => dismissed[side].length > 0).map(
+    (side) => `This leaves out ${countOf(dismissed[side].length, "dismissed finding")} of ${sideName(side)}.`,
+  );
 }

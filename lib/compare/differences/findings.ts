@@ -28,6 +28,8 @@ export function findingRows(
   pairing: Pairing,
   findings: Both<readonly DetailedFinding[]>,
   pods: Both<PodWorkloads>,
+  /** A dismissed finding gets no row, but still shows that its side has the thing too. */
+  standing: Both<readonly DetailedFinding[]>,
 ): Row[] {
   const signed = mapBoth(findings, (list, side) => {
     const masker = new NameMasker(pairing.profiles[side].names);
@@ -40,7 +42,7 @@ export function findingRows(
     // Findings come most important first, so the first of a root speaks for the others.
     [
       ...groupBy(
-        signed[side].filter(({ finding }) => !isInstallNoise(finding)),
+        signed[side].filter(({ finding }) => standing[side].includes(finding) && !isInstallNoise(finding)),
         ({ signatures }) => signatures[0] ?? "",
       ),
     ].flatMap(([key, [first]]) => {

@@ -31,6 +31,8 @@ export interface LogQuery {
   side?: Side;
   level?: LogLevel;
   limit: number;
+  /** The id of a row that is to be listed, however far down it is. */
+  row?: string;
 }
 
 type ComponentPair = [name: string, sides: Both<LogComponentSources | null>];
@@ -57,10 +59,11 @@ export async function compareLogs(
   const chosen = tallies.filter(
     ({ component }) => query.component === undefined || pairs[component]?.[0] === query.component,
   );
+  const linked = chosen.findIndex(({ component, id }) => `${pairs[component]?.[0]}:${id}` === query.row);
   return {
     components: componentList(pairs, tallies).filter(({ name }) => name.toLowerCase().includes(words)),
     total: chosen.length,
-    templates: await describe(indexes, pairs, maskers, chosen.slice(0, query.limit), signal),
+    templates: await describe(indexes, pairs, maskers, chosen.slice(0, Math.max(query.limit, linked + 1)), signal),
   };
 }
 

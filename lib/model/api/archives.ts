@@ -30,6 +30,7 @@ export const uploadedFileSchema = z.object({
   bytes: count.nullable().describe("Null for a local path that is read in place"),
   sha256: text.nullable(),
   complete: flag,
+  receivedBytes: count,
   sharedWith: z.array(text).describe("Archives of the other clusters in this file, which stays until all are deleted"),
   canRemove: flag,
 });

@@ -52,6 +52,7 @@ export const comparisonSchema = z.object({
   differences: z.array(detailedDifferenceSchema).describe("Most telling first"),
   relation: relationSchema,
   archives: both(comparedArchiveSchema),
+  dismissed: both(z.array(text)).describe("The ids of the findings that are left out, having been dismissed"),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 

@@ -115,6 +115,7 @@ function describe(row: ArchiveRow, around: Surroundings, viewer: User): ArchiveD
       bytes: local_path ? null : (size ?? received),
       sha256,
       complete: complete === 1,
+      receivedBytes: received,
       sharedWith: others(around.holders.get(id)?.map(({ archive_id }) => archive_id)),
       canRemove: canManage(viewer, row) || canManage(viewer, { owner_id }),
     })),

@@ -1,11 +1,13 @@
 import { compareIndexes } from "../../compare/compare-profiles";
 import { listResourcePairs } from "../../compare/config/compare-resources";
 import { compareLogs } from "../../compare/logs/compare-logs";
+import { awaitBoth } from "../../model/collections";
 import {
   type Both,
   type Comparison,
   type DetailedDifference,
   describeCluster,
+  describeDismissed,
   describeFields,
   describeUse,
   type LogComparison,
@@ -32,7 +34,7 @@ export async function comparisonReport(
 ): Promise<ReportDocument> {
   const indexes = mapBoth(opened, ({ index }) => index);
   const [comparison, logs, resources, ...pictures] = await Promise.all([
-    compareIndexes(indexes),
+    compareIndexes(indexes, await awaitBoth(opened, ({ verdicts }) => verdicts())),
     compareLogs(indexes, { limit: LIST_LENGTH }, signal),
     listResourcePairs(indexes, { change: ["configuration"], limit: LIST_LENGTH }),
     ...SIDES.map((side) => timelinePicture(indexes[side], { zone })),
@@ -46,6 +48,7 @@ export async function comparisonReport(
     blocks: [
       ...sidesBlocks(opened, comparison, zone),
       ...differenceBlocks(comparison.differences),
+      ...describeDismissed(comparison).map((text): Block => ({ type: "paragraph", text })),
       ...timelines,
       ...logBlocks(logs),
       ...configurationBlocks(resources),

@@ -10,6 +10,7 @@ import {
   resourceDiffSchema,
   resourcePairsSchema,
 } from "../../model/api/compare";
+import { awaitBoth } from "../../model/collections";
 import { type Both, mapBoth, RESOURCE_CHANGES, SIDES, type Side, sideName } from "../../model/compare";
 import { LOG_LEVELS } from "../../model/contract";
 import type { ArchiveIndex } from "../../store/archive-index";
@@ -46,7 +47,13 @@ export const compareRoutes = [
     summary: "What differs between two archives, most telling first.",
     query: sides,
     response: comparisonSchema,
-    handle: async (context) => compareIndexes(await openIndexes(context)),
+    async handle(context) {
+      const opened = await openBoth(context);
+      return compareIndexes(
+        mapBoth(opened, ({ index }) => index),
+        await awaitBoth(opened, ({ verdicts }) => verdicts()),
+      );
+    },
   }),
   defineRoute({
     method: "GET",
@@ -62,6 +69,7 @@ export const compareRoutes = [
     summary: "Per component, the log templates that one side alone has, or has far more often per hour covered.",
     query: listing.extend({
       component: z.string().optional(),
+      row: z.string().optional().describe("A template's id: the list goes on past `limit` until it has that"),
       side: z.enum(SIDES).optional(),
       level: z.enum(LOG_LEVELS).optional().describe("This level and above"),
     }),
