@@ -1,14 +1,13 @@
 "use client";
 
 import { useQueryClient } from "@tanstack/react-query";
-import { useMemo } from "react";
+import { useEffect, useMemo } from "react";
 import type { LapsedDismissal, NewNote, Note, Verdict } from "@/lib/model/api";
 import { useArchive } from "../shell/use-archive";
-import { api, apiKey, useApi } from "../ui";
+import { api, apiKey, useApi, usePagedApi } from "../ui";
 
 // Colleagues write these too, so unlike an index they go stale.
 const SHARED_WITH_OTHERS = { staleTime: 5_000, refetchInterval: 30_000, refetchOnWindowFocus: true };
-const NO_NOTES: Note[] = [];
 
 /** Resolves once a change is made, and what depends on it shows it. A refusal may mean that they are stale too. */
 function useChange(...keys: string[][]): (sent: Promise<unknown>) => Promise<void> {
@@ -29,10 +28,13 @@ export interface Notes {
 }
 
 export function useNotes(id: string): Notes {
-  const { data, isPending, error } = useApi("/archives/{id}/notes", { id }, SHARED_WITH_OTHERS);
+  const list = usePagedApi("/archives/{id}/notes", { id }, (page) => page.notes, SHARED_WITH_OTHERS);
+  const { rows, isPending, error, loadMore } = list;
+  // Any note may mark a line or a moment that is on the screen.
+  useEffect(loadMore, [loadMore]);
   const change = useChange(apiKey("/archives/{id}/notes", { id }));
   return {
-    notes: data?.notes ?? NO_NOTES,
+    notes: rows,
     isPending,
     error,
     add: (body) => change(api("POST /archives/{id}/notes", { id }, { body })),

@@ -15,6 +15,17 @@ export class QueryError extends Error {
   override readonly name = "QueryError";
 }
 
+export class QueryTimeoutError extends Error {
+  override readonly name = "QueryTimeoutError";
+
+  constructor(seconds: number) {
+    super(
+      `The query was stopped after ${seconds} s. Narrow the time range or the sources, or simplify the pattern. ` +
+        "If the server is just busy, try again; its operator can raise GATHERLINE_QUERY_SECONDS.",
+    );
+  }
+}
+
 /** An index lacks what was asked of it, since an earlier version wrote it. */
 export class OutdatedIndexError extends Error {
   override readonly name = "OutdatedIndexError";

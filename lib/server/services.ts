@@ -52,6 +52,8 @@ export async function openServices(settings: Settings, { log, jobScript, role }:
   };
   try {
     const alone = !settings.databaseUrl;
+    const spareRoom = alone ? new SpareRoom(join(settings.dataDir, "work")) : null;
+    await spareRoom?.makeRoomToStart();
     const work = await claimWorkFolder(settings.dataDir, alone);
     closers.push(work.release);
     const catalogue = await openCatalogue(settings);
@@ -69,7 +71,6 @@ export async function openServices(settings: Settings, { log, jobScript, role }:
       : new LocalQueue(stores, runner);
     const [uploads, indexes] = [new Uploads(stores, queue), new IndexPool(stores)];
     const sessions = new Sessions(catalogue, settings);
-    const spareRoom = alone ? new SpareRoom(work.dir) : null;
     const services: Services = { ...stores, runner, queue, uploads, indexes, sessions, spareRoom, close };
     closers.push(
       () => indexes.close(),

@@ -48,6 +48,7 @@ export interface Settings {
   jobs: number;
   jobLeaseSeconds: number;
   queryMemoryBytes: number;
+  querySeconds: number;
   databaseUrl: string | null;
   bucket: BucketSettings | null;
   operationsPort: number | null;
@@ -149,6 +150,7 @@ export function readSettings(environment: Environment): Settings {
     jobs: read.integer("GATHERLINE_JOBS", 0, 64) ?? 1,
     jobLeaseSeconds: read.integer("GATHERLINE_JOB_LEASE_SECONDS", 2, 3600) ?? 30,
     queryMemoryBytes: read.bytes("GATHERLINE_QUERY_MEMORY_BYTES") ?? 1e9,
+    querySeconds: read.integer("GATHERLINE_QUERY_SECONDS", 1, 3600) ?? 60,
     databaseUrl: read.text("GATHERLINE_DATABASE_URL"),
     bucket: readBucket(read),
     operationsPort: read.integer("GATHERLINE_OPERATIONS_PORT", 0, 65_535),

@@ -1,18 +1,33 @@
-import { type DuckDBConnection, DuckDBInstance, type DuckDBValue } from "@duckdb/node-api";
+import {
+  type DuckDBConnection,
+  type DuckDBDataChunk,
+  DuckDBInstance,
+  type DuckDBResult,
+  type DuckDBValue,
+  JSDuckDBValueConverter,
+} from "@duckdb/node-api";
+import { QueryQueue } from "./query-queue";
 
 export interface DatabaseOptions {
   threads?: number;
   memoryLimitMb?: number;
   /** Where DuckDB may spill; without it a query past the memory limit fails. */
   spillDir?: string;
+  /** For a database that requests share: queries then take turns, and none takes longer than this. */
+  limitSeconds?: number;
 }
 
 /** Values for a statement's `$name` placeholders. Text from an archive or a user goes here, never into the SQL. */
 export type Parameters = Record<string, string | number | boolean | null>;
 
+const INTERRUPT_EVERY_MS = 10;
+
 /** An in-memory DuckDB that only ever reads and writes files. BIGINT columns come back as numbers. */
 export class Database {
-  private constructor(private readonly instance: DuckDBInstance) {}
+  private constructor(
+    private readonly instance: DuckDBInstance,
+    private readonly queue: QueryQueue | null,
+  ) {}
 
   static async open(options: DatabaseOptions = {}): Promise<Database> {
     const instance = await DuckDBInstance.create(":memory:", {
@@ -24,7 +39,7 @@ export class Database {
       temp_directory: options.spillDir ?? "",
       ...(options.threads ? { threads: String(options.threads) } : {}),
     });
-    const database = new Database(instance);
+    const database = new Database(instance, options.limitSeconds ? new QueryQueue(options.limitSeconds) : null);
     await database.run("SET GLOBAL parquet_metadata_cache = true");
     return database;
   }
@@ -33,31 +48,33 @@ export class Database {
     await this.all(sql, parameters, signal);
   }
 
-  /** Aborting the signal interrupts the query. */
-  async all<Row>(sql: string, parameters?: Parameters, signal?: AbortSignal): Promise<Row[]> {
-    signal?.throwIfAborted();
-    const connection = await this.instance.connect();
-    const interrupt = (): void => connection.interrupt();
-    signal?.addEventListener("abort", interrupt);
-    try {
-      signal?.throwIfAborted();
-      const reader = await connection.runAndReadAll(sql, bindable(sql, parameters));
-      return toRows<Row>(reader.columnNames(), reader.getRowsJS());
-    } catch (error) {
-      signal?.throwIfAborted();
-      throw error;
-    } finally {
-      signal?.removeEventListener("abort", interrupt);
-      connection.closeSync();
-    }
+  /** Aborting the signal ends the query, whether it runs or waits. */
+  all<Row>(sql: string, parameters?: Parameters, signal?: AbortSignal): Promise<Row[]> {
+    return this.inTurn(async (stop) => {
+      const connection = await this.instance.connect();
+      try {
+        const reader = await interruptible(connection, stop, () =>
+          connection.runAndReadAll(sql, bindable(sql, parameters)),
+        );
+        return toRows<Row>(reader.columnNames(), reader.getRowsJS());
+      } finally {
+        connection.closeSync();
+      }
+    }, signal);
   }
 
-  /** The rows in batches, for results too large to hold. */
-  async *batches<Row>(sql: string, parameters?: Parameters): AsyncGenerator<Row[]> {
+  /** The rows in batches, for results too large to hold. Only the work before the first takes a turn: sort them. */
+  async *batches<Row>(sql: string, parameters?: Parameters, signal?: AbortSignal): AsyncGenerator<Row[]> {
     const connection: DuckDBConnection = await this.instance.connect();
     try {
-      const result = await connection.stream(sql, bindable(sql, parameters));
-      for await (const rows of result.yieldRowsJs()) yield toRows<Row>(result.columnNames(), rows);
+      const begin = async (): Promise<{ result: DuckDBResult; chunk: DuckDBDataChunk | null }> => {
+        const result = await connection.stream(sql, bindable(sql, parameters));
+        return { result, chunk: await result.fetchChunk() };
+      };
+      let { result, chunk } = await this.inTurn((stop) => interruptible(connection, stop, begin), signal);
+      for (; chunk?.rowCount; chunk = await interruptible(connection, signal, () => result.fetchChunk())) {
+        yield toRows<Row>(result.columnNames(), chunk.convertRows(JSDuckDBValueConverter));
+      }
     } finally {
       connection.closeSync();
     }
@@ -65,6 +82,37 @@ export class Database {
 
   close(): void {
     this.instance.closeSync();
+  }
+
+  private inTurn<Result>(query: (stop?: AbortSignal) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    return this.queue ? this.queue.run(query, signal) : query(signal);
+  }
+}
+
+/** An interrupt does nothing to a query that has yet to start, so it is repeated until the query has ended. */
+async function interruptible<Result>(
+  connection: DuckDBConnection,
+  signal: AbortSignal | undefined,
+  query: () => Promise<Result>,
+): Promise<Result> {
+  signal?.throwIfAborted();
+  let timer: NodeJS.Timeout | undefined;
+  const interrupt = (): void => {
+    connection.interrupt();
+    timer = setTimeout(interrupt, INTERRUPT_EVERY_MS);
+  };
+  signal?.addEventListener("abort", interrupt);
+  try {
+    const result = await query();
+    // An interrupt that came too late for the query would cut its stream of rows short.
+    signal?.throwIfAborted();
+    return result;
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw error;
+  } finally {
+    signal?.removeEventListener("abort", interrupt);
+    clearTimeout(timer);
   }
 }
 

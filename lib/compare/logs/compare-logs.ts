@@ -14,7 +14,7 @@ import { LOG_LEVELS, type LogLevel } from "../../model/contract";
 import { quoteLine } from "../../model/evidence";
 import { templateOf } from "../../parse/log/template";
 import type { ArchiveIndex } from "../../store/archive-index";
-import { fetchTexts } from "../../store/logs/log-rows";
+import { fetchTexts, SAMPLE_CHARACTERS } from "../../store/logs/log-rows";
 import { readProfiles } from "../compare-profiles";
 import { memoPair } from "../pair-memo";
 import { countTemplates } from "./count-templates";
@@ -117,7 +117,7 @@ async function describe(
       const first = greatest(tally.templates[side], ({ count }) => count);
       return first ? { tally, ...first } : [];
     });
-    const texts = await fetchTexts(index, present, signal);
+    const texts = await fetchTexts(index, present, signal, SAMPLE_CHARACTERS);
     return new Map(present.map((sample, position) => [sample.tally, { ...sample, text: texts[position] ?? "" }]));
   });
   return tallies.map((tally) => {

@@ -7,7 +7,7 @@ import { type Both, mapBoth } from "../../model/compare";
 import { HeadReader } from "../../parse/log/read-head";
 import { templateHash } from "../../parse/log/template";
 import type { ArchiveIndex } from "../../store/archive-index";
-import { fetchTexts } from "../../store/logs/log-rows";
+import { fetchTexts, SAMPLE_CHARACTERS } from "../../store/logs/log-rows";
 import type { TemplateCount } from "./count-templates";
 
 /** Each costs the reading of one line. Any beyond these pair by the index's template alone. */
@@ -34,7 +34,7 @@ export async function pairTemplates(
     // One side's line speaks for a template that both have.
     const own = reread.filter((pair) => (pair.a ? "a" : "b") === side);
     const lines = own.map(eitherOf);
-    for (const [position, text] of (await fetchTexts(index, lines)).entries()) {
+    for (const [position, text] of (await fetchTexts(index, lines, undefined, SAMPLE_CHARACTERS)).entries()) {
       const { component, head } = lines[position] as TemplateCount;
       keys.set(own[position] as Pair, `${component} ${gistOf(withoutNames(text.slice(head), maskers[side]))}`);
       if (position % TEMPLATES_PER_TURN === 0) await breathe();

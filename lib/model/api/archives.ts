@@ -47,6 +47,7 @@ export const archiveDetailsSchema = archiveSchema.extend({
   uploadedBy: text,
   expiresAt: time.nullable().describe("When retention deletes it"),
   synthetic: flag.describe("Made by the scenario builder, not by a real cluster"),
+  problemCount: count.describe("The list of archives gives only the first 20 `problems`; the archive's own route, all"),
   incomplete: flag.describe("Something that was collected is absent: see `problems`"),
   hosting: hostingSchema.optional().describe("Set when a sibling is its management cluster, or its guest"),
   progress: progressSchema.nullable().describe('Set while the state is "indexing"'),

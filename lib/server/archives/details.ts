@@ -87,6 +87,7 @@ export async function describeArchive(catalogue: Catalogue, row: ArchiveRow, vie
 function describe(row: ArchiveRow, around: Surroundings, viewer: User): ArchiveDetails {
   const [uploads, digest] = [around.uploads.get(row.id) ?? [], around.digests.get(row.id)];
   const copies = row.digest ? around.copies.get(row.digest) : undefined;
+  const summary = row.summary ? (JSON.parse(row.summary) as IndexSummary) : NOT_INDEXED;
   const duplicate = copies?.find(({ state, created_at }) => state !== "failed" && created_at < row.created_at);
   const others = (ids: string[] = []): string[] => ids.filter((id) => id !== row.id);
   return {
@@ -94,7 +95,8 @@ function describe(row: ArchiveRow, around: Surroundings, viewer: User): ArchiveD
     name: row.name,
     state: row.state,
     error: row.state === "failed" ? row.error : null,
-    ...(row.summary ? (JSON.parse(row.summary) as IndexSummary) : NOT_INDEXED),
+    ...summary,
+    problemCount: summary.problems.length,
     siblings: others(around.families.get(row.family)?.map(({ id }) => id)),
     health: digest ? { verdict: digest.verdict, headline: digest.headline } : null,
     clusterName: digest?.cluster_name ?? null,

@@ -41,7 +41,11 @@ export class IndexPool {
   private sharedDatabase(): Promise<Database> {
     const { settings, workDir } = this.stores;
     const memoryLimitMb = Math.ceil(settings.queryMemoryBytes / 1e6);
-    this.database ??= Database.open({ memoryLimitMb, spillDir: join(workDir, "spill") });
+    this.database ??= Database.open({
+      memoryLimitMb,
+      spillDir: join(workDir, "spill"),
+      limitSeconds: settings.querySeconds,
+    });
     return this.database;
   }
 }

@@ -2,6 +2,7 @@ import { conflict } from "../api-error";
 import { AWAITING_JOB, detachUploads, updateArchive, uploadsOf } from "../catalogue/archives";
 import { scrubCatalogue } from "../catalogue/connect";
 import type { ArchiveRow, Catalogue, UploadRow } from "../catalogue/schema";
+import { isDiskFull } from "../disk-full";
 import type { Services } from "../services";
 import { indexKey } from "../storage/archive-store";
 import { collectGarbage, discard } from "../storage/garbage";
@@ -13,12 +14,22 @@ export async function removeArchive(
   login: string,
   action: "delete" | "expire",
 ): Promise<void> {
-  const { catalogue, accessLog, indexes } = services;
-  await catalogue.transaction().execute(async (transaction) => {
-    const { numDeletedRows } = await transaction.deleteFrom("archives").where("id", "=", archive.id).executeTakeFirst();
-    if (numDeletedRows === 0n) return;
-    await discard(transaction, indexKey(archive.id));
-    await accessLog.record(login, action, archive, null, transaction);
+  const { catalogue, accessLog, indexes, spareRoom, store } = services;
+  const removeRow = (): Promise<void> =>
+    catalogue.transaction().execute(async (transaction) => {
+      const { numDeletedRows } = await transaction
+        .deleteFrom("archives")
+        .where("id", "=", archive.id)
+        .executeTakeFirst();
+      if (numDeletedRows === 0n) return;
+      await discard(transaction, indexKey(archive.id));
+      await accessLog.record(login, action, archive, null, transaction);
+    });
+  await removeRow().catch(async (error: unknown) => {
+    if (!spareRoom || !isDiskFull(error)) throw error;
+    // The spare room may be used up. The index is about to go, and could be built again if this still fails.
+    await Promise.all([spareRoom.giveUp(), store.remove(indexKey(archive.id))]);
+    await removeRow();
   });
   indexes.forget(archive.id);
   await clearAway(services, archive.id);

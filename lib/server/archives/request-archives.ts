@@ -4,6 +4,7 @@ import { ApiError } from "../api-error";
 import { viewableArchive } from "../auth/access";
 import { servedRevision } from "../catalogue/archives";
 import type { ArchiveRow } from "../catalogue/schema";
+import { isDiskFull } from "../disk-full";
 import { ensureDigest } from "../marks/digest";
 import { findingWithId } from "../marks/finding-history";
 import { withTodaysIds } from "../marks/moved-ids";
@@ -40,7 +41,13 @@ export class RequestArchives {
     if (this.ended) release();
     else this.releases.push(release);
     if (!this.opened.some((other) => other.id === id)) this.opened.push(row);
-    await accessLog.recordVisit(this.user.login, row);
+    await accessLog.recordVisit(this.user.login, row).catch((error: unknown) => {
+      if (!isDiskFull(error)) throw error;
+      this.services.log.warn(
+        { user: this.user.login, archive: id },
+        "archive opened; the disk is too full for the access log",
+      );
+    });
     await ensureDigest(catalogue, id, row.revision as string, index);
     return {
       archive: await describeArchive(catalogue, row, this.user),

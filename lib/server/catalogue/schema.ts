@@ -155,7 +155,7 @@ export interface LinkRow {
   created_at: number;
 }
 
-interface Tables {
+export interface Tables {
   archives: ArchiveRow;
   uploads: UploadRow;
   archive_uploads: { archive_id: string; upload_id: string; added_at: number; indexed: Flag };

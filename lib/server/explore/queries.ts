@@ -47,7 +47,9 @@ export const logFilterQuery = sourceQuery.extend({
 });
 
 export const lineOptions = {
-  maxLength: queryInteger(20, 100_000_000).optional().describe("Cuts longer lines, around their first match"),
+  maxLength: queryInteger(20, 100_000_000)
+    .optional()
+    .describe("Cuts longer lines, around their first match. A page holds 32 MiB of text at most; `length` shows a cut"),
   highlight: queryBoolean.optional().describe("Adds the ranges that match `q`"),
 };
 

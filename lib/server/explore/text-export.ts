@@ -3,9 +3,9 @@ import { QueryError } from "../../model/errors";
 import { formatCount } from "../../model/format";
 import { MOST_EXPORTED_LINES } from "../../model/logs";
 import type { ArchiveIndex } from "../../store/archive-index";
-import { readFile, type StoredFile } from "../../store/files/read-file";
 import type { LogFilter } from "../../store/logs/filter";
-import { searchLogs } from "../../store/logs/page";
+import { wholeLines } from "../../store/logs/long-lines";
+import { findPage } from "../../store/logs/page";
 import { decodeCursor } from "../../store/logs/seek";
 
 const BATCH_LINES = 20_000;
@@ -20,7 +20,7 @@ export async function logText(
   filter: LogFilter,
   signal: AbortSignal,
 ): Promise<AsyncIterable<string>> {
-  const first = await searchLogs(index, filter, { limit: BATCH_LINES }, signal);
+  const first = await findPage(index, filter, { limit: BATCH_LINES }, signal);
   if (first.total > MOST_EXPORTED_LINES) {
     throw new QueryError(
       `${formatCount(first.total)} lines match, and at most ${formatCount(MOST_EXPORTED_LINES)} are saved at once. Narrow the time range or the filters.`,
@@ -28,17 +28,11 @@ export async function logText(
   }
   return (async function* pieces() {
     for (let page = first; ; ) {
-      yield page.lines.map(({ path, line, text }) => `${path}:${line}:${text}\n`).join("");
+      for await (const lines of wholeLines(index, page.rows, signal)) {
+        yield lines.map(({ source, line, text }) => `${index.sourceById.get(source)?.path}:${line}:${text}\n`).join("");
+      }
       if (!page.next) return;
-      page = await searchLogs(index, filter, { limit: BATCH_LINES, seek: decodeCursor(page.next) }, signal);
+      page = await findPage(index, filter, { limit: BATCH_LINES, seek: decodeCursor(page.next) }, signal);
     }
   })();
-}
-
-/** A whole file as the index has it, with secrets masked. */
-export async function* fileText(index: ArchiveIndex, file: StoredFile, signal: AbortSignal): AsyncGenerator<string> {
-  for (let line = 1; line <= file.lines; line += BATCH_LINES) {
-    const { lines } = await readFile(index, file, { line, count: BATCH_LINES }, signal);
-    yield lines.map(({ text }) => `${text}\n`).join("");
-  }
 }

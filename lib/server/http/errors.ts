@@ -1,5 +1,5 @@
 import type { ApiErrorBody } from "../../model/contract";
-import { InputError, OutdatedIndexError, QueryError } from "../../model/errors";
+import { InputError, OutdatedIndexError, QueryError, QueryTimeoutError } from "../../model/errors";
 import { ApiError, badRequest } from "../api-error";
 import { DISK_FULL_MESSAGE, isDiskFull } from "../disk-full";
 import { randomId } from "../ids";
@@ -16,6 +16,8 @@ export function toApiError(error: unknown, log: Log): ApiError {
   if (error instanceof QueryError) return badRequest(error.message);
   if (error instanceof InputError) return new ApiError(422, error.code, error.message);
   if (error instanceof OutdatedIndexError) return new ApiError(409, "archive_upgrading", error.message);
+  // No 5xx, which clients and proxies would try again by themselves.
+  if (error instanceof QueryTimeoutError) return new ApiError(422, "query_timeout", error.message);
   const reference = randomId(8);
   log.error({ error, reference }, "request failed");
   if (isDiskFull(error)) return new ApiError(507, "disk_full", DISK_FULL_MESSAGE);

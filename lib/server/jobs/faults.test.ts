@@ -157,12 +157,31 @@ test("on a disk with no room left, an archive can still be read and deleted", as
   const api = await startApi();
   const { id } = await api.upload(smallGather());
   const { accessLog, spareRoom, workDir } = api.services;
-  expect(existsSync(join(workDir, "spare-room"))).toBe(true);
+  expect(existsSync(join(workDir, "..", "spare-room"))).toBe(true);
   const record = vi.spyOn(accessLog, "record").mockRejectedValue(diskFull());
   vi.spyOn(spareRoom!, "giveUp").mockImplementation(async () => void record.mockReset());
   expect((await api.call("PATCH", `/archives/${id}`, { name: "x" })).status).toBe(507);
   expect((await api.call("GET", `/archives/${id}/coverage`)).status).toBe(200);
   record.mockRejectedValue(diskFull());
+  await api.json("DELETE", `/archives/${id}`);
+  expect(await storedFiles(api.environment)).toEqual([]);
+});
+
+test("after a restart too, and when the spare room is used up", async () => {
+  const before = await startApi();
+  const { id } = await before.upload(smallGather());
+  await before.stop();
+  expect(existsSync(join(before.dataDir, "work", "spare-room"))).toBe(true);
+
+  const api = await startApi(before.environment);
+  const { accessLog, spareRoom } = api.services;
+  await spareRoom!.giveUp();
+  // Only what the archive itself gives up makes room.
+  vi.spyOn(accessLog, "record").mockImplementation(async () => {
+    if (existsSync(join(api.dataDir, "indexes", id))) throw diskFull();
+  });
+  expect((await api.call("GET", `/archives/${id}/coverage`)).status).toBe(200);
+  expect(api.logged.join("")).toContain("too full for the access log");
   await api.json("DELETE", `/archives/${id}`);
   expect(await storedFiles(api.environment)).toEqual([]);
 });

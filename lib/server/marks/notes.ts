@@ -1,11 +1,14 @@
 // A note keeps the anchor that it was written on, and is read with the id and time that this has today.
+import { type SelectQueryBuilder, sql } from "kysely";
 import type { Note, NoteAnchor, User } from "../../model/api";
 import { groupBy } from "../../model/collections";
 import { type ArchiveIndex, amongIds } from "../../store/archive-index";
 import { timeText } from "../../store/logs/lines";
 import { isSamePerson } from "../auth/users";
-import { type Catalogue, isoTime, type NoteRow } from "../catalogue/schema";
+import { type Catalogue, isoTime, type NoteRow, type Tables } from "../catalogue/schema";
 import { type FindingHistory, historyOf } from "./finding-history";
+
+const PAGE_CHARACTERS = 1_000_000;
 
 /** Where all share one token all are admins, and only a name tells one's words from another's. */
 export function describeNote(row: NoteRow, viewer: User): Note {
@@ -68,13 +71,49 @@ export async function notesOf(
   viewer: User,
   openIndex: () => Promise<ArchiveIndex | null>,
 ): Promise<Note[]> {
-  const rows = await catalogue
+  return describeNotes(catalogue, archiveId, await rowsOf(catalogue, archiveId).execute(), viewer, openIndex);
+}
+
+/** The same, from a cursor on. Long notes make a shorter page. */
+export async function pageOfNotes(
+  catalogue: Catalogue,
+  archiveId: string,
+  viewer: User,
+  openIndex: () => Promise<ArchiveIndex | null>,
+  { limit, cursor = "0." }: { limit: number; cursor?: string },
+): Promise<{ notes: Note[]; next: string | null }> {
+  const [time, id] = cursor.split(".");
+  const onward = rowsOf(catalogue, archiveId).where(sql<boolean>`(created_at, id) >= (${Number(time)}, ${id})`);
+  const sizes = await onward
+    .clearSelect()
+    .select(["id", "created_at", sql<number>`length(text) + length(anchor)`.as("size")])
+    .limit(limit + 1)
+    .execute();
+  let [count, room] = [0, PAGE_CHARACTERS];
+  for (; count < Math.min(limit, sizes.length) && room > 0; count++) room -= sizes[count]?.size ?? 0;
+  const following = sizes[count];
+  return {
+    notes: await describeNotes(catalogue, archiveId, await onward.limit(count).execute(), viewer, openIndex),
+    next: following ? `${following.created_at}.${following.id}` : null,
+  };
+}
+
+function rowsOf(catalogue: Catalogue, archiveId: string): SelectQueryBuilder<Tables, "notes", NoteRow> {
+  return catalogue
     .selectFrom("notes")
     .selectAll()
     .where("archive_id", "=", archiveId)
     .orderBy("created_at")
-    .orderBy("id")
-    .execute();
+    .orderBy("id");
+}
+
+async function describeNotes(
+  catalogue: Catalogue,
+  archiveId: string,
+  rows: readonly NoteRow[],
+  viewer: User,
+  openIndex: () => Promise<ArchiveIndex | null>,
+): Promise<Note[]> {
   const notes = rows.map((row) => describeNote(row, viewer));
   const anchors = notes.map(({ anchor }) => anchor);
   await giveLinesTheirTimes(anchors, openIndex);

@@ -22,6 +22,8 @@ import { accessSchema, caseNumberSchema, nameSchema, zonesSchema } from "./archi
 
 export const archiveParams = z.object({ id: z.string() });
 
+const PROBLEMS_LISTED = 20;
+
 const changesSchema = z.strictObject({
   name: nameSchema.optional(),
   caseNumber: z.union([caseNumberSchema, z.literal(""), z.null()]).optional(),
@@ -98,7 +100,7 @@ export const archivesRoutes = [
       version: queryList.optional().describe("4.18 stands for all its patch releases"),
       platform: queryList.optional(),
       cluster: z.string().optional().describe("A cluster's id"),
-      brief: queryBoolean.optional().describe("Leaves `problems` empty, which may have thousands of entries"),
+      brief: queryBoolean.optional().describe("Leaves `problems` empty"),
       limit: queryInteger(1, 5000).default(100),
       cursor: z
         .string()
@@ -109,7 +111,11 @@ export const archivesRoutes = [
     async handle({ services: { catalogue }, user, query }) {
       const { rows, next } = await listArchives(catalogue, user, query);
       const archives = await describeArchives(catalogue, rows, user);
-      return { archives: query.brief ? archives.map((archive) => ({ ...archive, problems: [] })) : archives, next };
+      const listed = query.brief ? 0 : PROBLEMS_LISTED;
+      return {
+        archives: archives.map((archive) => ({ ...archive, problems: archive.problems.slice(0, listed) })),
+        next,
+      };
     },
   }),
   defineRoute({

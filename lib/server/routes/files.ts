@@ -3,11 +3,11 @@ import { fileMatchesSchema, fileObjectSchema, filePageSchema, folderSchema } fro
 import { QueryError } from "../../model/errors";
 import type { ArchiveIndex } from "../../store/archive-index";
 import { listFolder } from "../../store/files/folders";
-import { findFile, objectAt, readFile, type StoredFile, searchFile } from "../../store/files/read-file";
+import { fileText, findFile, objectAt, readFile, type StoredFile, searchFile } from "../../store/files/read-file";
 import { sliceOf } from "../../store/slices";
 import { notFound } from "../api-error";
 import { lineNumber, lineOptions, MOST_ROWS, searchText, sliceQuery, textQuery } from "../explore/queries";
-import { fileText, streamOf } from "../explore/text-export";
+import { streamOf } from "../explore/text-export";
 import { queryInteger } from "../query";
 import { defineArchiveRoute, download } from "../route";
 

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { noteSchema } from "../../model/api";
-import { time as timeSchema } from "../../model/api/fields";
+import { nextCursor, time as timeSchema } from "../../model/api/fields";
 import { formatTime, parseTime } from "../../model/time";
 import { forbidden, notFound, unlessRefused } from "../api-error";
 import { isSamePerson } from "../auth/users";
 import type { NoteRow } from "../catalogue/schema";
 import { randomId } from "../ids";
-import { describeNote, notesOf } from "../marks/notes";
-import { queryTime } from "../query";
+import { describeNote, pageOfNotes } from "../marks/notes";
+import { queryInteger, queryTime } from "../query";
 import { defineRoute, type RouteContext } from "../route";
 import { archiveParams } from "./archives";
 import { viewSchema } from "./links";
@@ -62,10 +62,17 @@ export const notesRoutes = [
     path: "/archives/{id}/notes",
     summary: "List an archive's notes, oldest first.",
     params: archiveParams,
-    response: z.object({ notes: z.array(noteSchema) }),
-    async handle({ services, user, params, openArchive }) {
+    query: z.object({
+      limit: queryInteger(1, 1000).default(1000).describe("A page also ends after about a megabyte"),
+      cursor: z
+        .string()
+        .regex(/^\d{1,15}\.[\w-]+$/, "pass the previous page's `next`")
+        .optional(),
+    }),
+    response: z.object({ notes: z.array(noteSchema), next: nextCursor }),
+    async handle({ services, user, params, query, openArchive }) {
       const openIndex = async () => (await unlessRefused(409, openArchive(params.id)))?.index ?? null;
-      return { notes: await notesOf(services.catalogue, params.id, user, openIndex) };
+      return pageOfNotes(services.catalogue, params.id, user, openIndex, query);
     },
   }),
   defineRoute({

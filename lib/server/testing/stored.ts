@@ -7,7 +7,7 @@ import { eventually } from "./client";
 export async function storedFiles(environment: Environment) {
   const { dataDir, bucket: settings } = readSettings(environment);
   const local = (await filesUnder(dataDir)).filter(
-    (file) => !/^catalogue\.sqlite|^work\/\d+(?:\.lock|\/spare-room)$/.test(file),
+    (file) => !/^catalogue\.sqlite|^work\/(?:\d+\.lock|spare-room)$/.test(file),
   );
   if (!settings) return local;
   const bucket = new (await import("../storage/bucket")).Bucket(settings);

@@ -1,15 +1,16 @@
 import type { FileContent, FileLine, FileMatches, FileObject, FilePage } from "../../model/api/explore";
 import type { ArchiveIndex } from "../archive-index";
 import { levelName, timeText } from "../logs/lines";
+import { excerptsOfLines, SIZED_SQL, type SizedLine, wholeLines } from "../logs/long-lines";
 import {
   checkPatterns,
   type Excerpt,
-  excerptsOf,
   type LineOptions,
   matchesSql,
   type TextQuery,
   toPattern,
 } from "../logs/text-match";
+import { DocumentLines } from "./document-lines";
 
 export interface StoredFile {
   id: number;
@@ -20,7 +21,9 @@ export interface StoredFile {
   parts: number[];
 }
 
-type PlainLine = Pick<FileLine, "line" | "text" | "time" | "level">;
+type LogRow = SizedLine & { time: number; level: number };
+
+const EXPORTED_AT_ONCE = 10_000;
 
 const NOTICES: Partial<Record<FileContent, string>> = {
   binary: "This file is binary, so the index keeps only its name and size. Its bytes are in the original upload.",
@@ -45,19 +48,29 @@ export async function readFile(
 ): Promise<FilePage> {
   await checkPatterns(index.database, options);
   const [from, to] = [options.line, Math.min(options.line + options.count - 1, file.lines)];
-  const read = file.content === "log" ? logLines : documentLines;
-  const lines = hasText(file) && from <= to ? await read(index, file, from, to, signal) : [];
-  const texts = lines.map(({ text }) => text);
-  const excerpts = await excerptsOf(index.database, texts, options, signal);
+  const lines = hasText(file) && from <= to ? await linesOf(index, file, { from, to }, options, signal) : [];
   const problems = index.manifest.problems.filter(({ path }) => path === file.path).map(({ reason }) => reason);
   return {
     path: file.path,
     totalLines: file.lines,
-    lines: lines.map((line, position) => ({ ...line, ...(excerpts[position] as Excerpt) })),
+    lines,
     content: file.content,
     bytes: file.bytes,
     notice: [NOTICES[file.content], ...problems].filter(Boolean).join(" ") || null,
   };
+}
+
+/** A whole file as the index has it, in pieces. */
+export async function* fileText(index: ArchiveIndex, file: StoredFile, signal?: AbortSignal): AsyncGenerator<string> {
+  if (!hasText(file)) return;
+  if (file.content === "document") {
+    yield* new DocumentLines(index, segmentsOf(index, file), { from: 1, to: file.lines }, signal).text();
+    return;
+  }
+  for (let from = 1; from <= file.lines; from += EXPORTED_AT_ONCE) {
+    const rows = await logRows(index, file, { from, to: from + EXPORTED_AT_ONCE - 1 }, signal);
+    for await (const lines of wholeLines(index, rows, signal)) yield lines.map(({ text }) => `${text}\n`).join("");
+  }
 }
 
 /** The numbers of the first `limit` lines that match. */
@@ -127,39 +140,33 @@ function segmentsOf(index: ArchiveIndex, file: StoredFile): string {
   return `(FROM ${index.parts("documents", file.parts)} WHERE file = ${file.id})`;
 }
 
-async function logLines(
+function logRows(
   index: ArchiveIndex,
   file: StoredFile,
-  from: number,
-  to: number,
+  range: { from: number; to: number },
   signal?: AbortSignal,
-): Promise<PlainLine[]> {
-  const rows = await index.database.all<{ line: number; text: string; time: number; level: number }>(
-    `SELECT line, text, time, level FROM ${logRowsOf(index, file)} WHERE line BETWEEN $from AND $to ORDER BY line`,
-    { from, to },
+): Promise<LogRow[]> {
+  return index.database.all<LogRow>(
+    `SELECT source, line, time, level, ${SIZED_SQL} FROM ${logRowsOf(index, file)} WHERE line BETWEEN $from AND $to ORDER BY line`,
+    range,
     signal,
   );
-  return rows.map(({ line, text, time, level }) => ({ line, text, time: timeText(time), level: levelName(level) }));
 }
 
-async function documentLines(
+async function linesOf(
   index: ArchiveIndex,
   file: StoredFile,
-  from: number,
-  to: number,
+  range: { from: number; to: number },
+  options: TextQuery & LineOptions,
   signal?: AbortSignal,
-): Promise<PlainLine[]> {
-  // Segments may start and end within a line, so all that touch the range are joined before it is split.
-  const segments = await index.database.all<{ line: number; text: string }>(
-    `SELECT line, text FROM ${segmentsOf(index, file)} WHERE endLine >= $from AND line <= $to ORDER BY segment`,
-    { from, to },
-    signal,
-  );
-  const firstLine = segments[0]?.line ?? from;
-  return segments
-    .map(({ text }) => text)
-    .join("")
-    .split("\n")
-    .map((text, position) => ({ line: firstLine + position, text: text.replace(/[\r\u240d]$/, "") }))
-    .filter(({ line }) => line >= from && line <= to);
+): Promise<FileLine[]> {
+  if (file.content !== "log") return new DocumentLines(index, segmentsOf(index, file), range, signal).excerpts(options);
+  const rows = await logRows(index, file, range, signal);
+  const excerpts = await excerptsOfLines(index, rows, options, signal);
+  return rows.map(({ line, time, level }, position) => ({
+    line,
+    time: timeText(time),
+    level: levelName(level),
+    ...(excerpts[position] as Excerpt),
+  }));
 }

@@ -1,37 +1,10 @@
 import type { AuditFields } from "../../model/api/explore";
-import { textAt } from "../../model/json";
+import type { LogSource } from "../../model/logs";
+import { type ArchiveIndex, amongIds } from "../archive-index";
 import { NO_TIME } from "../tables";
+import type { LineRef } from "./log-rows";
 
-const FIELD_PATHS = {
-  user: ["user", "username"],
-  verb: ["verb"],
-  resource: ["objectRef", "resource"],
-  status: ["responseStatus", "code"],
-  uri: ["requestURI"],
-} as const satisfies Record<keyof AuditFields, readonly string[]>;
-
-/** SQL for one field of an audit line. `oc adm node-logs` puts the host's name before the JSON. */
-export function auditField(name: keyof AuditFields): string {
-  return `try(json_extract_string(substr(text, strpos(text, '{')), '$.${FIELD_PATHS[name].join(".")}'))`;
-}
-
-/** Undefined for a line that is no JSON, such as the last of a file that was cut short. */
-export function readAudit(text: string): AuditFields | undefined {
-  let event: unknown;
-  try {
-    event = JSON.parse(text.slice(text.indexOf("{")));
-  } catch {
-    return undefined;
-  }
-  const read = (name: keyof AuditFields): string | null => textAt(event, ...FIELD_PATHS[name]);
-  return {
-    user: read("user"),
-    verb: read("verb"),
-    resource: read("resource"),
-    status: read("status"),
-    uri: read("uri"),
-  };
-}
+const LONGEST_URI = 4096;
 
 /** The text columns of `audit.parquet`, and where an entry has each. */
 const TEXT_COLUMNS = {
@@ -66,4 +39,34 @@ export function auditEntriesSql(lines: string): string {
       SELECT source, line, time, unnest([try(json_extract_string(substr(text, strpos(text, '{')), [${wanted}]))]) AS fields
       FROM ${lines})
     WHERE coalesce(${field("verb")}, ${field("requestURI")}, ${field("user.username")}) IS NOT NULL`;
+}
+
+const FIELDS = `source, line, "user", verb, resource, code::VARCHAR AS status, left(uri, ${LONGEST_URI}) AS uri`;
+
+/** SQL for the place and AuditFields of these sources' entries. Format 1 has no table, so its lines are parsed. */
+export function auditFieldsSql(index: ArchiveIndex, sources: readonly LogSource[]): string {
+  const ids = sources.map(({ id }) => id);
+  return index.has("audit.parquet")
+    ? `(SELECT ${FIELDS} FROM ${index.table("audit")} WHERE ${amongIds("source", ids)})`
+    : `(SELECT ${FIELDS} FROM (${auditEntriesSql(index.fileRows(sources))}))`;
+}
+
+/** Undefined for a line that is no audit entry, such as the last of a file that was cut short. */
+export async function auditOfLines(
+  index: ArchiveIndex,
+  refs: readonly LineRef[],
+  signal?: AbortSignal,
+): Promise<(AuditFields | undefined)[]> {
+  const own = refs.filter(({ source }) => index.sourceById.get(source)?.kind === "audit");
+  if (own.length === 0) return [];
+  const sources = [...new Set(own.map(({ source }) => index.sourceById.get(source) as LogSource))];
+  const lines = amongIds("line", [...new Set(own.map(({ line }) => line))]);
+  const rows = await index.database.all<LineRef & AuditFields>(
+    // From the lines themselves, since the table leaves out those that repeat another source's.
+    `SELECT ${FIELDS} FROM (${auditEntriesSql(`${index.fileRows(sources)} WHERE ${lines}`)})`,
+    {},
+    signal,
+  );
+  const found = new Map(rows.map(({ source, line, ...fields }) => [`${source}:${line}`, fields]));
+  return refs.map(({ source, line }) => found.get(`${source}:${line}`));
 }

@@ -4,7 +4,7 @@ import type { Micros } from "../../model/time";
 import { type ArchiveIndex, amongIds } from "../archive-index";
 import type { Parameters } from "../database";
 import { NO_TIME } from "../tables";
-import { auditField } from "./audit";
+import { auditFieldsSql } from "./audit";
 import { partsThatMayHold } from "./grams";
 import { isDigitBlind, shapeSources } from "./shapes";
 import { holdsSql, toPattern } from "./text-match";
@@ -140,9 +140,13 @@ export async function rowFilter(
     // By way of a list, which the planner takes for small: otherwise it may build its hash table from all the lines.
     cheap.push(`shape IN (SELECT unnest(list(shape)) FROM ${index.fileRows(withShapes, parts)} WHERE ${passing})`);
   } else costly.push(...testsOn("text"));
-  for (const name of AUDIT_FILTERS) {
-    const values = filter[name];
-    if (values?.length) costly.push(`${auditField(name)} IN (${values.map(bind).join(", ")})`);
+  const audited = AUDIT_FILTERS.flatMap((name) =>
+    filter[name]?.length ? `"${name}" IN (${filter[name].map(bind).join(", ")})` : [],
+  );
+  if (audited.length > 0) {
+    cheap.push(
+      `(source, line) IN (SELECT source, line FROM ${auditFieldsSql(index, sources)} WHERE ${audited.join(" AND ")})`,
+    );
   }
   const readsText = costly.length > 0;
   const condition = [...cheap, ...costly].join(" AND ") || "true";

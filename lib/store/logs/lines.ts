@@ -4,9 +4,10 @@ import type { LogSource } from "../../model/logs";
 import { formatTime } from "../../model/time";
 import type { ArchiveIndex } from "../archive-index";
 import { LineFlag, NO_TIME } from "../tables";
-import { readAudit } from "./audit";
-import { fetchTexts } from "./log-rows";
-import { type Excerpt, excerptsOf, type LineOptions, type TextQuery } from "./text-match";
+import { auditOfLines } from "./audit";
+import { selectLines } from "./log-rows";
+import { excerptsOfLines, SIZED_SQL, type SizedLine } from "./long-lines";
+import type { Excerpt, LineOptions, TextQuery } from "./text-match";
 
 /** A line's place in the merged order. */
 export interface Position {
@@ -22,9 +23,7 @@ export interface RowHead extends Position {
   head: number;
 }
 
-export interface TextRow extends RowHead {
-  text: string;
-}
+export interface TextRow extends RowHead, SizedLine {}
 
 /** The columns of a RowHead, in an order that sorts by position. */
 export const HEAD_COLUMNS = ["time", "source", "line", "level", "flags", "template", "head"] as const;
@@ -44,8 +43,8 @@ export async function withTexts(
   rows: readonly RowHead[],
   signal?: AbortSignal,
 ): Promise<TextRow[]> {
-  const texts = await fetchTexts(index, rows, signal);
-  return rows.map((row, position) => ({ ...row, text: texts[position] ?? "" }));
+  const texts = await selectLines<SizedLine>(index, rows, SIZED_SQL, {}, signal);
+  return rows.map((row, position) => ({ ...row, bytes: 0, text: "", ...texts[position] }));
 }
 
 export async function describeLines(
@@ -54,10 +53,10 @@ export async function describeLines(
   options: TextQuery & LineOptions,
   signal?: AbortSignal,
 ): Promise<DetailedLogLine[]> {
-  const texts = rows.map((row) => row.text);
-  const excerpts = await excerptsOf(index.database, texts, options, signal);
+  const excerpts = await excerptsOfLines(index, rows, options, signal);
+  const audit = await auditOfLines(index, rows, signal);
   return rows.map((row, position) => {
-    const { kind, node, namespace, pod, container, unit, path } = index.sourceById.get(row.source) as LogSource;
+    const { node, namespace, pod, container, unit, path } = index.sourceById.get(row.source) as LogSource;
     const excerpt = excerpts[position] as Excerpt;
     return {
       time: timeText(row.time),
@@ -75,7 +74,7 @@ export async function describeLines(
       unit,
       source: row.source,
       pattern: row.template,
-      audit: kind === "audit" ? readAudit(row.text) : undefined,
+      audit: audit[position],
     };
   });
 }

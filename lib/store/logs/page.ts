@@ -4,6 +4,7 @@ import type { ArchiveIndex } from "../archive-index";
 import { NO_TIME } from "../tables";
 import { type LogFilter, pickSources, type RowFilter, rowFilter, withinRange } from "./filter";
 import { describeLines, HEAD_SQL, HEAD_STRUCT, type RowHead, type TextRow, withTexts } from "./lines";
+import { SHORT_TEXT, SIZED_SQL } from "./long-lines";
 import { beyondSql, encodeCursor, orderSql, type Seek } from "./seek";
 import { checkPatterns, type LineOptions } from "./text-match";
 import { knownTotal, rememberTotal } from "./totals";
@@ -33,6 +34,17 @@ export async function searchLogs(
   options: PageOptions,
   signal?: AbortSignal,
 ): Promise<LogPage> {
+  const { total, rows, next, previous } = await findPage(index, filter, options, signal);
+  return { total, lines: await describeLines(index, rows, { ...filter, ...options }, signal), next, previous };
+}
+
+/** The same page as rows, of which the long ones have no text yet. */
+export async function findPage(
+  index: ArchiveIndex,
+  filter: LogFilter,
+  options: PageOptions,
+  signal?: AbortSignal,
+): Promise<Omit<LogPage, "lines"> & { rows: TextRow[] }> {
   await checkPatterns(index.database, filter);
   const { limit, seek = { backward: false, beyond: null } } = options;
   const picked = pickSources(index, filter);
@@ -52,7 +64,7 @@ export async function searchLogs(
   if (seek.backward) page.reverse();
   return {
     total,
-    lines: await describeLines(index, page, { ...filter, ...options }, signal),
+    rows: page,
     next: seek.backward ? back : onward,
     previous: seek.backward ? onward : back,
   };
@@ -62,7 +74,7 @@ async function findRows(scan: Scan, filter: LogFilter): Promise<{ total: number;
   const total = knownTotal(scan.index, filter);
   if (!scan.where.byText) return readByTime(scan, total);
   if (total === undefined) return matchAndCount(scan);
-  if (scan.where.readsText) return { total, rows: await topRows<TextRow>(scan, `${HEAD_SQL}, text`) };
+  if (scan.where.readsText) return { total, rows: await topRows<TextRow>(scan, `${HEAD_SQL}, ${SIZED_SQL}`) };
   return { total, rows: await withTexts(scan.index, await topRows<RowHead>(scan, HEAD_SQL), scan.signal) };
 }
 
@@ -80,7 +92,7 @@ async function readByTime(scan: Scan, known: number | undefined): Promise<{ tota
   const total = known ?? reach?.total ?? 0;
   if (!reach || reach.edge === null) return { total, rows: [] };
   const page = await index.database.all<TextRow>(
-    `SELECT ${HEAD_SQL}, text FROM ${rows} AND ${beyondSql(seek)} AND time ${within} ${reach.edge}
+    `SELECT ${HEAD_SQL}, ${SIZED_SQL} FROM ${rows} AND ${beyondSql(seek)} AND time ${within} ${reach.edge}
      ORDER BY ${orderSql(seek)} LIMIT ${wanted}`,
     where.parameters,
     signal,
@@ -93,9 +105,11 @@ async function matchAndCount(scan: Scan): Promise<{ total: number; rows: TextRow
   const { index, sources, where, seek, wanted, signal } = scan;
   const extreme = seek.backward ? "max" : "min";
   const onPage = seek.beyond ? `FILTER (${beyondSql(seek)})` : "";
-  const texts = where.readsText ? `arg_${extreme}(text, (time, source, line), ${wanted}) ${onPage}` : "[]";
+  const texts = where.readsText
+    ? `arg_${extreme}({bytes: strlen(text), text: ${SHORT_TEXT}}, (time, source, line), ${wanted}) ${onPage}`
+    : "[{bytes: 0, text: ''}]";
   const found = await index.database.all<TextRow & { total: number }>(
-    `SELECT total, unnest(heads[position]), texts[position] AS text
+    `SELECT total, unnest(heads[position]), unnest(texts[position])
      FROM (
        SELECT *, unnest(range(1, greatest(len(heads), 1) + 1)) AS position
        FROM (

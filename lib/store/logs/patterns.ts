@@ -147,7 +147,10 @@ async function samplesOf(
     rows.map((row, position) => [
       row.template,
       {
-        template: row.template === 0 ? NO_WORDS : templateOf(row.text.slice(row.head, row.head + LONGEST_SAMPLE)),
+        template:
+          row.template === 0
+            ? NO_WORDS
+            : templateOf((row.text ?? lines[position]?.text ?? "").slice(row.head, row.head + LONGEST_SAMPLE)),
         sample: lines[position] as DetailedLogLine,
       },
     ]),

@@ -2,7 +2,7 @@ import type { Buckets, FacetCount, LogSummary } from "../../model/api/explore";
 import { LOG_LEVELS } from "../../model/contract";
 import type { LogSource } from "../../model/logs";
 import type { ArchiveIndex } from "../archive-index";
-import { auditField } from "./audit";
+import { auditFieldsSql } from "./audit";
 import { bucketing } from "./buckets";
 import { AUDIT_FILTERS, type AuditFilter, type LogFilter, pickSources, rowFilter, withinRange } from "./filter";
 import { checkPatterns } from "./text-match";
@@ -39,9 +39,8 @@ export async function summariseLogs(
        coalesce(source, bucket) AS id, coalesce(${[...auditFields.map((name) => `"${name}"`), "NULL"].join(", ")}) AS value,
        level, count(*) AS count
      FROM (
-       SELECT source, level, ${buckets.sql} AS bucket ${auditFields.map((name) => `, ${auditField(name)} AS "${name}"`).join("")}
-       FROM ${index.logRows(sources, parts)} WHERE ${condition}
-     )
+       SELECT source, line, level, ${buckets.sql} AS bucket FROM ${index.logRows(sources, parts)} WHERE ${condition}
+     ) ${auditFields.length > 0 ? `LEFT JOIN ${auditFieldsSql(index, sources)} USING (source, line)` : ""}
      GROUP BY GROUPING SETS (${dimensions.map((name) => `("${name}", level)`).join(", ")})`,
     parameters,
     signal,

@@ -81,13 +81,29 @@ export async function excerptsOf(
   const firstMatches = pattern && long.some(Boolean) ? await matchRanges(database, long, pattern, "i", signal) : [];
   const excerpts = texts.map((text, row): Excerpt => {
     const [start = 0, end = 0] = firstMatches[row]?.[0] ?? [];
-    const lead = Math.min(LEAD_IN, Math.floor(maxLength / 4));
-    return cut(text, end > maxLength ? Math.max(0, start - lead) : 0, maxLength);
+    return cut(text, end > maxLength ? Math.max(0, start - leadIn(maxLength)) : 0, maxLength);
   });
   if (!pattern || !options.highlight || texts.length === 0) return excerpts;
   const shown = excerpts.map(({ text }) => cut(text, 0, LONGEST_HIGHLIGHTED).text);
   const ranges = await matchRanges(database, shown, pattern, "gi", signal);
   return excerpts.map((excerpt, row) => ({ ...excerpt, matches: ranges[row] ?? [] }));
+}
+
+function leadIn(maxLength: number): number {
+  return Math.min(LEAD_IN, Math.floor(maxLength / 4));
+}
+
+/** SQL for the columns of an Excerpt of `text`, cut in the same way. Its length and offset are in UTF-16, as ours. */
+export function windowSql(pattern: string | null, maxLength: number): string {
+  const units = (text: string): string =>
+    `if(strlen(${text}) = length(${text}), strlen(${text}), length(regexp_replace(${text}, '[\\x{10000}-\\x{10FFFF}]', '..', 'g')))`;
+  const marked = `regexp_replace(text, ${pattern}, '${OPEN}\\0${CLOSE}', 'i')`;
+  const skipped = pattern
+    ? `if(strpos(${marked}, '${CLOSE}') - 2 > ${maxLength}, greatest(0, strpos(${marked}, '${OPEN}') - 1 - ${leadIn(maxLength)}), 0)`
+    : "0";
+  // By way of a list, so that the pattern is not run again for each use.
+  const window = `{text: substr(text, skipped + 1, ${maxLength}), length: ${units("text")}, "offset": ${units("left(text, skipped)")}}`;
+  return `unnest(list_transform([${skipped}], lambda skipped: ${window})[1])`;
 }
 
 function cut(text: string, from: number, maxLength: number): Excerpt {

@@ -13,6 +13,7 @@ import {
   TONES,
   type Tone,
 } from "../../model/timeline";
+import { SAMPLE_CHARACTERS } from "../logs/log-rows";
 import { TIMELINE } from "./files";
 import { maskOf } from "./filter";
 import type { Timeline } from "./timeline-index";
@@ -153,7 +154,7 @@ export async function describeItem(timeline: Timeline, item: number, signal?: Ab
   const { index } = timeline;
   const sources = index.sources.filter((source) => laneId(objectOfSource(source)) === described.lane);
   const lines = await index.database.all<{ source: number; line: number; text: string }>(
-    `SELECT source, line, text FROM ${index.logRows(sources)}
+    `SELECT source, line, left(text, ${SAMPLE_CHARACTERS}) AS text FROM ${index.logRows(sources)}
      WHERE time >= $start AND time < $stop AND level >= ${LOG_LEVELS.indexOf("warning")}
      ORDER BY level DESC, time, source, line LIMIT ${DENSITY_EVIDENCE_LINES}`,
     { start: timeline.columns.start[item] as number, stop: timeline.endOf(item) },
