@@ -1,13 +1,13 @@
 import { defineConfig } from "@playwright/test";
-import { findChromium } from "./scripts/chromium.js";
+import { findChromium } from "./scripts/browsers.js";
 
 const executablePath = findChromium();
 
 export default defineConfig({
   testDir: "e2e",
   testMatch: "**/*.spec.ts",
-  // Each spec file starts a server, and each server indexes on every core.
-  workers: 1,
+  // Each spec file has a server of its own, so files run side by side.
+  workers: 2,
   // Only guards against hangs: speed is the benchmark's business.
   timeout: 240_000,
   expect: { timeout: 60_000 },
@@ -19,7 +19,13 @@ export default defineConfig({
     channel: executablePath ? undefined : "chromium",
     launchOptions: {
       executablePath,
-      args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
+      args: [
+        "--disable-gpu",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+      ],
     },
   },
 });

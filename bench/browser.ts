@@ -1,5 +1,5 @@
 import { chromium, type Page } from "@playwright/test";
-import { findChromium } from "../scripts/chromium.js";
+import { findChromium } from "../scripts/browsers.js";
 import { duration, type Figure, latencyFigure, median, timed } from "./measure";
 import type { Server } from "./server";
 

@@ -18,11 +18,15 @@ export function run(command, args, options = {}) {
   return spawnSync(command, args, { cwd: root, stdio: "inherit", shell, ...options, env }).status === 0;
 }
 
-/** Runs a program that a dependency provides. */
-export function runTool(dependency, program, args, options) {
+/** The script of a program that a dependency provides. */
+export function toolPath(dependency, program) {
   const folder = join(root, "node_modules", dependency);
   const { bin } = readJson(join(folder, "package.json"));
-  return run(process.execPath, [join(folder, bin[program] ?? bin), ...args], options);
+  return join(folder, bin[program] ?? bin);
+}
+
+export function runTool(dependency, program, args, options) {
+  return run(process.execPath, [toolPath(dependency, program), ...args], options);
 }
 
 export function readJson(file) {

@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
 import { extract } from "tar-stream";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
+import { indexSample } from "./testing/index-files";
 import { hasSamples, samplePath } from "./testing/samples";
-import { opened } from "./testing/uploads";
 
 /** By path, counted without any reader of ours. */
 async function lineCounts(file: string) {
@@ -23,10 +23,11 @@ it.skipIf(!hasSamples).each(["insights-4.18-installing", "troubleshoot-bundle", 
   "accounts for every file and every line of %s",
   async (name) => {
     const file = samplePath(name);
-    const { index, manifest } = await opened([{ name, file }]);
+    const { index, dispose } = await indexSample(name);
+    onTestFinished(dispose);
     const files = await index.database.all<{ path: string; lines: number }>(`FROM ${index.table("files")}`);
     expect(Object.fromEntries(files.map(({ path, lines }) => [path, lines]))).toEqual(await lineCounts(file));
-    expect(manifest.problems).toEqual([]);
+    expect(index.manifest.problems).toEqual([]);
 
     const logs = new Set(index.sources.map(({ path }) => path));
     const [stored] = await index.database.all<{ rows: number }>(

@@ -1,6 +1,6 @@
-import { afterAll } from "vitest";
 import { indexFiles, type TestIndex } from "../../indexer/testing/index-files";
 import { type Files, Scenario, type ScenarioOptions } from "../../scenario";
+import { afterEveryFile } from "../../testing/run";
 import { compareIndexes } from "../compare-profiles";
 
 const IDENTITIES = {
@@ -48,7 +48,7 @@ export function twin(identity: keyof typeof IDENTITIES, options: ScenarioOptions
 type Source = Files | { cluster: Scenario };
 
 const opened: TestIndex[] = [];
-afterAll(() => Promise.all(opened.splice(0).map((index) => index.dispose())));
+afterEveryFile(() => Promise.all(opened.splice(0).map((index) => index.dispose())));
 
 export async function indexed(source: Source) {
   opened.push(await indexFiles(source.cluster instanceof Scenario ? source.cluster.mustGather() : (source as Files)));

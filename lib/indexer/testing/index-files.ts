@@ -1,9 +1,14 @@
+import { execFile } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { promisify } from "node:util";
 import { packTar } from "../../archive/testing/pack";
 import type { UploadPart } from "../../model/upload";
+import { ArchiveIndex } from "../../store/archive-index";
 import { Database } from "../../store/database";
+import { openSnapshot } from "../../store/snapshot/open";
+import { oncePerRun, programs } from "../../testing/run";
 import type { Analysed } from "../analyse";
 import { type BuildOptions, indexInto } from "../build-index";
 
@@ -42,7 +47,14 @@ export async function indexFiles(files: Record<string, string | Buffer>, options
   return indexParts([bytesPart("upload.tar", await packTar(files))], options);
 }
 
+/** Each sample is indexed once for all test files. Options give an index of the caller's own. */
 export async function indexSample(name: string, options?: Options): Promise<TestIndex> {
   const file = (await import("./samples")).samplePath(name);
-  return indexParts([{ name: basename(file), file }], options);
+  if (options) return indexParts([{ name: basename(file), file }], options);
+  const folder = await oncePerRun(basename(file), async (outDir) =>
+    promisify(execFile)(process.execPath, [join(await programs(), "index-sample.js"), file, outDir]),
+  );
+  const database = await Database.open();
+  const index = await ArchiveIndex.open(database, folder);
+  return { index, snapshot: await openSnapshot(index), dispose: async () => database.close() };
 }

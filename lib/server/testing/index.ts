@@ -1,9 +1,7 @@
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll } from "vitest";
-import { bundle } from "../../../scripts/bundle.js";
-import { root } from "../../../scripts/project.js";
+import { afterEveryFile, programs } from "../../testing/run";
 import { oidcUserId } from "../auth/users";
 import { Gateway } from "../http/gateway";
 import { createLog } from "../log";
@@ -19,11 +17,10 @@ export const WITH_USERS = { GATHERLINE_OIDC_ISSUER: "http://127.0.0.1/issuer", G
 
 const folders: string[] = [];
 const running = new Set<() => Promise<void>>();
-let bundled: Promise<string> | undefined;
 
-afterAll(async () => {
+afterEveryFile(async () => {
   for (const stop of running) await stop();
-  for (const folder of folders) await rm(folder, { recursive: true, force: true });
+  for (const folder of folders.splice(0)) await rm(folder, { recursive: true, force: true });
 });
 
 /** It is removed after the test file. */
@@ -33,13 +30,8 @@ export async function temporaryFolder(parent = tmpdir()) {
   return folders.at(-1)!;
 }
 
-/** Inside the project, where the bundle finds its dependencies. */
-export function jobScript() {
-  bundled ??= temporaryFolder(join(root, "dist")).then(async (folder) => {
-    await bundle(folder);
-    return join(folder, "index-job.js");
-  });
-  return bundled;
+export async function jobScript() {
+  return join(await programs(), "index-job.js");
 }
 
 export type TestApi = Awaited<ReturnType<typeof startApi>>;
