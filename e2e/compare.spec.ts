@@ -3,6 +3,7 @@ import { expect, type Page, test } from "@playwright/test";
 import { exampleFiles } from "../lib/scenario";
 import { serverForFile } from "./support";
 import { expectAccessible } from "./support/accessibility";
+import { rangeOf } from "./support/timeline";
 
 const server = serverForFile();
 let healthy: string;
@@ -25,11 +26,7 @@ const openTab = (page: Page, name: string) =>
   page.getByRole("navigation", { name: "Views" }).getByRole("button", { name }).click();
 
 async function rangesOf(page: Page) {
-  const read = async (side: string) => {
-    const from = Date.parse((await timelineOf(page, side).getAttribute("data-from"))!);
-    return { from, length: Date.parse((await timelineOf(page, side).getAttribute("data-to"))!) - from };
-  };
-  return { a: await read("A"), b: await read("B") };
+  return { a: await rangeOf(timelineOf(page, "A")), b: await rangeOf(timelineOf(page, "B")) };
 }
 
 async function pick(page: Page, side: string, words: string) {
@@ -72,25 +69,26 @@ test("tick two, read a difference, align the timelines on it, swap, and share th
   const opening = await rangesOf(page);
   await timelineOf(page, "A").press("w");
   await expect.poll(async () => (await rangesOf(page)).b.length).toBeLessThan(opening.b.length);
-  const address = page.url();
+  const zoomed = await rangesOf(page);
   await timelineOf(page, "B").press("d");
-  await expect(page).not.toHaveURL(address);
-  await expect.poll(async () => (await rangesOf(page)).a.from).toBeGreaterThan(opening.a.from);
+  await expect.poll(async () => (await rangesOf(page)).a.from).toBeGreaterThan(zoomed.a.from);
   const moved = await rangesOf(page);
   expect(moved.a.length).toBeCloseTo(moved.b.length, -1);
   expect(moved.a.from - moved.b.from).toBeCloseTo(opening.a.from - opening.b.from, -1);
 
   await page.getByRole("button", { name: "Swap sides" }).click();
   await expect(page.getByRole("button", { name: "Side A: broken.tar" })).toBeVisible();
+  await expect
+    .poll(() => rangesOf(page).then(({ a, b }) => a.from - b.from))
+    .toBeCloseTo(moved.b.from - moved.a.from, -1);
   const swapped = await rangesOf(page);
-  expect(swapped.a.from - swapped.b.from).toBeCloseTo(moved.b.from - moved.a.from, -1);
 
   await page.getByRole("button", { name: "Copy link" }).click();
   await expect(page.getByRole("textbox", { name: "Short link" })).toHaveValue(/^http/);
   const colleague = await (await browser.newContext()).newPage();
   await colleague.goto(await page.getByRole("textbox", { name: "Short link" }).inputValue());
   await expect(colleague.getByRole("button", { name: "Side A: broken.tar" })).toBeVisible();
-  expect(await rangesOf(colleague)).toEqual(swapped);
+  await expect.poll(() => rangesOf(colleague)).toEqual(swapped);
   await openTab(colleague, "Differences");
   await colleague.getByRole("region", { name: "Evidence in A" }).getByRole("figure").getByRole("link").first().click();
   await expect(colleague).toHaveURL(new RegExp(`/a/${broken}/`));

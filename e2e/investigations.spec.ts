@@ -33,9 +33,11 @@ async function expectColleagueSeesTheSame(page: Page, browser: Browser, note: st
 for (const real of [false, true]) {
   test.describe(real ? "on the sample archives" : "on built scenarios", () => {
     test.skip(real && !hasSamples, "the sample archives are not on this machine");
+    let nameLookup: ReturnType<typeof server.upload> | undefined;
+    const uploadNameLookup = () => (nameLookup ??= server.upload(real ? samplePath("ovn-dns") : failedNameLookup()));
 
     test("from a degraded operator down to a termination message", async ({ page, browser }) => {
-      const { id } = await server.upload(real ? samplePath("ovn-dns") : failedNameLookup());
+      const { id } = await uploadNameLookup();
       await page.goto(`${server.url}/a/${id}/resources`);
       await page.getByRole("button", { name: "Unhealthy" }).click();
       await page
@@ -63,7 +65,7 @@ for (const real of [false, true]) {
     });
 
     test("a search of logs points to the termination message that no log holds", async ({ page }) => {
-      const { id } = await server.upload(real ? samplePath("ovn-dns") : failedNameLookup());
+      const { id } = await uploadNameLookup();
       await page.goto(`${server.url}/a/${id}/logs?q=lookup+api-int`);
       await page.getByRole("link", { name: /match(es)? on the timeline/ }).click();
       await expect(page.getByRole("grid")).toContainText("ovnkube-node-");

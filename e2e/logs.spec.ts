@@ -58,12 +58,12 @@ test("lines hold still while earlier ones load, and the address keeps the place"
   await line(page, 2340).evaluate((row) => row.scrollIntoView());
   await expect(line(page, 2150)).toBeAttached();
   const fromTop = async () => (await line(page, 2340).boundingBox())!.y - (await list(page).boundingBox())!.y;
-  expect(Math.abs(await fromTop())).toBeLessThan(2);
+  await expect.poll(async () => Math.abs(await fromTop())).toBeLessThan(2);
 
   await expect(page).toHaveURL(/top=\S+cart\S+:1170/);
   await page.reload();
   await expect(line(page, 2300)).toBeAttached();
-  expect(Math.abs(await fromTop())).toBeLessThan(2);
+  await expect.poll(async () => Math.abs(await fromTop())).toBeLessThan(2);
   await page.keyboard.press("/");
   await page.keyboard.type("served");
   await expect(page.getByRole("main").getByRole("status").first()).toHaveText("5,000 lines");

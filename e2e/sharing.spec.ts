@@ -70,9 +70,9 @@ test("a note is written, edited, exported as text in both reports, and deleted",
   const { findings } = await server.get(`/archives/${id}/findings`);
   await page.getByRole("button", { name: "Export report" }).click();
   await page.getByRole("button", { name: "Copy Markdown" }).click();
-  const markdown = await page.evaluate(() => navigator.clipboard.readText());
-  expect(markdown).toContain("Customer rebooted \\<img");
-  expect(markdown).toContain(findings[0].chain[0].evidence[0].text.trim());
+  const copied = () => page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(copied).toContain("Customer rebooted \\<img");
+  expect(await copied()).toContain(findings[0].chain[0].evidence[0].text.trim());
 
   const downloading = page.waitForEvent("download");
   await page.getByRole("link", { name: "Download HTML" }).click();
@@ -99,7 +99,7 @@ test("a dismissed finding no longer leads the overview", async ({ page }) => {
   const headline = page.getByRole("region", { name: "Verdict" }).getByRole("heading");
   const title = await headline.innerText();
   await page.getByRole("button", { name: "Copy for the case" }).click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(`Broken: ${title}`);
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toContain(`Broken: ${title}`);
   await page.getByRole("link", { name: "See the chain" }).click();
   await page.getByRole("button", { name: "Dismiss", exact: true }).click();
   await expect(page.getByRole("button", { name: "Dismissed" })).toBeVisible();

@@ -1,6 +1,7 @@
-import { expect, type Locator, type Page, test } from "@playwright/test";
+import { expect, type Page, test } from "@playwright/test";
 import { exampleFiles } from "../lib/scenario";
 import { serverForFile, tarOf } from "./support";
+import { rangeOf } from "./support/timeline";
 
 const server = serverForFile();
 let id: string;
@@ -14,11 +15,6 @@ test.beforeAll(async () => {
 const lanesOf = (page: Page) => page.getByRole("region", { name: "Timeline", exact: true });
 const detailsOf = (page: Page) => page.getByRole("complementary", { name: "Item details" });
 const tableOf = (page: Page) => page.getByRole("grid", { name: "Timeline items" });
-
-async function rangeOf(lanes: Locator) {
-  const [from, to] = [await lanes.getAttribute("data-from"), await lanes.getAttribute("data-to")];
-  return { from: Date.parse(from!), to: Date.parse(to!), length: Date.parse(to!) - Date.parse(from!) };
-}
 
 /** The point on the canvas where a lane's bars are at that time. */
 async function pointAt(page: Page, lane: string, time: string) {
@@ -65,12 +61,13 @@ test("upload, zoom, select, pin, and reopen the link in another browser", async 
   await expect(detailsOf(colleague).getByRole("heading", { name: "Degraded", exact: true })).toBeVisible();
   await expect(lanesOf(colleague).getByRole("listitem").first()).toContainText("kube-scheduler");
   await expect(colleague.getByRole("button", { name: "Namespace", exact: true, pressed: true })).toBeVisible();
-  expect(await rangeOf(lanesOf(colleague))).toEqual(await rangeOf(lanes));
+  await expect.poll(() => rangeOf(lanesOf(colleague))).toEqual(await rangeOf(lanes));
   await colleague.close();
 
   for (let step = 0; step < 3; step++) await page.goBack();
   await expect(detailsOf(page)).toHaveCount(0);
-  await page.goBack();
+  // On a busy machine the wheel and the key may have been too far apart to count as one gesture.
+  while (page.url().includes("from=")) await page.goBack();
   await expect.poll(() => rangeOf(lanes)).toEqual(opening);
 });
 

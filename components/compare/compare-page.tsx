@@ -10,7 +10,19 @@ import { CopyLink } from "../shell/copy-link";
 import { ExportReport } from "../shell/export-report";
 import { useArchive, useFreshIndex } from "../shell/use-archive";
 import { ZonePicker } from "../shell/zone-picker";
-import { type ApiError, Button, cx, ErrorNotice, Loaded, Loading, PageTitle, Panel, useApi, useView } from "../ui";
+import {
+  type ApiError,
+  apiUrl,
+  Button,
+  cx,
+  ErrorNotice,
+  Loaded,
+  Loading,
+  PageTitle,
+  Panel,
+  useApi,
+  useView,
+} from "../ui";
 import { ANCHOR_PARAM, COMPARE_PARAMS, ITEM_PARAM, swapped, TABS, type TabProps, WHOLE_RANGE } from "./compare-view";
 import { ConfigurationTab } from "./configuration-tab";
 import { DifferencesTab } from "./differences-tab";
@@ -43,7 +55,7 @@ export function ComparePage(): ReactNode {
     <>
       <ZonePicker />
       <CopyLink />
-      <ExportReport path="/compare/report" query={ids} />
+      <ExportReport href={apiUrl("/compare/report", ids)} />
     </>
   );
   return (

@@ -74,7 +74,7 @@ export function LinkedCanvases({
             onFit={() => setView(WHOLE_RANGE)}
             selectedId={view[ITEM_PARAM[side]]}
             onSelect={(mark) => setView({ [ITEM_PARAM[side]]: mark?.id ?? null })}
-            revealRow={picked[side]}
+            revealRows={[picked[side] ?? ""]}
             onStep={(direction) => step(side, direction)}
             onClear={() => setView({ [ITEM_PARAM[side]]: null })}
             scrollTop={scroll && scroll.by !== side ? scroll.top : undefined}

@@ -7,7 +7,7 @@ import { formatCount } from "@/lib/model/format";
 import { LineNotes } from "../logs/noted-lines";
 import { lineKey } from "../logs/params";
 import { AddNoteButton } from "../notes";
-import { AppLink, CopyButton, useApi, useArchiveId, useLinks } from "../ui";
+import { AppLink, CopyButton, returnFocus, useApi, useArchiveId, useLinks } from "../ui";
 
 /** The selected line of a file that is no log, with its notes. */
 export function DocumentLine({ path, line: { line, text } }: { path: string; line: FileLine }): ReactNode {
@@ -16,6 +16,7 @@ export function DocumentLine({ path, line: { line, text } }: { path: string; lin
   const key = lineKey({ path, line });
   return (
     <section
+      ref={returnFocus}
       aria-label="Selected line"
       className="flex max-h-[38%] shrink-0 flex-col gap-1.5 overflow-y-auto border-t border-line-strong bg-sunken px-3 py-1.5"
     >

@@ -1,7 +1,7 @@
 "use client";
 
 import { memo, type ReactNode, useEffect, useMemo, useState } from "react";
-import type { FileLine, FilePage } from "@/lib/model/api/explore";
+import type { FileLayout, FileLine, FilePage } from "@/lib/model/api/explore";
 import { countOf, formatBytes, formatCount } from "@/lib/model/format";
 import { LineDetails } from "../logs/line-details";
 import { LineScroller, rowProps } from "../logs/line-scroller";
@@ -29,6 +29,7 @@ import {
 } from "../ui";
 import { DocumentLine } from "./document-line";
 import { MatchStepper, stepFrom } from "./match-stepper";
+import { type Numbering, numberingOf, readLineNumber } from "./numbering";
 import { FILE_PARAMS } from "./params";
 
 const PAGE_LINES = 200;
@@ -37,11 +38,12 @@ const LONGEST_LINE = 4000;
 export function FileViewer({ path }: { path: string }): ReactNode {
   const id = useArchiveId();
   const file = useApi("/archives/{id}/file", { id, path, count: 1, maxLength: 20 });
+  const layout = useApi("/archives/{id}/file/layout", { id, path });
   return (
     <Loaded query={file}>
       {(found) =>
         found.totalLines > 0 && found.content !== "binary" ? (
-          <TextFile id={id} file={found} />
+          <Loaded query={layout}>{({ formatted }) => <TextFile id={id} file={found} layout={formatted} />}</Loaded>
         ) : (
           <EmptyState
             icon="file"
@@ -55,13 +57,15 @@ export function FileViewer({ path }: { path: string }): ReactNode {
   );
 }
 
-function TextFile({ id, file }: { id: string; file: FilePage }): ReactNode {
+function TextFile({ id, file, layout }: { id: string; file: FilePage; layout: FileLayout["formatted"] }): ReactNode {
   const { path, totalLines, bytes, content, notice } = file;
-  const [{ line, find, regex, wrap }, setView] = useView(FILE_PARAMS);
+  const [{ line, row, raw, find, regex, wrap }, setView] = useView(FILE_PARAMS);
+  const numbering = useMemo(() => numberingOf(totalLines, raw ? null : layout), [totalLines, raw, layout]);
+  const { formatted, placeOf } = numbering;
   const links = useLinks();
-  const matches = useApi("/archives/{id}/file/matches", find ? { id, path, q: find, regex } : null);
+  const matches = useApi("/archives/{id}/file/matches", find ? { id, path, q: find, regex, formatted } : null);
   const [restarts, setRestarts] = useState(0);
-  const selected = line === null ? null : Math.min(line, totalLines);
+  const selected = numbering.rowOf({ line, row });
   const found = matches.data?.lines;
 
   // What is typed here goes to its first match from the selected line on. A link keeps the line that it names.
@@ -69,12 +73,12 @@ function TextFile({ id, file }: { id: string; file: FilePage }): ReactNode {
   useEffect(() => {
     if (typed !== find || !found) return;
     setTyped(null);
-    setView({ line: stepFrom(found, selected && selected - 1, false) }, "replace");
-  }, [typed, find, found, selected, setView]);
+    if (found.length > 0) setView(placeOf(stepFrom(found, selected && selected - 1, false)), "replace");
+  }, [typed, find, found, selected, placeOf, setView]);
 
   return (
     <>
-      <div className="flex shrink-0 items-center gap-1.5 border-b bg-panel px-3 py-1.5">
+      <div className="flex shrink-0 flex-wrap items-center gap-1.5 border-b bg-panel px-3 py-1.5">
         <SearchField
           label="Find in this file"
           value={find}
@@ -82,23 +86,32 @@ function TextFile({ id, file }: { id: string; file: FilePage }): ReactNode {
             setTyped(text);
             setView({ find: text }, "gesture");
           }}
-          onRepeat={(backward) => setView({ line: stepFrom(found ?? [], selected, backward) }, "gesture")}
+          onRepeat={(backward) => found?.length && setView(placeOf(stepFrom(found, selected, backward)), "gesture")}
         />
         <Button aria-pressed={regex} onClick={() => setView({ regex: !regex })}>
           Regex
         </Button>
         {matches.data && (
-          <MatchStepper {...matches.data} current={selected} onStep={(to) => setView({ line: to }, "gesture")} />
+          <MatchStepper {...matches.data} current={selected} onStep={(to) => setView(placeOf(to), "gesture")} />
         )}
         <input
           aria-label="Go to line"
           placeholder="Line… ↵"
           inputMode="numeric"
           className="field w-20"
-          onKeyDown={({ key, currentTarget }) =>
-            key === "Enter" && setView({ line: FILE_PARAMS.line.read([currentTarget.value.trim()]) })
-          }
+          onKeyDown={({ key, currentTarget: input }) => {
+            const wanted = readLineNumber(input.value);
+            input.setCustomValidity(
+              key === "Enter" && wanted === null ? "Type the number of a line, such as 1200." : "",
+            );
+            if (key === "Enter" && input.reportValidity()) setView({ line: wanted, row: null });
+          }}
         />
+        {layout && (
+          <Button aria-pressed={raw} title="Show the lines as the file has them" onClick={() => setView({ raw: !raw })}>
+            Raw
+          </Button>
+        )}
         <Button aria-pressed={wrap} onClick={() => setView({ wrap: !wrap })}>
           Wrap
         </Button>
@@ -120,7 +133,7 @@ function TextFile({ id, file }: { id: string; file: FilePage }): ReactNode {
       {[
         notice,
         matches.error?.message,
-        line !== selected && `The file ends before line ${formatCount(line ?? 0)}.`,
+        line !== null && line > totalLines && `The file ends before line ${formatCount(line)}.`,
       ].map(
         (text) =>
           text && (
@@ -130,9 +143,10 @@ function TextFile({ id, file }: { id: string; file: FilePage }): ReactNode {
           ),
       )}
       <FileLines
-        key={`${restarts} ${matches.error ? "" : `${regex} ${find}`}`}
+        key={`${restarts} ${formatted} ${matches.error ? "" : `${regex} ${find}`}`}
         id={id}
         file={file}
+        numbering={numbering}
         selected={selected}
         q={matches.error ? "" : find}
         onLost={() => setRestarts(restarts + 1)}
@@ -147,23 +161,41 @@ function TextFile({ id, file }: { id: string; file: FilePage }): ReactNode {
 interface FileLinesProps {
   id: string;
   file: FilePage;
+  numbering: Numbering;
   selected: number | null;
   q: string;
   onLost(): void;
 }
 
-function FileLines({ id, file: { path, totalLines, content }, selected, q, onLost }: FileLinesProps): ReactNode {
+function FileLines({
+  id,
+  file: { path, totalLines, content },
+  numbering,
+  selected,
+  q,
+  onLost,
+}: FileLinesProps): ReactNode {
+  const { formatted, rows, lineOf, placeOf } = numbering;
   const [{ regex, wrap }, setView] = useView(FILE_PARAMS);
   const [start] = useState(selected ?? 1);
   // A page's cursor is the number of its first line.
   const source = useLineWindow(async (cursor, signal): Promise<WindowPage<FileLine>> => {
     const first = cursor ? Number(cursor) : start - ((start - 1) % PAGE_LINES);
-    const query = { path, line: first, count: PAGE_LINES, maxLength: LONGEST_LINE, q, regex, highlight: true };
+    const query = {
+      path,
+      line: first,
+      count: PAGE_LINES,
+      maxLength: LONGEST_LINE,
+      q,
+      regex,
+      formatted,
+      highlight: true,
+    };
     const { lines } = await api("GET /archives/{id}/file", { id, ...query }, { signal });
     return {
       lines,
       previous: first > 1 ? String(first - PAGE_LINES) : null,
-      next: first + PAGE_LINES <= totalLines ? String(first + PAGE_LINES) : null,
+      next: first + PAGE_LINES <= rows ? String(first + PAGE_LINES) : null,
     };
   });
   const keys = useMemo(() => source.lines.map(({ line }) => String(line)), [source.lines]);
@@ -182,18 +214,17 @@ function FileLines({ id, file: { path, totalLines, content }, selected, q, onLos
         selectedKey={selectedKey}
         openAt={keys.find((key) => Number(key) >= start) ?? null}
         wrap={wrap}
-        onSelect={(key, stepping) =>
-          setView({ line: key === null ? null : Number(key) }, stepping ? "gesture" : "push")
-        }
-        onJump={(end) => setView({ line: end === "first" ? 1 : totalLines })}
+        onSelect={(key, stepping) => setView(placeOf(key === null ? null : Number(key)), stepping ? "gesture" : "push")}
+        onJump={(end) => setView(placeOf(end === "first" ? 1 : rows))}
       >
         {source.lines.map((line) => (
           <Row
             key={line.line}
             line={line}
+            number={lineOf(line.line) === lineOf(line.line - 1) ? null : lineOf(line.line)}
             digits={String(totalLines).length}
             selected={line.line === selected}
-            noted={noted.has(lineKey({ path, line: line.line }))}
+            noted={noted.has(lineKey({ path, line: lineOf(line.line) }))}
           />
         ))}
       </LineScroller>
@@ -203,18 +234,21 @@ function FileLines({ id, file: { path, totalLines, content }, selected, q, onLos
           whole file.
         </Notice>
       )}
-      {chosen && content !== "log" && <DocumentLine path={path} line={chosen} />}
+      {chosen && content !== "log" && <DocumentLine path={path} line={{ ...chosen, line: lineOf(chosen.line) }} />}
     </>
   );
 }
 
 const Row = memo(function Row({
   line,
+  number,
   digits,
   selected,
   noted,
 }: {
   line: FileLine;
+  /** The file's own number of the line; null in the further rows of a formatted one. */
+  number: number | null;
   digits: number;
   selected: boolean;
   noted: boolean;
@@ -231,10 +265,10 @@ const Row = memo(function Row({
       className={cx("flex gap-3 border-l-3 pr-3 pl-2", edge, selected ? "bg-accent-soft" : "hover:bg-sunken")}
     >
       <span style={{ width: `${digits}ch` }} className="shrink-0 text-right whitespace-pre text-muted select-none">
-        {line.line}
+        {number}
       </span>
-      {noted && <NoteMark />}
-      <span className="min-w-0">
+      {noted && number !== null && <NoteMark />}
+      <span className="min-w-0" style={{ paddingLeft: `${2 * (line.depth ?? 0)}ch` }}>
         <MarkedText excerpt={line} />
       </span>
     </div>

@@ -51,7 +51,7 @@ export function ChainTimeline({ finding }: { finding: DetailedFinding }): ReactN
         bounds={summary?.bounds ?? range}
         collectedAt={collectedAt}
         labelWidth={270}
-        height={heightFor(Math.min(MOST_ROWS, chain.rows.length))}
+        height={heightFor(Math.min(MOST_ROWS, chain.rows.length), true)}
         onRangeChange={setMoved}
         onFit={() => setMoved(null)}
         onSelect={(mark) =>

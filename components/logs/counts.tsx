@@ -5,7 +5,7 @@ import type { FacetCount, LogSummary } from "@/lib/model/api/explore";
 import { formatCount } from "@/lib/model/format";
 import { cx, MiddleText, useView } from "../ui";
 import { FILTER_PARAMS, type ListFilter, toggled } from "./params";
-import { shortNode } from "./source-label";
+import { shortNode, shortUser } from "./source-label";
 
 const SHOWN = 5;
 const NODES_SHOWN = 8;
@@ -61,6 +61,8 @@ function CountGroup({
             >
               {value === null ? (
                 <span className="text-muted">unknown</span>
+              ) : filter === "user" ? (
+                <MiddleText text={value} drawn={shortUser(value)} tail={0} />
               ) : (
                 <MiddleText text={filter === "node" ? shortNode(value) : value} />
               )}{" "}

@@ -1,10 +1,13 @@
 "use client";
 
-import { type KeyboardEvent, type PointerEvent, type ReactNode, useState } from "react";
+import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef, useState } from "react";
 import type { LogSummary } from "@/lib/model/api/explore";
 import { countOf, formatCount } from "@/lib/model/format";
 import { formatDuration, type Micros, parseTime } from "@/lib/model/time";
+import type { TimeRange } from "@/lib/model/timeline";
 import { formatInZone } from "@/lib/model/zone";
+import { ticksOf } from "../timeline/canvas/ticks";
+import { useSize } from "../timeline/canvas/use-surface";
 import { useZone } from "../ui";
 
 export interface HistogramProps {
@@ -27,12 +30,19 @@ export function barsPath(counts: readonly number[], most: number, height: number
     .join("");
 }
 
+export function rangeOf({ from, to }: HistogramProps["histogram"]): TimeRange {
+  return { from: parseTime(from) ?? 0, to: parseTime(to) ?? 0 };
+}
+
 export function Histogram({ histogram, position, onRange, onJump }: HistogramProps): ReactNode {
   const { counts, warnings, errors, buckets, bucketMicros } = histogram;
   const zone = useZone();
   const [cursor, setCursor] = useState<number | null>(null);
   const [dragStart, setDragStart] = useState<number | null>(null);
-  const [from, to] = [parseTime(histogram.from) ?? 0, parseTime(histogram.to) ?? 0];
+  const { from, to } = rangeOf(histogram);
+  const frame = useRef<HTMLDivElement>(null);
+  const { width } = useSize(frame);
+  const length = buckets * bucketMicros;
   const timeAt = (bucket: number): Micros => from + bucket * bucketMicros;
   const clamp = (bucket: number): number => Math.max(0, Math.min(buckets - 1, Math.floor(bucket)));
   const most = Math.max(1, ...counts);
@@ -65,10 +75,16 @@ export function Histogram({ histogram, position, onRange, onJump }: HistogramPro
   const sum = (series: number[]): number => series.slice(left, right + 1).reduce((total, count) => total + count, 0);
   const caption =
     cursor === null
-      ? "Drag to narrow the range; click to scroll there"
+      ? `From ${formatInZone(from, zone, precision)}. Drag to narrow the range; click to scroll there`
       : `${formatInZone(timeAt(left), zone, precision)} + ${formatDuration((right - left + 1) * bucketMicros)}: ${countOf(sum(counts), "line")}, ${formatCount(sum(errors))} at error or above`;
   return (
-    <div className="px-3 pt-1.5">
+    <div ref={frame} className="mx-3 text-xs whitespace-nowrap text-muted">
+      <div className="flex justify-between gap-3 border-b border-dashed leading-5">
+        <span>
+          {countOf(most, "line")} in {formatDuration(bucketMicros)}
+        </span>
+        <span className="truncate">{caption}</span>
+      </div>
       <div
         role="slider"
         tabIndex={0}
@@ -111,11 +127,19 @@ export function Histogram({ histogram, position, onRange, onJump }: HistogramPro
           )}
         </svg>
       </div>
-      <div className="flex justify-between gap-3 text-xs leading-5 whitespace-nowrap text-muted">
-        <span>{formatInZone(from, zone, precision)}</span>
-        <span className="truncate">{caption}</span>
-        <span>{formatInZone(to, zone, precision)}</span>
-      </div>
+      <ol aria-label="Times" className="relative h-4 overflow-hidden">
+        {ticksOf({ from, to: from + length }, width, zone)
+          .filter(({ time, label }) => ((from + length - time) / length) * width > 7 * label.length)
+          .map(({ time, label }) => (
+            <li
+              key={time}
+              style={{ left: `${(100 * (time - from)) / length}%` }}
+              className="absolute border-l border-line-strong pl-1"
+            >
+              {label}
+            </li>
+          ))}
+      </ol>
     </div>
   );
 }

@@ -15,6 +15,7 @@ import {
   Facts,
   FileLink,
   MiddleText,
+  returnFocus,
   SeverityBadge,
   TimeText,
   useApi,
@@ -22,6 +23,7 @@ import {
   useLinks,
   useView,
 } from "../ui";
+import { fieldsOf } from "./line-fields";
 import { MarkedText } from "./marked-text";
 import { LineNotes } from "./noted-lines";
 import { type LineRef, LOG_PARAMS, lineKey } from "./params";
@@ -41,20 +43,37 @@ export function LineDetails({ line, inFile, onClose }: LineDetailsProps): ReactN
   const archiveId = useArchiveId();
   const [{ q, regex }] = useView(LOG_PARAMS);
   const query = { ...line, maxLength: LONGEST_LINE, ...(inFile ? {} : { q, regex, highlight: true }) };
-  const { data, error } = useApi("/archives/{id}/logs/entry", { id: archiveId, ...query }, { keepPrevious: true });
+  const { data, error, isPlaceholderData } = useApi(
+    "/archives/{id}/logs/entry",
+    { id: archiveId, ...query },
+    { keepPrevious: true },
+  );
+  const fields = data
+    ? data.line.audit
+      ? Object.entries(data.line.audit)
+      : fieldsOf(data.line.text.slice(data.line.messageStart))
+    : [];
   return (
     <section
+      ref={returnFocus}
       aria-label="Selected line"
+      aria-busy={isPlaceholderData}
       className="flex max-h-[38%] min-h-36 shrink-0 flex-col border-t border-line-strong bg-panel"
     >
       <div className="flex shrink-0 items-start gap-1.5 border-b bg-sunken px-3 py-1">
-        <div className="flex flex-1 flex-wrap items-center gap-1.5">
+        <div inert={isPlaceholderData} className="flex flex-1 flex-wrap items-center gap-1.5">
           {data && <Actions line={data.line} inFile={inFile} />}
         </div>
         <Button variant="ghost" size="small" icon="close" aria-label="Close the selected line" onClick={onClose} />
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and must do so from the keyboard */}
-      <div tabIndex={0} className="flex min-h-0 flex-auto flex-col gap-1.5 overflow-y-auto px-3 py-1.5">
+      <div
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and must do so from the keyboard
+        tabIndex={0}
+        className={cx(
+          "flex min-h-0 flex-auto flex-col gap-1.5 overflow-y-auto px-3 py-1.5",
+          isPlaceholderData && "invisible",
+        )}
+      >
         <ErrorNotice error={error} />
         {data && (
           <>
@@ -73,7 +92,11 @@ export function LineDetails({ line, inFile, onClose }: LineDetailsProps): ReactN
                 </div>
               ))}
             </div>
-            {data.line.audit && <Facts facts={Object.entries(data.line.audit)} />}
+            {fields.length > 0 && (
+              <div className="font-mono text-xs whitespace-pre-wrap">
+                <Facts facts={fields} />
+              </div>
+            )}
           </>
         )}
       </div>
@@ -85,7 +108,7 @@ function Origin({ line }: { line: DetailedLogLine }): ReactNode {
   const links = useLinks();
   const { time, level, levelInferred, node, namespace, pod, container, unit } = line;
   return (
-    <div className="flex items-center gap-3 text-xs whitespace-nowrap">
+    <div className="flex flex-wrap items-center gap-x-3 text-xs whitespace-nowrap">
       {time ? <TimeText time={time} precision="auto" /> : <span className="text-muted">No time</span>}
       <SeverityBadge severity={level}>{levelInferred ? `${level}, inferred` : level}</SeverityBadge>
       {node && (

@@ -91,6 +91,12 @@ export function LineScroller(props: LineScrollerProps): ReactNode {
       const lowest = row.offsetTop + row.offsetHeight - list.clientHeight;
       list.scrollTop = Math.min(row.offsetTop, Math.max(list.scrollTop, lowest));
     };
+    const match = row.querySelector("mark")?.getBoundingClientRect();
+    const frame = list.getBoundingClientRect();
+    if (match && (match.left < frame.left || match.right > frame.left + list.clientWidth)) {
+      const fromStart = list.scrollLeft + match.left - frame.left;
+      list.scrollLeft = fromStart + match.width < list.clientWidth ? 0 : fromStart - list.clientWidth / 3;
+    }
     // The details of the selected line open beneath the list, and would hide it.
     const observer = new ResizeObserver(() => row.isConnected && reveal());
     observer.observe(list);
@@ -127,7 +133,14 @@ export function LineScroller(props: LineScrollerProps): ReactNode {
         onClick={onClick}
         className="@container relative min-h-0 flex-1 overflow-auto bg-panel font-mono text-xs leading-5 [overflow-anchor:none]"
       >
-        <div className={cx("min-w-full", wrap ? "wrap-anywhere whitespace-pre-wrap" : "w-max whitespace-pre")}>
+        <div
+          className={cx(
+            "min-w-full",
+            wrap
+              ? "wrap-anywhere whitespace-pre-wrap"
+              : "whitespace-pre-wrap max-sm:wrap-anywhere sm:w-max sm:whitespace-pre",
+          )}
+        >
           {children}
           {more.next && !source.error && (
             <p aria-hidden="true" className="px-3 font-sans text-muted">

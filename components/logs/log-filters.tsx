@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { LOG_LEVELS } from "@/lib/model/contract";
 import { shortenMiddle } from "@/lib/model/format";
+import type { TimeRange } from "@/lib/model/timeline";
 import { ACTIVE_FILTER_CLASS, Button, cx, FilterBar, Icon, useApi, useArchiveId, useView } from "../ui";
 import { FILTER_PARAMS, type ListFilter, toggled } from "./params";
 import { SourcePicker } from "./source-picker";
@@ -25,11 +26,11 @@ const CHIPS: readonly (readonly [ListFilter, string])[] = [
 ];
 
 /** The controls that the lines and the patterns share. */
-export function LogFilters(): ReactNode {
+export function LogFilters({ shownRange }: { shownRange?: TimeRange }): ReactNode {
   const [view, setView] = useView(FILTER_PARAMS);
   return (
     <>
-      <FilterBar show={["text", "time", "node", "namespace"]} textLabel="Search the logs">
+      <FilterBar show={["text", "time", "node", "namespace"]} textLabel="Search the logs" shownRange={shownRange}>
         <SourcePicker />
         <select
           aria-label="Lowest level"

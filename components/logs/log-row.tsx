@@ -76,7 +76,7 @@ export const LogRow = memo(function LogRow(props: LogRowProps): ReactNode {
         {...rowProps(lineKey(line), selected)}
         style={{ borderLeftColor: color }}
         className={cx(
-          "flex cursor-pointer gap-2 border-l-3 pr-3 pl-1.5",
+          "flex cursor-pointer gap-x-2 max-sm:flex-wrap max-sm:border-b max-sm:border-b-line border-l-3 pr-3 pl-1.5",
           selected ? "bg-accent-soft" : "hover:bg-sunken",
         )}
       >
@@ -90,12 +90,12 @@ export const LogRow = memo(function LogRow(props: LogRowProps): ReactNode {
         <span
           title={[label, line.namespace, line.node].filter(Boolean).join("\n")}
           style={{ color, width: `${SOURCE_CHARACTERS}ch` }}
-          className="shrink-0 overflow-hidden whitespace-pre"
+          className="shrink-0 overflow-hidden whitespace-pre max-sm:min-w-0 max-sm:flex-1"
         >
           {!joined && shortenMiddle(label, SOURCE_CHARACTERS)}
         </span>
         {noted && <NoteMark />}
-        <span className="min-w-0">
+        <span className="min-w-0 max-sm:w-full">
           {line.audit && !raw ? (
             auditText(line.audit)
           ) : (

@@ -9,7 +9,7 @@ import { AddNoteButton } from "../notes";
 import { apiUrl, Button, ButtonLink, cx, DownloadLink, Spinner, useApi, useArchiveId, useLinks, useView } from "../ui";
 import { BeyondLogs } from "./beyond-logs";
 import { Counts } from "./counts";
-import { Histogram } from "./histogram";
+import { Histogram, rangeOf } from "./histogram";
 import { LineDetails } from "./line-details";
 import { LogFilters } from "./log-filters";
 import { LogStream } from "./log-stream";
@@ -37,21 +37,21 @@ export function LogsView(): ReactNode {
   const { from, to } = view;
   return (
     <div className="flex min-h-0 flex-1 flex-col">
-      <LogFilters />
+      <LogFilters shownRange={data?.histogram ? rangeOf(data.histogram) : undefined} />
       <div className="flex min-h-0 flex-1">
         <aside
           aria-label="Counts"
           aria-busy={summary.isFetching}
           className={cx(
-            "relative w-60 shrink-0 overflow-y-auto border-r bg-panel",
+            "relative w-60 shrink-0 overflow-y-auto border-r bg-panel max-md:hidden",
             summary.isPlaceholderData && "grayscale",
           )}
         >
           {data && <Counts summary={data} />}
         </aside>
         <div className="flex min-w-0 flex-1 flex-col bg-panel">
-          <div className="flex shrink-0 items-center gap-1.5 px-3 pt-1.5">
-            <p role="status" className="flex flex-1 items-center gap-2">
+          <div className="flex shrink-0 flex-wrap items-center gap-1.5 px-3 pt-1.5">
+            <p role="status" className="flex flex-1 items-center gap-2 whitespace-nowrap">
               {data && <b className="font-semibold">{countOf(data.total, "line")}</b>}
               {data && data.untimed > 0 && (
                 <span className="text-muted">{formatCount(data.untimed)} without a time, listed last</span>
@@ -95,13 +95,13 @@ export function LogsView(): ReactNode {
               </span>
             )}
           </div>
-          <div className="h-[68px] shrink-0 border-b">
+          <div className="h-[78px] shrink-0 border-b">
             {data?.histogram && (
               <Histogram
                 histogram={data.histogram}
                 position={position}
                 onJump={jump}
-                onRange={(start, end) => setView({ from: start, to: end, at: null, tail: false })}
+                onRange={(start, end) => setView({ from: start, to: end, line: null, at: null, tail: false })}
               />
             )}
           </div>

@@ -1,5 +1,5 @@
 import { LOG_LEVELS, type LogLevel } from "@/lib/model/contract";
-import { type Param, param, type Query, type View } from "@/lib/model/view";
+import { type Param, param, type Query, searchParams, type View } from "@/lib/model/view";
 
 export interface LineRef {
   path: string;
@@ -39,7 +39,7 @@ export const SOURCE_KIND_LABELS = {
 } as const;
 
 /** The filters that the lines and the patterns share, beyond those of every view. */
-export const FILTER_PARAMS = {
+export const FILTER_PARAMS = searchParams({
   pod: param.list(),
   container: param.list(),
   unit: param.list(),
@@ -56,7 +56,7 @@ export const FILTER_PARAMS = {
   status: param.list(),
   regex: param.flag(),
   level: param.choice(LOG_LEVELS, "debug"),
-};
+});
 export type FilterView = View<typeof FILTER_PARAMS>;
 export type ListFilter = {
   [Name in keyof FilterView]: FilterView[Name] extends string[] ? Name : never;

@@ -19,7 +19,7 @@ export interface AppHeaderProps {
 
 export function AppHeader({ children, actions }: AppHeaderProps): ReactNode {
   return (
-    <header className="flex min-h-11 shrink-0 items-center gap-x-2 border-b bg-panel pr-2 pl-3 max-lg:flex-wrap">
+    <header className="flex min-h-11 shrink-0 items-center gap-x-2 border-b bg-panel pr-2 pl-3 max-xl:flex-wrap">
       <AppLink
         href="/"
         aria-label="Gatherline: all archives"
@@ -31,7 +31,7 @@ export function AppHeader({ children, actions }: AppHeaderProps): ReactNode {
         {!children && <span className="text-base font-semibold">Gatherline</span>}
       </AppLink>
       {children}
-      <div className="ml-auto flex shrink-0 items-center gap-1">
+      <div className="ml-auto flex max-w-full shrink-0 flex-wrap items-center gap-1 py-1">
         {actions}
         <ThemeMenu />
         <UserMenu named={!children} />

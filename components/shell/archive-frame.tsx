@@ -9,6 +9,7 @@ import { type ArchivePage, compareHref } from "@/lib/model/view";
 import { ArchiveMenu } from "../home/archive-menu";
 import { UnfinishedUploads } from "../home/unfinished-uploads";
 import { useSender } from "../home/use-sender";
+import { useLogSearch } from "../logs/use-log-search";
 import { CommandPalette } from "../palette/command-palette";
 import {
   type ApiError,
@@ -91,7 +92,7 @@ export function ArchiveFrame({ children }: { children: ReactNode }): ReactNode {
 
 function ArchiveName({ archive: { name, caseNumber, synthetic } }: { archive: ArchiveDetails }): ReactNode {
   return (
-    <div className="max-w-80 min-w-16 leading-4">
+    <div className="max-w-80 min-w-16 shrink-[100] leading-4 max-sm:max-w-56">
       <h1 className="flex font-semibold">
         <MiddleText text={archiveStem(name)} tail={/\s/.test(name) ? 0 : 6} />
       </h1>
@@ -109,15 +110,19 @@ function ArchiveName({ archive: { name, caseNumber, synthetic } }: { archive: Ar
 /** On an object's page `kind` is part of its address, and no filter that the user chose. */
 function Tabs({ current, onObject }: { current: ArchivePage | undefined; onObject: boolean }): ReactNode {
   const links = useLinks();
+  const searchOn = useLogSearch(current);
   return (
-    <nav aria-label="Views" className="flex max-w-full shrink-0 overflow-x-auto">
+    <nav
+      aria-label="Views"
+      className="flex min-w-0 overflow-x-auto [scrollbar-width:thin] max-xl:order-last max-xl:w-full"
+    >
       {TABS.map(({ page, label }) => (
         <AppLink
           key={page}
-          href={links.page(page, onObject && page !== "resources" ? { kind: null } : {})}
+          href={links.page(page, { ...searchOn(page), ...(onObject && page !== "resources" && { kind: null }) })}
           aria-current={page === current ? "page" : undefined}
           className={cx(
-            "flex h-11 items-center border-y-2 border-transparent px-2 -outline-offset-4 2xl:px-3",
+            "flex h-11 items-center max-xl:h-8 border-y-2 border-transparent px-2 -outline-offset-4 2xl:px-3",
             page === current ? "border-b-accent text-ink" : "text-muted hover:text-ink",
           )}
         >
@@ -136,7 +141,7 @@ function Actions({ id }: { id: string }): ReactNode {
       <ZonePicker />
       <ButtonLink href={compareHref(id, undefined, { tz })}>Compare</ButtonLink>
       <CopyLink />
-      <ExportReport path={apiUrl("/archives/{id}/report", { id })} />
+      <ExportReport href={apiUrl("/archives/{id}/report", { id })} />
     </>
   );
 }

@@ -2,14 +2,12 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import type { Query } from "@/lib/model/view";
 import { withQuery } from "@/lib/model/view";
 import { apiResponse, Button, CopyButton, Dialog, DownloadLink, Loaded, useZone } from "../ui";
 
 export interface ExportReportProps {
-  /** A route that takes `format` (markdown or html) and `tz`. */
-  path: string;
-  query?: Query;
+  /** From `apiUrl`, of a route that takes `format` (markdown or html) and `tz`. */
+  href: string;
 }
 
 export function ExportReport(props: ExportReportProps): ReactNode {
@@ -28,9 +26,9 @@ export function ExportReport(props: ExportReportProps): ReactNode {
   );
 }
 
-function ReportChoices({ path, query }: ExportReportProps): ReactNode {
+function ReportChoices({ href }: ExportReportProps): ReactNode {
   const tz = useZone();
-  const url = (format: "markdown" | "html"): string => withQuery(path, { ...query, format, tz });
+  const url = (format: "markdown" | "html"): string => withQuery(href, { format, tz });
   const markdown = useQuery({
     queryKey: [url("markdown")],
     queryFn: async ({ signal }) => (await apiResponse(url("markdown"), { signal })).text(),

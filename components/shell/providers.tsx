@@ -3,6 +3,7 @@
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { ApiError } from "../ui/api";
+import { FailedRequests } from "./failed-requests";
 
 function createClient(): QueryClient {
   return new QueryClient({
@@ -21,5 +22,10 @@ function createClient(): QueryClient {
 
 export function Providers({ children }: { children: ReactNode }): ReactNode {
   const [client] = useState(createClient);
-  return <QueryClientProvider client={client}>{children}</QueryClientProvider>;
+  return (
+    <QueryClientProvider client={client}>
+      {children}
+      <FailedRequests />
+    </QueryClientProvider>
+  );
 }

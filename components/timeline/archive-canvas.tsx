@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useCallback, useState } from "react";
-import { ErrorNotice, useApi } from "@/components/ui";
+import { useApi } from "@/components/ui";
 import type { TimelineFilter } from "@/lib/model/timeline";
 import { TimelineCanvas, type TimelineCanvasProps } from "./canvas/timeline-canvas";
 import { useLaneMarks, useTile } from "./use-lane-marks";
@@ -18,17 +18,14 @@ export function ArchiveCanvas({ archiveId, filter, ...canvas }: ArchiveCanvasPro
   const onRowsInSight = useCallback((first: number, last: number) => setInSight([first, last]), []);
   const tile = useTile(canvas.range);
   const { rows, pinned = 0 } = canvas;
-  const { lanes, error } = useLaneMarks({ archiveId, rows, inSight, pinned, tile, filter });
+  const lanes = useLaneMarks({ archiveId, rows, inSight, pinned, tile, filter });
   return (
-    <>
-      <ErrorNotice error={error} />
-      <TimelineCanvas
-        {...canvas}
-        lanes={lanes}
-        onRowsInSight={onRowsInSight}
-        summaryOf={(mark) => <ItemSummary archiveId={archiveId} itemId={mark.id} />}
-      />
-    </>
+    <TimelineCanvas
+      {...canvas}
+      lanes={lanes}
+      onRowsInSight={onRowsInSight}
+      summaryOf={(mark) => <ItemSummary archiveId={archiveId} itemId={mark.id} />}
+    />
   );
 }
 

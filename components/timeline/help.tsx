@@ -2,11 +2,12 @@ import type { ReactNode } from "react";
 import { cx, Kbd, Popover } from "@/components/ui";
 
 const CONTROLS: readonly (readonly [keys: readonly string[], action: string])[] = [
-  [["W", "S"], "Zoom in or out at the pointer"],
+  [["W", "S"], "Zoom in or out at the pointer, or else at the selection"],
   [["Ctrl + wheel"], "The same"],
   [["A", "D"], "Move left or right; or drag"],
   [["F"], "Fit the selection, or everything"],
   [[",", "."], "Previous or next item in the lane, or link in the chain"],
+  [["T"], "Go to the table of items"],
   [["Esc"], "Clear the selection"],
   [["Double-click"], "Zoom to an item"],
   [["Drag the ruler"], "Select a range, to zoom or add a note"],
@@ -26,7 +27,7 @@ export function Help(): ReactNode {
   return (
     <Popover variant="ghost" size="small" icon="unknown" label="Keys" aria-label="Keys and legend">
       {() => (
-        <div className="flex gap-6 p-2 text-xs">
+        <div className="flex flex-wrap gap-6 p-2 text-xs">
           <dl className="grid grid-cols-[max-content_1fr] content-start items-center gap-x-3 gap-y-1.5">
             {CONTROLS.map(([keys, action]) => (
               <div key={action} className="contents">

@@ -5,8 +5,8 @@ import { Button, Segmented, useApi } from "@/components/ui";
 import { formatDuration, SECOND } from "@/lib/model/time";
 import { GROUPINGS, type Grouping, padRange, type TimeRange } from "@/lib/model/timeline";
 import { ArchiveCanvas, type ArchiveCanvasProps } from "./archive-canvas";
-import { LABEL_WIDTH } from "./canvas/timeline-canvas";
-import { lengthOf, recentLength, zoomRange } from "./canvas/viewport";
+import { LABEL_SHARE, LABEL_WIDTH } from "./canvas/timeline-canvas";
+import { lengthOf, pivotOf, recentLength, zoomRange } from "./canvas/viewport";
 import { Help } from "./help";
 import { Minimap } from "./minimap";
 import { useTile } from "./use-lane-marks";
@@ -48,9 +48,7 @@ export function Stage({ grouping, onGrouping, onRange, ...canvas }: StageProps):
     if (settled) onRange(next);
   }
 
-  // Zooming keeps the selection in sight.
-  const share = ((canvas.selection?.from ?? Infinity) - range.from) / lengthOf(range);
-  const pivot = share >= 0 && share <= 1 ? share : 0.5;
+  const pivot = pivotOf(range, canvas.selection);
   const zoomButton = (label: string, icon: "plus" | "minus", factor: number): ReactNode => (
     <Button
       variant="ghost"
@@ -62,8 +60,8 @@ export function Stage({ grouping, onGrouping, onRange, ...canvas }: StageProps):
   );
   const corner = useMemo(
     () => (
-      <div className="flex h-[33px] items-center justify-between px-2 text-xs text-muted">
-        Group by
+      <div className="flex h-[33px] items-center justify-between overflow-x-auto [scrollbar-width:none] px-2 text-xs text-muted">
+        <span className="max-sm:hidden">Group by</span>
         <Segmented label="Group by" value={grouping} options={GROUPING_OPTIONS} onChange={onGrouping} />
       </div>
     ),
@@ -72,9 +70,14 @@ export function Stage({ grouping, onGrouping, onRange, ...canvas }: StageProps):
   return (
     <>
       <div className="flex h-7 shrink-0 border-b bg-panel">
-        <div className="flex shrink-0 items-center border-r border-line-strong px-1" style={{ width: LABEL_WIDTH }}>
-          <Help />
-          <span className="ml-auto pr-1 text-xs text-muted" title="The length of time in view">
+        <div
+          className="flex shrink-0 items-center border-r border-line-strong px-1"
+          style={{ width: LABEL_WIDTH, maxWidth: `${100 * LABEL_SHARE}%` }}
+        >
+          <span className="max-sm:hidden">
+            <Help />
+          </span>
+          <span className="ml-auto pr-1 text-xs text-muted max-sm:hidden" title="The length of time in view">
             {formatDuration(lengthOf(range))}
           </span>
           {zoomButton("Zoom out", "minus", 2)}

@@ -33,39 +33,47 @@ export interface LaneMarksQuery {
   filter?: TimelineFilter;
 }
 
-function combine(results: { data?: TimelineWindow; error: Error | null }[]): {
-  windows: TimelineWindow[];
-  error: Error | null;
-} {
-  return {
-    windows: results.flatMap(({ data }) => data ?? []),
-    error: results.find(({ error }) => error)?.error ?? null,
-  };
+function combine(results: { data?: TimelineWindow }[]): TimelineWindow[] {
+  return results.flatMap(({ data }) => data ?? []);
 }
 
 /** The marks of the rows in and near sight. A row keeps its old marks until new ones arrive. */
-export function useLaneMarks(query: LaneMarksQuery): { lanes: ReadonlyMap<string, LoadedLane>; error: Error | null } {
+export function useLaneMarks(query: LaneMarksQuery): ReadonlyMap<string, LoadedLane> {
   const { archiveId, rows, inSight, pinned, tile, filter } = query;
   const [first, last] = [Math.floor(inSight[0] / ROWS_PER_REQUEST), Math.floor((inSight[1] + 4) / ROWS_PER_REQUEST)];
   const queries = useMemo(() => {
+    const ask = (own: readonly LaneRow[], filtered?: TimelineFilter) => {
+      const row = own.filter(({ type }) => type !== "more").map(({ id }) => id);
+      const values = { id: archiveId, ...filtered, ...tile, buckets: TILE_BUCKETS, row };
+      if (row.length === 0) return [];
+      return [
+        {
+          queryKey: apiKey("/archives/{id}/timeline/window", values),
+          queryFn: ({ signal }: { signal: AbortSignal }) =>
+            api("GET /archives/{id}/timeline/window", values, { signal }),
+          gcTime: 30_000,
+          // Comparing thousands of marks with those of the last answer would cost a frame.
+          structuralSharing: false,
+        },
+      ];
+    };
+    // No filter applies to a pinned lane, which would otherwise read as "nothing happened".
+    const pins = new Set(rows.slice(0, pinned).map(({ id }) => id));
     const wanted = [];
     for (let chunk = 0; chunk <= last; chunk++) {
       if (chunk < first && chunk * ROWS_PER_REQUEST >= pinned) continue;
       const own = rows.slice(chunk * ROWS_PER_REQUEST, (chunk + 1) * ROWS_PER_REQUEST);
-      const row = own.filter(({ type }) => type !== "more").map(({ id }) => id);
-      const values = { id: archiveId, ...filter, ...tile, buckets: TILE_BUCKETS, row };
-      if (row.length === 0) continue;
-      wanted.push({
-        queryKey: apiKey("/archives/{id}/timeline/window", values),
-        queryFn: ({ signal }: { signal: AbortSignal }) => api("GET /archives/{id}/timeline/window", values, { signal }),
-        gcTime: 30_000,
-        // Comparing thousands of marks with those of the last answer would cost a frame.
-        structuralSharing: false,
-      });
+      wanted.push(
+        ...ask(own.filter(({ id }) => pins.has(id))),
+        ...ask(
+          own.filter(({ id }) => !pins.has(id)),
+          filter,
+        ),
+      );
     }
     return wanted;
   }, [archiveId, rows, first, last, pinned, tile, filter]);
-  const { windows, error } = useQueries({ queries, combine });
+  const windows = useQueries({ queries, combine });
 
   const kept = useRef({ archiveId, lanes: new Map<string, LoadedLane>() });
   const lanes = useMemo(() => {
@@ -79,5 +87,5 @@ export function useLaneMarks(query: LaneMarksQuery): { lanes: ReadonlyMap<string
   useEffect(() => {
     kept.current = { archiveId, lanes };
   }, [archiveId, lanes]);
-  return { lanes, error };
+  return lanes;
 }

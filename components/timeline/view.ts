@@ -10,6 +10,8 @@ export const TIMELINE_PARAMS = {
   pin: param.list(),
   lane: param.list(),
   item: param.optionalText(),
+  /** The open tab of the selection's details. */
+  tab: param.choice(["evidence", "node", "owner", "cluster"], "evidence"),
   spanFrom: param.time(),
   spanTo: param.time(),
   finding: param.optionalText(),

@@ -3,7 +3,7 @@
 import { type ReactNode, useCallback, useMemo } from "react";
 import { useFindings } from "@/components/findings/use-findings";
 import { NoteList, useNotes } from "@/components/notes";
-import { Button, ErrorState, FilterBar, Notice, useApi, usePagedApi, useView } from "@/components/ui";
+import { Button, cx, ErrorState, FilterBar, Notice, useApi, usePagedApi, useView } from "@/components/ui";
 import { type Micros, SECOND } from "@/lib/model/time";
 import {
   type DetailedItem,
@@ -39,12 +39,16 @@ export interface WorkspaceProps {
 
 const FILTERS = ["text", "time", "node", "namespace", "kind", "severity"] as const;
 const NO_SPAN = { spanFrom: null, spanTo: null };
-const NO_SELECTION = { item: null, step: null };
+const NO_SELECTION = { item: null, step: null, tab: "evidence" } as const;
 const PAGE_ITEMS = 100;
 
 /** For callbacks that must keep their identity, so that a frame renders no row's label again. */
 function currentView(): TimelineView {
   return readView(location.search, TIMELINE_PARAMS);
+}
+
+function focusTable(): void {
+  document.querySelector<HTMLElement>("main [role=grid]")?.focus();
 }
 
 /** The filters, the lanes, the table and the details, all showing what the address says. */
@@ -61,6 +65,7 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
   const ofItem = view.item === null ? null : { id: archiveId, itemId: view.item };
   const itemQuery = useApi("/archives/{id}/timeline/items/{itemId}", ofItem, { keepPrevious: true });
   const related = useApi("/archives/{id}/timeline/items/{itemId}/related", ofItem && { ...ofItem, ...filter });
+  // The last item stays on the canvas while the next loads, so that the lanes hold still.
   const item = ofItem === null ? undefined : itemQuery.data;
   const selection = useMemo(
     () => item && { ...itemRange(item, collectedAt), rows: [item.lane, trackId(item.lane, item.track)] },
@@ -89,13 +94,13 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
 
   const onToggle = useCallback((row: LaneRow) => setView(afterToggle(currentView(), row)), [setView]);
   const onPin = useCallback((row: LaneRow) => setView({ pin: toggled(currentView().pin, row.id) }), [setView]);
-  const onSelectStep = useCallback((number: number) => setView({ step: number, item: null }), [setView]);
+  const onSelectStep = useCallback((number: number) => setView({ ...NO_SELECTION, step: number }), [setView]);
   const onGrouping = useCallback((group: Grouping) => setView({ group, open: [], closed: [] }), [setView]);
 
   function select(chosen: DetailedItem | null | undefined, mode: "push" | "gesture" = "push"): void {
     if (!chosen) return;
     const own = itemRange(chosen, collectedAt);
-    setView({ item: chosen.id, step: null, ...(overlaps(own, range) ? {} : centreOn(range, own.from)) }, mode);
+    setView({ ...NO_SELECTION, item: chosen.id, ...(overlaps(own, range) ? {} : centreOn(range, own.from)) }, mode);
   }
 
   const selected = step?.range ?? selection;
@@ -117,13 +122,20 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
   function stepThrough(direction: -1 | 1): void {
     const next = chain?.steps[step ? position + direction : 0];
     if (item) select(related.data?.[direction < 0 ? "previous" : "next"], "gesture");
-    else if (next) setView({ step: next.number }, "gesture");
+    else if (next) setView({ ...NO_SELECTION, step: next.number }, "gesture");
     else if (!step) select(items.rows[0], "gesture");
   }
 
   return (
     <div className="flex min-h-0 flex-1 flex-col">
-      <FilterBar show={FILTERS} kinds={kinds} unsetRange="Opening range">
+      <button
+        type="button"
+        onClick={focusTable}
+        className="sr-only z-50 bg-panel focus:not-sr-only focus:absolute focus:p-3"
+      >
+        Skip to the table of items
+      </button>
+      <FilterBar show={FILTERS} kinds={kinds} unsetRange="Opening range" shownRange={range}>
         {view.lane.length > 0 && (
           <Button icon="close" aria-pressed title={view.lane.join(", ")} onClick={() => setView({ lane: [] })}>
             Only the linked {view.lane.length === 1 ? "lane" : "lanes"}
@@ -151,7 +163,7 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
           span={span}
           selection={selection}
           selectedId={view.item}
-          revealRow={item?.lane}
+          revealRows={selection?.rows}
           selectedStep={step?.number}
           onSelectStep={onSelectStep}
           notes={flags}
@@ -160,15 +172,16 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
           onToggle={onToggle}
           onPin={onPin}
           onRange={(next) => setView(next, "gesture")}
-          onSelect={(mark) => setView({ item: mark?.id ?? null, step: null })}
+          onSelect={(mark) => setView({ ...NO_SELECTION, item: mark?.id ?? null })}
           onSpan={({ from, to }) => setView({ spanFrom: from, spanTo: to > from ? to : null })}
           onFit={fit}
+          onLeave={focusTable}
           onStep={stepThrough}
           onClear={() => setView({ ...NO_SELECTION, ...NO_SPAN })}
         />
       )}
       <BottomPanel initial={hasDetails ? 40 : 28}>
-        <div className="flex min-w-0 flex-1 flex-col">
+        <div className={cx("flex min-w-0 flex-1 flex-col", hasDetails && "max-md:hidden")}>
           <SpanBar
             total={items.first?.total}
             matching={filtered ? matching.data?.total : undefined}
@@ -192,7 +205,14 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
             onSelect={select}
           />
         </div>
-        {view.item !== null && <ItemDetails item={itemQuery} nearby={related} collectedAt={collectedAt} {...drawer} />}
+        {view.item !== null && (
+          <ItemDetails
+            item={{ ...itemQuery, data: itemQuery.isPlaceholderData ? undefined : item }}
+            nearby={related}
+            collectedAt={collectedAt}
+            {...drawer}
+          />
+        )}
         {link && step && <StepDetails key={step.number} archiveId={archiveId} link={link} step={step} {...drawer} />}
       </BottomPanel>
     </div>

@@ -9,8 +9,10 @@ import { useCallback, useMemo } from "react";
 import { API_ROOT } from "@/lib/model/api";
 import { textAt } from "@/lib/model/json";
 import { type Query, withQuery } from "@/lib/model/view";
+import { sentencesInZone } from "@/lib/model/zone";
 // biome-ignore lint/style/noRestrictedImports: a type, of which nothing reaches the browser
 import type { Answers } from "@/lib/server/routes";
+import { useZone } from "./use-view";
 
 type PathOf<Route, Method extends string = string> = Route extends `${Method} ${infer Path}` ? Path : never;
 type ApiPath = PathOf<keyof Answers>;
@@ -108,6 +110,12 @@ export function apiKey<Path extends GetPath>(path: Path, values: Values<Path> | 
   return values ? urlOf(path, values).split("?") : [];
 }
 
+/** Puts the times in an answer's sentences in the chosen zone, so that no component has to. */
+function useInZone(): <Answer>(answer: Answer) => Answer {
+  const zone = useZone();
+  return useCallback((answer) => sentencesInZone(answer, zone), [zone]);
+}
+
 /** A cached GET that is cancelled when the user moves on. With null for its values, it asks nothing. */
 export function useApi<Path extends GetPath>(
   path: Path,
@@ -118,12 +126,15 @@ export function useApi<Path extends GetPath>(
     queryKey: apiKey(path, values),
     queryFn: ({ signal }) => answerAt(urlOf(path, values ?? {}), { signal }),
     enabled: values !== null,
+    select: useInZone(),
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     ...options,
   });
 }
 
 export interface Paged<Page, Row> {
+  /** Changes with the query, and not with further pages. */
+  key: string;
   rows: Row[];
   /** The first page, for totals and the like. */
   first: Page | undefined;
@@ -142,6 +153,7 @@ export function usePagedApi<Path extends PagedPath, Row>(
   rowsOf: (page: Got<Path>) => readonly Row[],
   options: { refetchInterval?: number | false; staleTime?: number } = {},
 ): Paged<Got<Path>, Row> {
+  const inZone = useInZone();
   const { data, error, isPending, isFetching, hasNextPage, fetchNextPage, refetch } = useInfiniteQuery({
     queryKey: [...apiKey(path, values), "pages"],
     queryFn: ({ pageParam, signal }) =>
@@ -152,11 +164,12 @@ export function usePagedApi<Path extends PagedPath, Row>(
     ...options,
   });
   // biome-ignore lint/correctness/useExhaustiveDependencies: callers pass rowsOf inline, and it only picks a field
-  const rows = useMemo(() => data?.pages.flatMap((page) => rowsOf(page)) ?? [], [data]);
+  const rows = useMemo(() => inZone(data?.pages.flatMap((page) => rowsOf(page)) ?? []), [data, inZone]);
   const loadMore = useCallback(() => {
     if (hasNextPage && !isFetching && !error) void fetchNextPage();
   }, [hasNextPage, isFetching, error, fetchNextPage]);
   return {
+    key: urlOf(path, values),
     rows,
     first: data?.pages[0],
     error: error as ApiError | null,

@@ -13,6 +13,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useId, useMemo, useRef, 
 import { cx } from "./cx";
 import { Icon } from "./icon";
 import { EmptyState, ErrorState, Loading } from "./states";
+import { useScrollMemory } from "./use-scroll-memory";
 
 export interface Column<Row> {
   id: string;
@@ -43,7 +44,7 @@ export interface DataTableProps<Row> {
   sort?: Sort | null;
   onSort?(sort: Sort): void;
   /** The state of the request; what `usePagedApi` returns fits. */
-  paging?: { isPending?: boolean; error?: unknown; loadMore?(): void; refetch?(): unknown };
+  paging?: { key?: string; isPending?: boolean; error?: unknown; loadMore?(): void; refetch?(): unknown };
   selectedKey?: string | null;
   /** A click, or Enter on the row that the arrow keys reached. */
   onSelect?(row: Row): void;
@@ -114,6 +115,7 @@ export function DataTable<Row extends RowData>(props: DataTableProps<Row>): Reac
     overscan: 10,
   });
   const items = virtualizer.getVirtualItems();
+  useScrollMemory(scroller, label, paging?.key ?? String(rows.length));
 
   const nearEnd = rows.length > 0 && (items.at(-1)?.index ?? 0) >= rows.length - LOAD_AHEAD_ROWS;
   const loadMore = paging?.loadMore;

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { parseTime } from "@/lib/model/time";
+import type { TimeRange } from "@/lib/model/timeline";
 import type { SharedView } from "@/lib/model/view";
 import { useApi } from "./api";
 import { Button } from "./button";
@@ -20,6 +21,7 @@ export interface FilterBarProps {
   textLabel?: string;
   /** What the view shows when no range is set. */
   unsetRange?: string;
+  shownRange?: TimeRange;
   /** The view's own controls. */
   children?: ReactNode;
 }
@@ -50,6 +52,7 @@ export function FilterBar({
   kinds,
   textLabel = "Filter by text",
   unsetRange = "All time",
+  shownRange,
   children,
 }: FilterBarProps): ReactNode {
   const [view, setView] = useView();
@@ -65,7 +68,9 @@ export function FilterBar({
       {show.includes("text") && (
         <SearchField label={textLabel} value={view.q} onChange={(q) => setView({ q }, "gesture")} />
       )}
-      {show.includes("time") && <RangeFilter collectedAt={parseTime(facets?.collectedAt)} unset={unsetRange} />}
+      {show.includes("time") && (
+        <RangeFilter collectedAt={parseTime(facets?.collectedAt)} unset={unsetRange} shown={shownRange} />
+      )}
       {LISTS.filter(([name]) => show.includes(name)).map(([name, label]) => (
         <MultiSelect
           key={name}

@@ -1,5 +1,8 @@
-import type { ReactNode } from "react";
+"use client";
+
+import { type ReactNode, useRef } from "react";
 import { cx } from "./cx";
+import { useScrollMemory } from "./use-scroll-memory";
 
 export interface PanelProps {
   title: string;
@@ -14,7 +17,7 @@ export interface PanelProps {
 export function Panel({ title, aside, flush, className, children }: PanelProps): ReactNode {
   return (
     <section aria-label={title} className={cx("min-w-0 rounded-lg border bg-panel", className)}>
-      <div className="flex min-h-9 items-center justify-between gap-3 border-b px-3">
+      <div className="flex min-h-9 flex-wrap items-center justify-between gap-x-3 border-b px-3">
         <h2 className="font-semibold">{title}</h2>
         {aside && <div className="flex items-center gap-2 text-muted">{aside}</div>}
       </div>
@@ -25,9 +28,11 @@ export function Panel({ title, aside, flush, className, children }: PanelProps):
 
 /** A page that scrolls as a document, as opposed to one that fills the window. */
 export function ScrollPage({ children }: { children: ReactNode }): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  useScrollMemory(scroller, "page");
   return (
-    <div className="relative min-h-0 flex-1 overflow-y-auto">
-      <div className="mx-auto flex max-w-[88rem] flex-col gap-3 p-4">{children}</div>
+    <div ref={scroller} className="relative min-h-0 flex-1 overflow-y-auto">
+      <div className="mx-auto flex max-w-[88rem] flex-col gap-3 p-4 max-sm:p-2">{children}</div>
     </div>
   );
 }

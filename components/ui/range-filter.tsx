@@ -1,7 +1,8 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { DAY, formatDuration, HOUR, MINUTE, type Micros } from "@/lib/model/time";
+import { DAY, formatDuration, HOUR, MINUTE, type Micros, SECOND } from "@/lib/model/time";
+import type { TimeRange } from "@/lib/model/timeline";
 import { formatInZone, parseInZone, wallClock } from "@/lib/model/zone";
 import { Button } from "./button";
 import { TextField } from "./form-dialog";
@@ -22,12 +23,14 @@ export interface RangeFilterProps {
   collectedAt: Micros | null;
   /** What the view shows when no range is set. */
   unset: string;
+  /** The range on the screen, with which the form opens. */
+  shown?: TimeRange;
 }
 
 /** The shared time range. Presets count back from `collectedAt`, since the archive has no "now". */
-export function RangeFilter({ collectedAt, unset }: RangeFilterProps): ReactNode {
+export function RangeFilter(props: RangeFilterProps): ReactNode {
   const [{ from, to, tz }] = useView();
-  const text = describeRange(from, to, tz, unset);
+  const text = describeRange(from, to, tz, props.unset);
   return (
     <Popover
       icon="clock"
@@ -35,16 +38,20 @@ export function RangeFilter({ collectedAt, unset }: RangeFilterProps): ReactNode
       aria-label={`Time range: ${text}`}
       className={from === null && to === null ? undefined : ACTIVE_FILTER_CLASS}
     >
-      {(close) => <RangeForm collectedAt={collectedAt} unset={unset} close={close} />}
+      {(close) => <RangeForm {...props} close={close} />}
     </Popover>
   );
 }
 
-function RangeForm({ collectedAt, unset, close }: RangeFilterProps & { close(): void }): ReactNode {
+function RangeForm({ collectedAt, unset, shown, close }: RangeFilterProps & { close(): void }): ReactNode {
   const [view, setView] = useView();
   const [error, setError] = useState<string | null>(null);
   const example = collectedAt === null ? "YYYY-MM-DD hh:mm:ss" : wallClock(collectedAt, view.tz);
-  const shown = (time: Micros | null): string => (time === null ? "" : wallClock(time, view.tz, "auto"));
+  const start = view.from ?? (shown ? Math.floor(shown.from / SECOND) * SECOND : null);
+  const end = view.to ?? (shown ? Math.ceil(shown.to / SECOND) * SECOND : null);
+  const near = start !== null && end !== null ? (start + end) / 2 : (start ?? end ?? collectedAt);
+  const read = (text: string): Micros | null => parseInZone(text, view.tz, near);
+  const written = (time: Micros | null): string => (time === null ? "" : wallClock(time, view.tz, "auto"));
 
   function apply(from: Micros | null, to: Micros | null): void {
     setView({ from, to });
@@ -53,8 +60,8 @@ function RangeForm({ collectedAt, unset, close }: RangeFilterProps & { close(): 
 
   function submit(form: FormData): void {
     const texts = ["from", "to"].map((name) => String(form.get(name)).trim());
-    const unreadable = texts.find((text) => text !== "" && parseInZone(text, view.tz) === null);
-    const [from = null, to = null] = texts.map((text) => parseInZone(text, view.tz));
+    const unreadable = texts.find((text) => text !== "" && read(text) === null);
+    const [from = null, to = null] = texts.map(read);
     if (unreadable) setError(`“${unreadable}” is not a time. Write it as ${example}.`);
     else if (from !== null && to !== null && from >= to) setError("The range must end after it starts.");
     else apply(from, to);
@@ -68,8 +75,8 @@ function RangeForm({ collectedAt, unset, close }: RangeFilterProps & { close(): 
         submit(new FormData(event.currentTarget));
       }}
     >
-      <TextField name="from" label={`From (${view.tz})`} placeholder={example} defaultValue={shown(view.from)} />
-      <TextField name="to" label={`To (${view.tz})`} placeholder={example} defaultValue={shown(view.to)} />
+      <TextField name="from" label={`From (${view.tz})`} placeholder={example} defaultValue={written(start)} />
+      <TextField name="to" label={`To (${view.tz})`} placeholder={example} defaultValue={written(end)} />
       <ErrorNotice error={error} />
       {collectedAt !== null && (
         <fieldset className="flex gap-1">

@@ -1,3 +1,5 @@
+"use client";
+
 import type { ReactNode } from "react";
 import { messageOf } from "@/lib/model/errors";
 import { ApiError } from "./api";
@@ -5,6 +7,7 @@ import { TONE_CLASS, type Tone } from "./badge";
 import { Button } from "./button";
 import { cx } from "./cx";
 import { Icon, type IconName } from "./icon";
+import { useOwnFailure } from "./own-failures";
 
 export function Spinner(): ReactNode {
   return (
@@ -48,17 +51,18 @@ export interface ErrorStateProps {
   onRetry?(): void;
 }
 
-export function ErrorState({ error, title = "This could not be loaded", onRetry }: ErrorStateProps): ReactNode {
+export function RetryButton({ error, onRetry }: Omit<ErrorStateProps, "title">): ReactNode {
   // Loading a page while signed out leads through signing in and back to it.
-  const action =
-    error instanceof ApiError && error.status === 401 ? (
-      <Button onClick={() => location.reload()}>Sign in again</Button>
-    ) : (
-      onRetry && <Button onClick={() => onRetry()}>Try again</Button>
-    );
+  if (error instanceof ApiError && error.status === 401)
+    return <Button onClick={() => location.reload()}>Sign in again</Button>;
+  return onRetry && <Button onClick={() => onRetry()}>Try again</Button>;
+}
+
+export function ErrorState({ error, title = "This could not be loaded", onRetry }: ErrorStateProps): ReactNode {
+  useOwnFailure(error);
   return (
     <div role="alert" className="flex flex-1 flex-col">
-      <EmptyState icon="warning" title={title} action={action}>
+      <EmptyState icon="warning" title={title} action={<RetryButton error={error} onRetry={onRetry} />}>
         {messageOf(error)}
       </EmptyState>
     </div>

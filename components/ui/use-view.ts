@@ -48,7 +48,7 @@ function navigate(search: string, mode: HistoryMode): void {
   setAhead(normalised(search));
 }
 
-function useSearch(): string {
+export function useSearch(): string {
   const routed = useSearchParams().toString();
   const pending = useSyncExternalStore(
     subscribe,

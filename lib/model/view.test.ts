@@ -70,3 +70,10 @@ test("whatever is written reads back the same", () => {
 test("a request leaves out empty values but keeps zero", () => {
   expect(withQuery("/x", { a: "", b: null, c: false, d: [], e: 0, f: true })).toBe("/x?e=0&f=true");
 });
+
+test("a new search drops the selection and the position, and taking a filter away keeps them", () => {
+  const search = "node=a&q=x&line=f:1&top=f:1&item=7";
+  expect(writeView(search, { q: "y" })).toBe("node=a&q=y");
+  expect(writeView(search, { node: ["a", "b"] })).toBe("q=x&node=a&node=b");
+  expect(writeView(search, { q: "", node: [], tz: "Asia/Tokyo" })).toBe("line=f:1&top=f:1&item=7&tz=Asia/Tokyo");
+});

@@ -10,6 +10,16 @@ import { isZone, UTC } from "./zone";
 export interface Param<Value> {
   read(values: readonly string[]): Value;
   write(value: Value): string[];
+  /** A new value makes a new search, to which the old selection and position do not belong. */
+  searches?: boolean;
+}
+
+/** What is selected in a list of results, and where that list stands. */
+const PLACE_PARAMS = ["line", "top", "at", "tail", "item", "step", "tab"];
+
+export function searchParams<Params extends ViewParams>(params: Params): Params {
+  const marked = Object.entries(params).map(([name, one]) => [name, { ...one, searches: true }]);
+  return Object.fromEntries(marked) as Params;
 }
 
 export type ViewParams = Record<string, Param<unknown>>;
@@ -59,11 +69,13 @@ export const param = {
 export const SHARED_PARAMS = {
   from: param.time(),
   to: param.time(),
-  kind: param.list(),
-  node: param.list(),
-  namespace: param.list(),
-  severity: param.list(["critical", "warning", "info"]),
-  q: param.text(),
+  ...searchParams({
+    kind: param.list(),
+    node: param.list(),
+    namespace: param.list(),
+    severity: param.list(["critical", "warning", "info"]),
+    q: param.text(),
+  }),
   tz: single(z.string().max(64).refine(isZone), UTC),
 };
 export type SharedView = ViewOf<typeof SHARED_PARAMS>;
@@ -91,7 +103,12 @@ export function writeView<Own extends ViewParams = Record<never, never>>(
   const params: ViewParams = { ...SHARED_PARAMS, ...own };
   for (const [name, value] of Object.entries(changes)) {
     const values = value === undefined ? undefined : params[name]?.write(value);
-    if (values) setAll(query, name, values);
+    if (!values) continue;
+    // Taking a filter away keeps the place, and so shows the selection among its neighbours.
+    if (params[name]?.searches && values.some((one) => !query.has(name, one))) {
+      for (const place of PLACE_PARAMS) if (!(place in changes)) query.delete(place);
+    }
+    setAll(query, name, values);
   }
   return readable(query);
 }

@@ -1,4 +1,5 @@
-import { formatTime, HOUR, MINUTE, type Micros, parseTime, SECOND } from "./time";
+import { greatest } from "./collections";
+import { DAY, formatTime, HOUR, MINUTE, type Micros, parseTime, SECOND } from "./time";
 
 // Showing and reading times in a zone of the user's choice. A zone is an IANA name.
 
@@ -62,9 +63,45 @@ export function formatInZone(time: Micros, zone: string, precision: Precision = 
   return `${wallClock(time, zone, precision)} ${zoneLabel(time, zone)}`;
 }
 
-/** What a user typed: a date with an optional time, in `zone` unless it states its own. */
-export function parseInZone(input: string, zone: string): Micros | null {
-  const text = input.trim();
+/** A time as sentences hold it, unless it is within backticks or opens a quotation, as in a command. */
+const WRITTEN_TIME = /`[^`]*`|(?<!["'])\b(\d{4}-\d\d-\d\d) (\d\d:\d\d)(:\d\d(?:\.\d+)?)? UTC(?![+-]\d)/g;
+
+/** Sentences are stored once, with their times in UTC. This is how a reader in another zone sees one. */
+export function sentenceInZone(sentence: string, zone: string): string {
+  if (zone === UTC) return sentence;
+  return sentence.replace(WRITTEN_TIME, (written, date?: string, clock?: string, seconds = "") => {
+    const time = date ? parseTime(`${date}T${clock}:00Z`) : null;
+    return time === null ? written : `${wallClock(time, zone, "minute")}${seconds} ${zoneLabel(time, zone)}`;
+  });
+}
+
+/** The fields that hold an archive's or a user's own words. */
+const VERBATIM = new Set(["text", "message", "yaml", "template", "command", "path", "name", "columns", "labels"]);
+
+/** A copy of an answer, with every sentence in it as `sentenceInZone` gives it. */
+export function sentencesInZone<Value>(value: Value, zone: string): Value {
+  if (zone === UTC || value === null) return value;
+  if (typeof value === "string") return sentenceInZone(value, zone) as Value;
+  if (Array.isArray(value)) return value.map((item) => sentencesInZone(item, zone)) as Value;
+  if (typeof value !== "object") return value;
+  const fields = Object.entries(value).map(([name, field]) => [
+    name,
+    VERBATIM.has(name) ? field : sentencesInZone(field, zone),
+  ]);
+  return Object.fromEntries(fields);
+}
+
+/**
+ * What a user typed: a date with an optional time, in `zone` unless it states its own. A time without a date is the
+ * one nearest to `near`.
+ */
+export function parseInZone(input: string, zone: string, near: Micros | null = null): Micros | null {
+  const text = input.trim().replace(/(?<=^| )(?=\d:)/, "0");
+  if (near !== null && /^\d\d:/.test(text)) {
+    const days = [0, -DAY, DAY].map((shift) => wallClock(near + shift, zone).slice(0, 10));
+    const moments = days.flatMap((day) => parseInZone(`${day} ${text}`, zone) ?? []);
+    return greatest(moments, (moment) => -Math.abs(moment - near));
+  }
   const match = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?)? ?(Z|UTC|(?:UTC)?[+-]\d\d:?\d\d)?$/i.exec(
     text,
   );

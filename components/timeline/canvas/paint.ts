@@ -26,7 +26,7 @@ export function paint(pen: Pen, scene: Scene): void {
   fillRect(pen, colors.panel, 0, 0, scale.width, height);
   paintRows(pen, scene);
   paintChain(pen, scene);
-  paintHeader(pen, scene, [...gapTags, spanTag]);
+  paintHeader(pen, scene, [spanTag]);
   if (selection) paintBand(pen, scene, selection, colors.ink, 0, 0.3);
   if (typeof collectedAt === "number" && collectedAt >= scale.range.from && collectedAt <= scale.range.to) {
     const x = scale.x(collectedAt);
@@ -40,7 +40,7 @@ export function paint(pen: Pen, scene: Scene): void {
     paintTag(pen, tagOf(text, scale.x(note.from)), top - 9, colors.note, colors["on-accent"]);
   }
   if (span) paintBand(pen, scene, span, colors.accent, 0.12, 1);
-  for (const tag of gapTags) paintTag(pen, tag, RULER_HEIGHT / 2, colors.critical, colors["on-accent"]);
+  for (const tag of gapTags) paintTag(pen, tag, RULER_HEIGHT + 10, colors.critical, colors["on-accent"]);
   if (spanTag) paintTag(pen, spanTag, RULER_HEIGHT / 2, colors.accent, colors["on-accent"]);
 }
 

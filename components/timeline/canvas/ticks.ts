@@ -1,6 +1,6 @@
 import { DAY, type Duration, formatDuration, HOUR, MILLISECOND, MINUTE, type Micros, SECOND } from "@/lib/model/time";
 import type { TimeRange } from "@/lib/model/timeline";
-import { UTC, wallClock, zoneOffset } from "@/lib/model/zone";
+import { offsetLabel, UTC, wallClock, zoneOffset } from "@/lib/model/zone";
 import { lengthOf } from "./viewport";
 
 export interface Tick {
@@ -23,13 +23,32 @@ const TICK_PIXELS = 96;
 export function ticksOf(range: TimeRange, width: number, zone: string, origin?: Micros | null): Tick[] {
   const least = (lengthOf(range) * TICK_PIXELS) / Math.max(TICK_PIXELS, width);
   const step = STEPS.find((candidate) => candidate >= least) ?? Math.ceil(least / DAY) * DAY;
-  // One offset for the whole ruler: asking the zone for each tick is too slow for a frame.
-  const zero = origin ?? -zoneOffset(range.from, zone) * MINUTE;
+  if (typeof origin === "number")
+    return multiples(range, origin, step).map((time) => ({ time, label: distance(time - origin, step) }));
+
+  // Where clocks change within the range, each offset gives the ticks of its own stretch.
+  const samples = [0, 0.2, 0.4, 0.6, 0.8, 1].map((share) => Math.round(range.from + share * lengthOf(range)));
+  const offsets = [...new Set(samples.map((time) => zoneOffset(time, zone)))];
+  const all = offsets.flatMap((offset) =>
+    multiples(range, -offset * MINUTE, step)
+      .filter((time) => offsets.length === 1 || zoneOffset(time, zone) === offset)
+      .map((time) => ({ time, offset })),
+  );
   const ticks: Tick[] = [];
-  for (let since = Math.ceil((range.from - zero) / step) * step; zero + since <= range.to; since += step) {
-    ticks.push({ time: zero + since, label: typeof origin === "number" ? distance(since, step) : clock(since, step) });
+  let named = offsets[0];
+  for (const { time, offset } of all.sort((a, b) => a.time - b.time)) {
+    if (time - (ticks.at(-1)?.time ?? -Infinity) < 0.8 * least) continue;
+    const label = clock(time + offset * MINUTE, step);
+    ticks.push({ time, label: offset === named || step >= DAY ? label : `${label} ${offsetLabel(offset)}` });
+    named = offset;
   }
   return ticks;
+}
+
+function multiples(range: TimeRange, zero: Micros, step: Duration): Micros[] {
+  const times: Micros[] = [];
+  for (let time = zero + Math.ceil((range.from - zero) / step) * step; time <= range.to; time += step) times.push(time);
+  return times;
 }
 
 function clock(local: Micros, step: Duration): string {

@@ -16,9 +16,13 @@ import { ticksOf } from "./ticks";
 import { Tooltip } from "./tooltip";
 import { type Point, useGestures } from "./use-gestures";
 import { penFor, useSize } from "./use-surface";
-import { clampRange, lengthOf, scaleOf } from "./viewport";
+import { clampRange, lengthOf, pivotOf, scaleOf } from "./viewport";
 
 export const LABEL_WIDTH = 300;
+/** On a narrow screen the labels take no more than this. */
+export const LABEL_SHARE = 0.45;
+/** Under the ruler of a chain that has no histogram, for the badges of its gaps. */
+const BADGES_HEIGHT = 20;
 
 export interface TimelineCanvasProps extends Overlays, RowActions {
   /** The accessible name. */
@@ -39,6 +43,8 @@ export interface TimelineCanvasProps extends Overlays, RowActions {
   onFit?(): void;
   /** "," and "." */
   onStep?(direction: -1 | 1): void;
+  /** T. */
+  onLeave?(): void;
   /** Escape. */
   onClear?(): void;
   /** The rows in sight, as positions in `rows`, the last excluded. */
@@ -46,8 +52,8 @@ export interface TimelineCanvasProps extends Overlays, RowActions {
   /** How many of the first rows stay in sight, and the ids of those that the user pinned. */
   pinned?: number;
   pins?: readonly string[];
-  /** A row to bring into sight. */
-  revealRow?: string | null;
+  /** Of these rows, the last that is listed is kept in sight. */
+  revealRows?: readonly string[];
   /** Shared by two canvases that scroll together. */
   scrollTop?: number;
   onScroll?(scrollTop: number): void;
@@ -63,26 +69,39 @@ export interface TimelineCanvasProps extends Overlays, RowActions {
 }
 
 /** The height at which this many rows need no scrolling. */
-export function heightFor(rows: number): number {
-  return RULER_HEIGHT + rows * ROW_HEIGHT;
+export function heightFor(rows: number, chain = false): number {
+  return RULER_HEIGHT + (chain ? BADGES_HEIGHT : 0) + rows * ROW_HEIGHT;
 }
 
 /** Lanes against time. It holds no data and no range of its own: everything comes in, and changes go out. */
 export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
-  const { rows, lanes, range, bounds, origin, corner, pinned = 0, labelWidth = LABEL_WIDTH, onRangeChange } = props;
+  const { rows, lanes, range, bounds, origin, corner, pinned = 0, onRangeChange } = props;
   const scroller = useRef<HTMLElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
   const { width: fullWidth, height } = useSize(scroller);
   const [zone, colors] = [useZone(), useThemeColors(COLOR_TOKENS)];
+  const labelWidth = Math.min(props.labelWidth ?? LABEL_WIDTH, Math.round(fullWidth * LABEL_SHARE));
   const width = Math.max(0, fullWidth - labelWidth);
-  const top = RULER_HEIGHT + (corner ? HISTOGRAM_HEIGHT : 0);
+  const hasChain = rows.some(({ step }) => step);
+  const top = RULER_HEIGHT + (corner ? HISTOGRAM_HEIGHT : hasChain ? BADGES_HEIGHT : 0);
   const placed = useMemo(
     () => placeRows(rows, { top, height, scrollTop, pinned }),
     [rows, top, height, scrollTop, pinned],
   );
 
-  const { pointer, draftSpan, handlers } = useGestures({ ...props, canvas, scroller, width, top, onClick, onKey });
+  const chosen =
+    rows.find(({ step }) => step && step.number === props.selectedStep)?.step?.range ?? props.selection ?? props.span;
+  const { pointer, draftSpan, moving, handlers } = useGestures({
+    ...props,
+    pivot: pivotOf(range, chosen),
+    canvas,
+    scroller,
+    width,
+    top,
+    onClick,
+    onKey,
+  });
   const kindOf = useMemo(() => kindLabels(rows.map(({ object }) => object)), [rows]);
   const scale = scaleOf(range, width);
   const fixed = placed.filter((place) => place.pinned).length;
@@ -138,22 +157,22 @@ export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
   }, [props.scrollTop]);
 
   // A chain that has just been drawn is shown from its top, wherever the lanes were scrolled to.
-  const hasChain = steps.length > 0;
   useEffect(() => {
     if (hasChain) scroller.current?.scrollTo({ top: 0 });
   }, [hasChain]);
 
-  const revealed = rows.findIndex(({ id, step }) => (step ? step.number === selectedStep : id === props.revealRow));
+  const revealRow = props.revealRows?.findLast((wanted) => rows.some(({ id }) => id === wanted));
+  const revealed = rows.findIndex(({ id, step }) => (step ? step.number === selectedStep : id === revealRow));
   const reveal = useEffectEvent((position: number): void => {
     const y = placed.find((place) => place.position === position)?.y;
     if (placed.some((place) => place.pinned && place.position === position)) return;
     if (y !== undefined && y >= scene.stepsTop && y + ROW_HEIGHT <= height) return;
     scroller.current?.scrollTo({ top: position * ROW_HEIGHT - (height - top) / 2 });
   });
-  const measured = height > 0;
+  // Again whenever the height changes, since the details of the selection open over the lowest rows.
   useEffect(() => {
-    if (measured && revealed >= 0) reveal(revealed);
-  }, [measured, revealed]);
+    if (height > 0 && revealed >= 0) reveal(revealed);
+  }, [height, revealed]);
 
   function onClick(point: Point): void {
     const time = scene.scale.time(point.x);
@@ -169,6 +188,7 @@ export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
   function onKey(key: string): boolean {
     if (key === "f") (props.onFit ?? (() => onRangeChange(padRange(bounds, 0.02, SECOND), true)))();
     else if (key === "," || key === ".") props.onStep?.(key === "," ? -1 : 1);
+    else if (key === "t") props.onLeave?.();
     else if (key === "Escape") props.onClear?.();
     return key === "f" || key === "," || key === ".";
   }
@@ -188,6 +208,7 @@ export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
       aria-label={props.label ?? "Timeline"}
       data-from={formatTime(range.from)}
       data-to={formatTime(range.to)}
+      data-moving={moving || undefined}
       style={{ height: props.height }}
       className={cx(
         "relative isolate overflow-x-hidden overflow-y-auto bg-panel",
@@ -203,7 +224,7 @@ export function TimelineCanvas(props: TimelineCanvasProps): ReactNode {
           <div className="relative shrink-0 border-r border-line-strong" style={{ width: labelWidth }}>
             <div className="relative z-20 border-b border-line-strong bg-panel" style={{ height: top }}>
               <p
-                className="flex items-center justify-end border-b bg-sunken px-2 text-[11px] text-muted"
+                className="flex items-center justify-end overflow-hidden whitespace-nowrap border-b bg-sunken px-2 text-[11px] text-muted"
                 style={{ height: RULER_HEIGHT }}
               >
                 {typeof origin === "number"

@@ -13,6 +13,8 @@ export interface GestureOptions {
   range: TimeRange;
   bounds: TimeRange;
   width: number;
+  /** The share of the width at which the keys zoom while the pointer is away. */
+  pivot: number;
   /** Dragging above this selects a range. */
   top: number;
   /** Keys work anywhere on the page, not only while the timeline has the focus. */
@@ -20,7 +22,7 @@ export interface GestureOptions {
   onRangeChange(range: TimeRange, settled: boolean): void;
   onSpan?(span: TimeRange): void;
   onClick(point: Point): void;
-  /** For the keys that the timeline's owner gives a meaning: "f", ",", ".", "Escape". */
+  /** For the keys that the timeline's owner gives a meaning: "f", "t", ",", ".", "Escape". */
   onKey(key: string): boolean;
 }
 
@@ -29,6 +31,8 @@ export interface Gestures {
   pointer: Point | null;
   /** The range being dragged out on the ruler. */
   draftSpan: TimeRange | null;
+  /** A gesture is under way, and the address does not have its range yet. */
+  moving: boolean;
   handlers: Record<
     "onPointerDown" | "onPointerMove" | "onPointerUp" | "onPointerCancel" | "onPointerLeave",
     (event: PointerEvent<HTMLElement>) => void
@@ -100,7 +104,7 @@ export function useGestures(options: GestureOptions): Gestures {
     if (typing || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const [factor, share] = [KEY_ZOOMS[key], KEY_PANS[key]];
-    if (factor) move((range) => zoomRange(range, factor, pointer ? pointer.x / width : 0.5, bounds));
+    if (factor) move((range) => zoomRange(range, factor, pointer ? pointer.x / width : options.pivot, bounds));
     else if (share) move((range) => panRange(range, share, bounds));
     else {
       settle();
@@ -156,5 +160,5 @@ export function useGestures(options: GestureOptions): Gestures {
     onPointerCancel: endDrag,
     onPointerLeave: () => setPointer(null),
   };
-  return { pointer: still ? pointer : null, draftSpan, handlers };
+  return { pointer: still ? pointer : null, draftSpan, moving: !still, handlers };
 }

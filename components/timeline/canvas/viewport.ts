@@ -52,6 +52,12 @@ export function zoomRange(range: TimeRange, factor: number, anchor: number, boun
   return clampRange({ from, to: from + length }, bounds);
 }
 
+/** The anchor at which zooming keeps the selection's start in sight; the middle if that is out of sight already. */
+export function pivotOf(range: TimeRange, selection: TimeRange | null | undefined): number {
+  const share = ((selection?.from ?? Infinity) - range.from) / lengthOf(range);
+  return share >= 0 && share <= 1 ? share : 0.5;
+}
+
 /** Moves by a share of the width; positive is later. */
 export function panRange(range: TimeRange, share: number, bounds: TimeRange): TimeRange {
   const shift = Math.round(lengthOf(range) * share);

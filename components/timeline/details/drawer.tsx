@@ -1,12 +1,13 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { AddNoteButton } from "@/components/notes";
-import { Button, ButtonLink, Loaded, type LoadedProps, useLinks } from "@/components/ui";
+import { Button, ButtonLink, Loaded, type LoadedProps, returnFocus, useLinks, useView } from "@/components/ui";
 import type { Note } from "@/lib/model/api";
 import { formatCount } from "@/lib/model/format";
 import type { DetailedItem, NearbyItems } from "@/lib/model/timeline";
 import type { Query } from "@/lib/model/view";
+import { TIMELINE_PARAMS, type TimelineView } from "../view";
 import { NearbyList } from "./nearby-list";
 
 /** What the drawer does, whatever is selected. */
@@ -25,18 +26,17 @@ interface DrawerProps extends DrawerActions {
   children: ReactNode;
 }
 
-type Tab = "evidence" | "node" | "owner";
-
-/** The details beside the table. Give it a key, so that each selection opens on its evidence. */
+/** The details beside the table. */
 export function Drawer({ label, badge, title, timed, children, onSelect, onZoom, onClose }: DrawerProps): ReactNode {
   const links = useLinks();
-  const [shown, setShown] = useState<Tab>("evidence");
+  const [view, setView] = useView(TIMELINE_PARAMS);
   const nearby = timed?.nearby.data;
-  const tab = (name: Tab, text: string, total?: number): ReactNode => (
+  const shown = view.tab !== "evidence" && nearby?.[view.tab] === null ? "evidence" : view.tab;
+  const tab = (name: TimelineView["tab"], text: string, total?: number): ReactNode => (
     <button
       type="button"
       aria-pressed={shown === name}
-      onClick={() => setShown(name)}
+      onClick={() => setView({ tab: name }, "replace")}
       className="border-b-2 border-transparent px-2 whitespace-nowrap text-muted hover:text-ink aria-pressed:border-accent aria-pressed:text-ink"
     >
       {text}
@@ -44,7 +44,11 @@ export function Drawer({ label, badge, title, timed, children, onSelect, onZoom,
     </button>
   );
   return (
-    <aside aria-label={label} className="flex w-[46%] min-w-0 shrink-0 flex-col border-l border-line-strong bg-panel">
+    <aside
+      ref={returnFocus}
+      aria-label={label}
+      className="flex max-md:w-full w-[46%] min-w-0 shrink-0 flex-col border-l border-line-strong bg-panel"
+    >
       <div className="flex h-8 shrink-0 items-center gap-2 border-b pr-1 pl-3">
         {badge}
         <h2 className="min-w-0 flex-1 truncate font-semibold" title={title}>
@@ -64,10 +68,11 @@ export function Drawer({ label, badge, title, timed, children, onSelect, onZoom,
         <Button variant="ghost" size="small" icon="close" aria-label="Close details" onClick={onClose} />
       </div>
       {timed && (
-        <div className="flex h-7 shrink-0 border-b px-1 text-xs">
+        <div className="flex h-7 shrink-0 overflow-x-auto [scrollbar-width:none] border-b px-1 text-xs">
           {tab("evidence", "Evidence")}
           {nearby?.node !== null && tab("node", "Around then on this node", nearby?.node.total)}
-          {nearby?.owner !== null && tab("owner", "Around then for its owner", nearby?.owner.total)}
+          {nearby?.owner !== null && tab("owner", "For its owner", nearby?.owner.total)}
+          {tab("cluster", "Elsewhere", nearby?.cluster.total)}
         </div>
       )}
       <div

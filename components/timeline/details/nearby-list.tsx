@@ -1,23 +1,35 @@
 import type { ReactNode } from "react";
-import { cx, Icon, MiddleText, TimeText } from "@/components/ui";
+import { AppLink, cx, Icon, MiddleText, TimeText, useLinks } from "@/components/ui";
 import type { Severity } from "@/lib/model/contract";
 import { formatCount } from "@/lib/model/format";
 import { type DetailedItem, EVENTS_TRACK, type NearbyItems } from "@/lib/model/timeline";
 
 interface NearbyListProps {
   nearby: NearbyItems;
-  of: "node" | "owner";
+  of: "node" | "owner" | "cluster";
   onSelect(item: DetailedItem): void;
 }
 
 const INKS: Record<Severity, string> = { critical: "text-critical", warning: "text-warning", info: "text-muted" };
 
-/** What began or ended near the selection, on its node or among its owner's objects. */
+/** What began or ended near the selection, on its node, among its owner's objects, or elsewhere. */
 export function NearbyList({ nearby, of, onSelect }: NearbyListProps): ReactNode {
+  const links = useLinks();
   const found = nearby[of];
   if (!found) return null;
   const { total, items } = found;
-  const title = "name" in found ? `On ${found.name}` : `For ${found.object.kind} ${found.object.name}`;
+  const title =
+    "name" in found
+      ? `On ${found.name}`
+      : "object" in found
+        ? `For ${found.object.kind} ${found.object.name}`
+        : "Trouble and change elsewhere";
+  const all = links.fresh("timeline", {
+    from: nearby.from,
+    to: nearby.to,
+    sort: "start",
+    node: "name" in found ? found.name : null,
+  });
   return (
     <section aria-label={title} className="flex flex-col gap-1 text-xs">
       <h3 className="font-semibold wrap-anywhere">
@@ -57,6 +69,9 @@ export function NearbyList({ nearby, of, onSelect }: NearbyListProps): ReactNode
           );
         })}
       </ul>
+      {total > items.length && (
+        <AppLink href={all}>List everything {of === "node" && "on this node"} in these minutes</AppLink>
+      )}
       <p className="text-muted">
         Nearness in time shows no cause. Each node has its own clock, so small differences between nodes prove no order.
       </p>

@@ -27,6 +27,7 @@ const sourceIdentity = {
   container: optionalText,
   unit: optionalText,
   path: text,
+  excerpt: z.boolean().describe("Only chosen lines of this log were collected"),
 };
 
 const lineText = {
@@ -136,13 +137,31 @@ export type FileContent = z.infer<typeof fileContent>;
 export const filePageSchema = z.object({
   path: text,
   totalLines: count,
-  lines: z.array(z.object({ ...lineText, time: optionalText.optional(), level: level.optional() })),
+  lines: z.array(
+    z.object({
+      ...lineText,
+      time: optionalText.optional(),
+      level: level.optional(),
+      depth: count.optional().describe("With `formatted`: how far the row is indented"),
+    }),
+  ),
   content: fileContent,
   bytes: count,
   notice: optionalText.describe("Why the file shows no lines, or not all of them"),
 });
 export type FilePage = z.infer<typeof filePageSchema>;
 export type FileLine = FilePage["lines"][number];
+
+export const fileLayoutSchema = z.object({
+  formatted: z
+    .object({
+      rows: count,
+      firstRows: z.array(count).describe("For each of the file's lines, the row at which it starts"),
+    })
+    .nullable()
+    .describe("Null unless the file is JSON with long lines"),
+});
+export type FileLayout = z.infer<typeof fileLayoutSchema>;
 
 export const fileMatchesSchema = z.object({ total: count, lines: z.array(count) });
 export type FileMatches = z.infer<typeof fileMatchesSchema>;

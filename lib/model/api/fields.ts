@@ -1,6 +1,9 @@
 // The values that answers are made of.
 import { z } from "zod";
 
+// Otherwise zod tries `eval`, which the pages' security policy forbids and reports.
+z.config({ jitless: true });
+
 export const text = z.string();
 export const count = z.number();
 export const flag = z.boolean();

@@ -101,6 +101,9 @@ export const nearbyItemsSchema = z.object({
   to: time,
   node: z.object({ name: text, total: count, items: z.array(detailedItemSchema) }).nullable(),
   owner: z.object({ object: objectRefSchema, total: count, items: z.array(detailedItemSchema) }).nullable(),
+  cluster: z
+    .object({ total: count, items: z.array(detailedItemSchema) })
+    .describe("Trouble and change that is on neither"),
 });
 export type NearbyItems = z.infer<typeof nearbyItemsSchema>;
 

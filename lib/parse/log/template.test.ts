@@ -21,3 +21,16 @@ test("a payload's own time and level are left out, and so is a long tail", () =>
   );
   expect(templateOf("word ".repeat(40))).toBe(`${"word ".repeat(16)}…`);
 });
+
+test.each(["id=X", 'ID: "X"', '{"request_id":"X"}', "traceID=X", "audit-id=X", 'msg="sync uid=\\"X\\""'])(
+  "the id in %s varies, with or without digits",
+  (form) => {
+    const messages = ["jAtNe", "vMhtT", "a1b2c"].map((id) => `resolving ${form.replace("X", id)} now`);
+    expect(new Set(messages.map(hash)).size).toBe(1);
+    expect(new Set(messages.map(templateOf)).size).toBe(1);
+  },
+);
+
+test.each(["valid=X", "invalid: X", "INVALID: X", "the id X"])("%s names no id", (form) => {
+  expect(hash(form.replace("X", "true"))).not.toBe(hash(form.replace("X", "false")));
+});

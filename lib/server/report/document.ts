@@ -1,10 +1,4 @@
-import { z } from "zod";
 import type { Evidence } from "../../model/contract";
-import { visible } from "../../model/format";
-import { isZone, UTC } from "../../model/zone";
-import { download } from "../route";
-import { toHtml } from "./html";
-import { toMarkdown } from "./markdown";
 import type { Svg } from "./svg";
 
 /** Every string is plain text: the renderers escape it, so nothing from an archive or a user can become markup. */
@@ -22,24 +16,4 @@ export type Block =
 export interface ReportDocument {
   title: string;
   blocks: readonly Block[];
-}
-
-/** The query fields of every report route. */
-export const reportQuery = {
-  format: z.enum(["markdown", "html"]).default("markdown"),
-  tz: z
-    .string()
-    .max(64)
-    .refine(isZone, "give an IANA time zone, such as Europe/Prague")
-    .default(UTC)
-    .describe("The zone in which times are written"),
-};
-
-export const REPORT_TYPES = ["text/markdown", "text/html"];
-
-/** `name` is the file's, without an extension. */
-export function reportResponse(document: ReportDocument, format: "markdown" | "html", name: string): Response {
-  return format === "html"
-    ? download(visible(toHtml(document)), "text/html; charset=utf-8", `${name}.html`)
-    : download(visible(toMarkdown(document)), "text/markdown; charset=utf-8", `${name}.md`);
 }

@@ -17,7 +17,7 @@ import type { ArchiveIndex } from "../../store/archive-index";
 import { ApiError, notFound } from "../api-error";
 import { queryBoolean, queryInteger } from "../query";
 import { comparisonReport } from "../report/comparison-report";
-import { REPORT_TYPES, reportQuery, reportResponse } from "../report/document";
+import { REPORT_TYPES, reportQuery, reportResponse } from "../report/response";
 import { defineRoute, type OpenArchive, type RouteContext } from "../route";
 
 const archiveId = z.string({ error: "give the id of an archive" });
@@ -108,7 +108,7 @@ export const compareRoutes = [
     async handle(context) {
       const opened = await openBoth(context);
       const report = await comparisonReport(opened, context.query.tz, context.signal);
-      return reportResponse(report, context.query.format, `${opened.a.archive.name}-vs-${opened.b.archive.name}`);
+      return reportResponse(report, context.query, `${opened.a.archive.name}-vs-${opened.b.archive.name}`);
     },
   }),
 ];

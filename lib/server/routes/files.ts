@@ -1,17 +1,25 @@
 import { z } from "zod";
-import { fileMatchesSchema, fileObjectSchema, filePageSchema, folderSchema } from "../../model/api/explore";
+import {
+  fileLayoutSchema,
+  fileMatchesSchema,
+  fileObjectSchema,
+  filePageSchema,
+  folderSchema,
+} from "../../model/api/explore";
 import { QueryError } from "../../model/errors";
 import type { ArchiveIndex } from "../../store/archive-index";
 import { listFolder } from "../../store/files/folders";
+import { fileLayout, readFormatted, searchFormatted } from "../../store/files/formatted";
 import { fileText, findFile, objectAt, readFile, type StoredFile, searchFile } from "../../store/files/read-file";
 import { sliceOf } from "../../store/slices";
 import { notFound } from "../api-error";
 import { lineNumber, lineOptions, MOST_ROWS, searchText, sliceQuery, textQuery } from "../explore/queries";
 import { streamOf } from "../explore/text-export";
-import { queryInteger } from "../query";
+import { queryBoolean, queryInteger } from "../query";
 import { defineArchiveRoute, download } from "../route";
 
 const filePath = z.string().describe("The entry's full path in the upload");
+const formatted = queryBoolean.optional().describe("Counts the rows of formatted JSON as the lines: see /file/layout");
 
 async function requireFile(index: ArchiveIndex, path: string, signal: AbortSignal): Promise<StoredFile> {
   const file = await findFile(index, path, signal);
@@ -30,11 +38,12 @@ export const filesRoutes = [
       path: filePath,
       line: lineNumber.default(1).describe("The first line to give, counting from 1"),
       count: queryInteger(1, MOST_ROWS).default(200),
+      formatted,
       ...lineOptions,
     }),
     response: filePageSchema,
     handle: async ({ index, query, signal }) =>
-      readFile(index, await requireFile(index, query.path, signal), query, signal),
+      (query.formatted ? readFormatted : readFile)(index, await requireFile(index, query.path, signal), query, signal),
   }),
   defineArchiveRoute({
     method: "GET",
@@ -53,10 +62,28 @@ export const filesRoutes = [
     method: "GET",
     path: "/archives/{id}/file/matches",
     summary: "List the numbers of one file's matching lines.",
-    query: textQuery.extend({ path: filePath, q: searchText, limit: queryInteger(1, 100_000).default(MOST_ROWS) }),
+    query: textQuery.extend({
+      path: filePath,
+      q: searchText,
+      formatted,
+      limit: queryInteger(1, 100_000).default(MOST_ROWS),
+    }),
     response: fileMatchesSchema,
     handle: async ({ index, query, signal }) =>
-      searchFile(index, await requireFile(index, query.path, signal), query, signal),
+      (query.formatted ? searchFormatted : searchFile)(
+        index,
+        await requireFile(index, query.path, signal),
+        query,
+        signal,
+      ),
+  }),
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/file/layout",
+    summary: "Tell whether a file can be formatted for reading, and at which row each of its lines then starts.",
+    query: z.object({ path: filePath }),
+    response: fileLayoutSchema,
+    handle: async ({ index, query, signal }) => fileLayout(index, await requireFile(index, query.path, signal), signal),
   }),
   defineArchiveRoute({
     method: "GET",

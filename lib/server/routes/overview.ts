@@ -5,7 +5,7 @@ import type { DetailedFinding } from "../../model/findings";
 import type { Manifest } from "../../model/manifest";
 import type { Facets, Overview } from "../../model/overview";
 import type { LayoutKind } from "../../model/upload";
-import { reportQuery } from "../report/document";
+import { reportQuery } from "../report/response";
 import { defineArchiveRoute } from "../route";
 
 /** Most gathers have a stray file or two beside them, which does not make them loose files. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { archiveStem } from "../../model/format";
 import { archiveReport } from "../report/archive-report";
-import { REPORT_TYPES, reportQuery, reportResponse } from "../report/document";
+import { REPORT_TYPES, reportQuery, reportResponse } from "../report/response";
 import { defineArchiveRoute } from "../route";
 
 export const reportRoutes = [
@@ -14,7 +14,7 @@ export const reportRoutes = [
     async handle({ archive, index, query, ...opened }) {
       const [notes, verdicts] = await Promise.all([opened.notes(), opened.verdicts()]);
       const report = await archiveReport({ archive, index, notes, verdicts, zone: query.tz });
-      return reportResponse(report, query.format, `${archiveStem(archive.name)}-report`);
+      return reportResponse(report, query, `${archiveStem(archive.name)}-report`);
     },
   }),
 ];

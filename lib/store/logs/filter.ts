@@ -52,7 +52,7 @@ export interface RowFilter {
   readsText: boolean;
 }
 
-const EXACT_FIELDS = ["namespace", "pod", "container", "unit"] as const;
+const EXACT_FIELDS = ["pod", "container", "unit"] as const;
 
 export function pickSources(index: ArchiveIndex, filter: LogFilter): LogSource[] {
   const auditOnly = AUDIT_FILTERS.some((name) => filter[name]?.length);
@@ -69,6 +69,9 @@ export function matchingSources(index: ArchiveIndex, filter: SourceFilter): read
     if (wanted.size > 0) tests.push((source) => wanted.has(read(source)));
   };
   for (const field of EXACT_FIELDS) oneOf<string | null>(filter[field], (source) => source[field]);
+  // An audit log belongs to no namespace: each of its lines names its own, which `rowFilter` tests.
+  const [anyWanted = null] = index.has("audit.parquet") ? (filter.namespace ?? []) : [];
+  oneOf<string | null>(filter.namespace, ({ kind, namespace }) => (kind === "audit" ? anyWanted : namespace));
   oneOf<string | null>(filter.node && resolveNodes(index, filter.node), (source) => source.node);
   oneOf(filter.sourceKind, (source) => source.kind);
   oneOf(filter.source, (source) => source.id);
@@ -128,6 +131,13 @@ export async function rowFilter(
   if (levels.length < LOG_LEVELS.length) cheap.push(amongIds("level", levels));
   if (filter.pattern?.length) cheap.push(amongIds("template", filter.pattern));
   if (filter.hide?.length) cheap.push(`NOT ${amongIds("template", filter.hide)}`);
+  const audits = sources.filter(({ kind }) => kind === "audit").map(({ id }) => id);
+  if (filter.namespace?.length && audits.length > 0) {
+    const wanted = `namespace IN (${filter.namespace.map(bind).join(", ")})`;
+    cheap.push(
+      `(NOT ${amongIds("source", audits)} OR (source, line) IN (SELECT (source, line) FROM ${index.table("audit")} WHERE ${wanted}))`,
+    );
+  }
   const excluded = (filter.exclude ?? []).filter(Boolean);
   const searched = filter.q ? [filter.q, ...excluded] : excluded;
   const testsOn = (column: string): string[] => [

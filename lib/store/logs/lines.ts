@@ -56,7 +56,15 @@ export async function describeLines(
   const excerpts = await excerptsOfLines(index, rows, options, signal);
   const audit = await auditOfLines(index, rows, signal);
   return rows.map((row, position) => {
-    const { node, namespace, pod, container, unit, path } = index.sourceById.get(row.source) as LogSource;
+    const {
+      node,
+      namespace,
+      pod,
+      container,
+      unit,
+      path,
+      excerpt: chosen,
+    } = index.sourceById.get(row.source) as LogSource;
     const excerpt = excerpts[position] as Excerpt;
     return {
       time: timeText(row.time),
@@ -72,6 +80,7 @@ export async function describeLines(
       pod,
       container,
       unit,
+      excerpt: chosen,
       source: row.source,
       pattern: row.template,
       audit: audit[position],

@@ -23,8 +23,8 @@ export function listSources(index: ArchiveIndex, filter: SourceFilter, search: s
         (a, b) => rank(a) - rank(b) || (a.path < b.path ? -1 : Number(a.path > b.path)) || a.firstLine - b.firstLine,
       )
       .slice(0, limit)
-      .map(({ id, kind, node, namespace, pod, container, unit, path, run, first, last, lines, errors }) => ({
-        ...{ id, kind, node, namespace, pod, container, unit, path, run, lines, errors },
+      .map(({ id, kind, node, namespace, pod, container, unit, path, excerpt, run, first, last, lines, errors }) => ({
+        ...{ id, kind, node, namespace, pod, container, unit, path, excerpt, run, lines, errors },
         first: formatTimeOrNull(first),
         last: formatTimeOrNull(last),
       })),

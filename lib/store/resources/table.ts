@@ -143,6 +143,7 @@ function searchableSql(headings: readonly string[], search: string): string {
 }
 
 function sortKeys(sort: string, headings: readonly string[], parameters: Parameters): string[] {
+  if (sort === "name" || sort === "node") return [naturally(sort)];
   if (FIELD_ORDERS.has(sort)) return [sort];
   if (sort === LAST_SEEN) return ["lastSeen"];
   if (!headings.includes(sort)) {
@@ -153,7 +154,12 @@ function sortKeys(sort: string, headings: readonly string[], parameters: Paramet
   parameters.heading = jsonPointer(sort);
   const cell = `nullif(${jsonFieldSql('"columns"', "$heading")}, '')`;
   // "10" after "9", and "10/12" after "2/2".
-  return [`try_cast(split_part(split_part(${cell}, '/', 1), ' ', 1) AS DOUBLE)`, cell];
+  return [`try_cast(split_part(split_part(${cell}, '/', 1), ' ', 1) AS DOUBLE)`, naturally(cell)];
+}
+
+/** Gives all numbers within a text one length, so that 10.0.0.9 sorts before 10.0.0.10. */
+function naturally(text: string): string {
+  return String.raw`regexp_replace(regexp_replace(${text}, '\d+', '000000000\0', 'g'), '0*(\d{10,})', '\1', 'g')`;
 }
 
 function headingsOf(index: ArchiveIndex, { group, kind }: ResourceKind): Promise<string[]> {

@@ -14,6 +14,7 @@ import type { Lane, Timeline } from "./timeline-index";
 
 const REACH = 5 * MINUTE;
 const MOST_ITEMS = 25;
+const BUSY_TONE = TONES.indexOf("busy");
 
 export interface Place {
   at: Micros;
@@ -26,7 +27,7 @@ export interface Place {
   except?: number;
 }
 
-/** What began or ended near a moment, on a node and among the objects of a lane's owner. */
+/** What began or ended near a moment, on a node, among the objects of a lane's owner, and elsewhere. */
 export async function nearbyItems(timeline: Timeline, place: Place, signal?: AbortSignal): Promise<NearbyItems> {
   const { start, end, node, tone, lane: lanes } = timeline.columns;
   const { at, until = at } = place;
@@ -38,26 +39,30 @@ export async function nearbyItems(timeline: Timeline, place: Place, signal?: Abo
 
   const onNode: number[] = [];
   const ofOwner: number[] = [];
+  const elsewhere: number[] = [];
   for (let item = 0; item < timeline.size && (start[item] as number) <= to; item++) {
     if ((start[item] as number) < from && ((end[item] as number) < from || (end[item] as number) > to)) continue;
     if (item === place.except || timeline.shapeOf(item) === "density") continue;
-    if (node[item] !== NO_NODE && node[item] === ownNode) onNode.push(item);
-    if (kin[lanes[item] as number]) ofOwner.push(item);
+    const [here, related] = [node[item] !== NO_NODE && node[item] === ownNode, kin[lanes[item] as number]];
+    if (here) onNode.push(item);
+    if (related) ofOwner.push(item);
+    if (!here && !related && (tone[item] as number) >= BUSY_TONE) elsewhere.push(item);
   }
 
   const timeOf = (item: number): Micros => ((start[item] as number) < from ? end[item] : start[item]) as number;
-  const concern = (item: number): number => Math.max(tone[item] as number, TONES.indexOf("busy"));
+  const concern = (item: number): number => Math.max(tone[item] as number, BUSY_TONE);
   const telling = async (all: number[]): Promise<{ total: number; items: DetailedItem[] }> => {
     all.sort((a, b) => concern(b) - concern(a) || Math.abs(timeOf(a) - at) - Math.abs(timeOf(b) - at));
     const best = all.slice(0, MOST_ITEMS).sort((a, b) => timeOf(a) - timeOf(b) || a - b);
     return { total: all.length, items: await describeItems(timeline, best, signal) };
   };
-  const [nodeItems, ownerItems] = await Promise.all([telling(onNode), telling(ofOwner)]);
+  const [nodeItems, ownerItems, cluster] = await Promise.all([telling(onNode), telling(ofOwner), telling(elsewhere)]);
   return {
     from: formatTime(from),
     to: formatTime(to),
     node: place.node === undefined ? null : { name: place.node, ...nodeItems },
     owner: lane ? { object: lane.owner ?? lane.object, ...ownerItems } : null,
+    cluster,
   };
 }
 

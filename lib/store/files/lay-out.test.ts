@@ -1,0 +1,39 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { layOutJson } from "./lay-out";
+
+const drawn = (...lines: string[]) =>
+  layOutJson(lines).map(({ line, depth, text }) => `${line} ${"  ".repeat(depth)}${text}`);
+
+test("cuts at commas and brackets outside strings, and keeps short values whole", () => {
+  const long = `a, {b} \\" [${"c".repeat(60)}`;
+  expect(drawn(`{"rules":[{"q":"${long}","labels":{"a":1,"b":[]}}],"n":1e400}`, "", "[1,2]")).toEqual([
+    "1 {",
+    '1   "rules":[',
+    "1     {",
+    `1       "q":"${long}",`,
+    '1       "labels":{"a":1,"b":[]}',
+    "1     }",
+    "1   ],",
+    '1   "n":1e400',
+    "1 }",
+    "2 ",
+    "3 [1,2]",
+  ]);
+});
+
+test("the rows add up to the line, also where that is cut short", () => {
+  const cutShort = fc
+    .tuple(fc.json({ depthSize: "large" }), fc.nat(300))
+    .map(([json, end]) => json.slice(0, end).trim());
+  fc.assert(
+    fc.property(cutShort, (line) => {
+      expect(
+        layOutJson([line])
+          .map(({ text }) => text)
+          .join(""),
+      ).toBe(line);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
