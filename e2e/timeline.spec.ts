@@ -88,7 +88,7 @@ test("the table follows filters and sorts, and keys step through a lane", async 
   await tableOf(page).getByRole("button", { name: "Start" }).click();
   await tableOf(page).getByRole("button", { name: "Start" }).click();
   await expect(page).toHaveURL(/sort=start&order=desc/);
-  await expect(tableOf(page).getByRole("row").nth(1)).toContainText("09:17:18");
+  await expect(tableOf(page).getByRole("row").nth(1)).toContainText("09:17:28");
   await tableOf(page).getByRole("row").nth(1).click();
   await detailsOf(page)
     .getByRole("button", { name: /Around then on this node/ })
@@ -98,7 +98,7 @@ test("the table follows filters and sorts, and keys step through a lane", async 
   await page.getByRole("button", { name: "Clear filters" }).click();
   await expect(async () => {
     await page.keyboard.press(",");
-    await expect(detailsOf(page).getByRole("heading", { level: 2 })).toHaveText("Failed", { timeout: 5000 });
+    await expect(detailsOf(page).getByRole("heading", { level: 2 })).toHaveText("Ran", { timeout: 5000 });
   }).toPass();
   await page.keyboard.press("f");
   await expect.poll(async () => (await rangeOf(lanesOf(page))).length).toBe(13_000);

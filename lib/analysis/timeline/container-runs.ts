@@ -5,7 +5,7 @@ import { lastWordsInStatus } from "../diagnosis/signals/last-words";
 import { type Container, type ContainerRun, conditionOf, containersOf } from "../facts";
 import { healthOf, type Level } from "../health";
 import { toneOfLevel } from "./conditions";
-import { type Builder, type Draft, sentence } from "./draft";
+import { type Builder, type Draft, runAndFailure, sentence } from "./draft";
 
 type Details = Pick<Draft, "label" | "tone" | "start" | "end" | "summary" | "evidence" | "key">;
 
@@ -22,8 +22,8 @@ export const containerRuns: Builder = {
         const level = ailments.find((ailment) => ailment.container === container.name)?.level;
         const { previous, current } = container;
         for (const details of [
-          runOf(pod, container, current, level),
-          runOf(pod, container, previous, level),
+          ...runOf(pod, container, current, level),
+          ...runOf(pod, container, previous, level),
           waitOf(pod, container, level),
         ]) {
           if (!details) continue;
@@ -36,30 +36,30 @@ export const containerRuns: Builder = {
   },
 };
 
-function runOf(pod: Resource, container: Container, run: ContainerRun | null, level?: Level): Details | null {
+function runOf(pod: Resource, container: Container, run: ContainerRun | null, level?: Level): Details[] {
   // A container that could not be started has an end and no start.
   const start = run?.start ?? run?.end ?? null;
-  if (!run || start === null) return null;
+  if (!run || start === null) return [];
   const subject = `${container.init ? "Init container" : "Container"} ${container.name}`;
   if (run.running) {
     const restarts =
       container.restarts > 0 ? ` after ${container.restarts} restart${container.restarts > 1 ? "s" : ""}` : "";
     const evidence = [evidenceAt(pod.origin, [...run.field, "startedAt"])];
-    return { label: "Running", tone: "good", start, end: null, summary: `${subject} is running${restarts}`, evidence };
+    return [
+      { label: "Running", tone: "good", start, end: null, summary: `${subject} is running${restarts}`, evidence },
+    ];
   }
   const failed = run.exitCode !== 0 || run.reason === "OOMKilled";
   const exit = run.exitCode ?? "unknown";
   const evidence = [evidenceAt(pod.origin, [...run.field, "exitCode"])];
   const [lastWords] = failed ? lastWordsInStatus(pod, run) : [];
   if (lastWords) evidence.push(lastWords.evidence());
-  return {
-    label: failed ? `${run.reason ?? "Error"} (exit ${exit})` : "Completed",
-    tone: failed ? failureTone(run === container.current, level) : "neutral",
-    start,
-    end: Math.max(start, run.end ?? start),
-    summary: sentence(`${subject} exited with code ${exit}`, run.reason, failed ? run.message : ""),
-    evidence,
-  };
+  const end = Math.max(start, run.end ?? start);
+  const summary = sentence(`${subject} exited with code ${exit}`, run.reason, failed ? run.message : "");
+  if (!failed) return [{ label: "Completed", tone: "neutral", start, end, summary, evidence }];
+  const label = `${run.reason ?? "Error"} (exit ${exit})`;
+  const tone = failureTone(run === container.current, level);
+  return runAndFailure({ label, tone, summary, evidence }, subject, start, end);
 }
 
 /** An earlier crash is a warning though the container has recovered. A last exit that is no ailment was asked for. */

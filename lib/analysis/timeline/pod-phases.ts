@@ -7,7 +7,7 @@ import { evidenceAt } from "../../parse/locate";
 import { type Condition, type Container, conditionEvidence, conditionsOf, containersOf } from "../facts";
 import { type Ailment, healthOf } from "../health";
 import { toneOfLevel } from "./conditions";
-import { type Builder, type Draft, sentence } from "./draft";
+import { type Builder, type Draft, runAndFailure, sentence } from "./draft";
 
 interface Phase {
   label: string;
@@ -16,6 +16,8 @@ interface Phase {
   end: Micros | null;
   summary: string;
   evidence: Evidence;
+  /** The label, unless given. */
+  key?: string;
 }
 
 /** Each pod's life: pending, running, unready, terminating. */
@@ -38,7 +40,7 @@ export const podPhases: Builder = {
           end: unfinished ? start : end,
           summary: `Pod ${pod.name} ${summary}`,
           evidence: [evidence],
-          key: phase.label,
+          key: phase.key ?? phase.label,
         };
       }
     }
@@ -76,7 +78,7 @@ function* phasesOf(pod: Resource, now: Micros): Generator<Phase> {
   }
   const ready = conditions.find(({ type }) => type === "Ready");
   if (phase === "Succeeded" || phase === "Failed") {
-    yield finished(pod, phase === "Failed" ? ailments : null, started, containers, ready);
+    yield* finished(pod, phase === "Failed" ? ailments : null, started, containers, ready);
     return;
   }
 
@@ -115,24 +117,23 @@ function finished(
   started: Micros | null,
   containers: readonly Container[],
   ready: Condition | undefined,
-): Phase {
+): Phase[] {
   const ends = containers.flatMap(({ current }) => current?.end ?? []);
   const end = ends.length > 0 ? Math.max(...ends) : (ready?.since ?? started);
   const reason = textAt(pod.body, "status", "reason");
   const culprit = containers.find(({ name }) => failed?.some(({ container }) => container === name));
   const exit = culprit ? `container ${culprit.name} exited with code ${culprit.current?.exitCode}` : "";
-  return {
-    label: failed ? (reason ?? "Failed") : "Completed",
+  const label = failed ? (reason ?? "Failed") : "Completed";
+  const phase: Phase = {
+    label,
+    key: label,
     tone: failed?.[0] ? toneOfLevel(failed[0].level) : "neutral",
     start: started === null || end === null ? end : Math.min(started, end),
     end,
-    summary: sentence(
-      failed ? "ran and failed" : "ran to completion",
-      reason,
-      textAt(pod.body, "status", "message") ?? exit,
-    ),
+    summary: sentence(failed ? "failed" : "ran to completion", reason, textAt(pod.body, "status", "message") ?? exit),
     evidence: evidenceAt(pod.origin, ["status", "phase"]),
   };
+  return failed && phase.start !== null && end !== null ? runAndFailure(phase, "", phase.start, end) : [phase];
 }
 
 /** `deletionTimestamp` is the deadline, not the request. */

@@ -46,7 +46,10 @@ describe("pod phases", () => {
 
   it("ends with its last container", () => {
     expect(result.track("job", "Phase").at(-1)).toEqual(["Completed", "neutral", 110, 140]);
-    expect(result.track("failed", "Phase").at(-1)).toEqual(["Failed", "warning", 110, 140]);
+    expect(result.track("failed", "Phase").slice(-2)).toEqual([
+      ["Ran", "neutral", 110, 140],
+      ["Failed", "warning", 140, 140],
+    ]);
   });
 });
 
@@ -62,10 +65,11 @@ describe("container runs", () => {
 
   it("shows the earlier run as a warning once the container has recovered", () => {
     expect(result.track("recovered", "Container app")).toEqual([
-      ["Error (exit 2)", "warning", 100, 300],
+      ["Ran", "neutral", 100, 300],
       ["Running", "good", 300, null],
+      ["Error (exit 2)", "warning", 300, 300],
     ]);
-    expect(result.track("starved", "Container app")[0]).toEqual(["OOMKilled (exit 137)", "warning", 100, 300]);
+    expect(result.track("starved", "Container app")).toContainEqual(["OOMKilled (exit 137)", "warning", 300, 300]);
   });
 
   it("shows what a container waits for", () => {

@@ -36,7 +36,7 @@ const lane = async (id: string, from = 0, to = 20_000, buckets = 100) =>
 
 describe("listing items", () => {
   it("selects by overlap, ends included", async () => {
-    expect(await labels({ lane: [CART], from: at(15_105), to: at(15_106) })).toEqual(["Unready", "Error (exit 1)"]);
+    expect(await labels({ lane: [CART], from: at(15_105), to: at(15_106) })).toEqual(["Unready", "Ran"]);
     expect(await labels({ lane: [CART], from: at(14_029), to: at(14_029) })).toEqual(["Started", "Pulled"]);
   });
 
@@ -59,8 +59,8 @@ describe("listing items", () => {
   });
 
   it("sorts with ties in time order", async () => {
-    const worst = await labels({ sort: "severity", order: "desc", limit: 3 });
-    expect(worst).toEqual(["Error (exit 1)", "CrashLoopBackOff", "Degraded"]);
+    const worst = await labels({ sort: "severity", order: "desc", limit: 4 });
+    expect(worst).toEqual(["Unready", "Error (exit 1)", "CrashLoopBackOff", "Degraded"]);
   });
 
   it("refuses a bad cursor and a backward range", async () => {
@@ -154,7 +154,7 @@ describe("a window", () => {
       range: { from: at(14_000), to: at(16_000) },
       buckets: 2,
     });
-    expect(histogram).toMatchObject({ info: [30, 0], warning: [0, 1], critical: [0, 2], logLines: [0, 2] });
+    expect(histogram).toMatchObject({ info: [30, 1], warning: [0, 0], critical: [0, 3], logLines: [0, 2] });
   });
 });
 
@@ -167,10 +167,16 @@ describe("related items", () => {
   it("are those of the same node, and of the same owner, around then", async () => {
     const crash = result.timeline.itemWithId(result.find("cart-a", "Error (exit 1)").id)!;
     const { node, owner, previous, next } = await relatedItems(result.timeline, crash);
-    expect(node!.items.map(({ label }) => label)).toEqual(["Started", "Unready", "Killing", "CrashLoopBackOff"]);
+    expect(node!.items.map(({ label }) => label)).toEqual(["Started", "Unready", "Killing", "Ran", "CrashLoopBackOff"]);
     expect(owner!.object).toMatchObject({ kind: "Deployment", name: "cart" });
-    expect(owner!.items.map(({ label }) => label)).toEqual(["Started", "Unready", "CrashLoopBackOff", "Unhealthy"]);
-    expect([previous!.label, next!.label]).toEqual(["Unready", "CrashLoopBackOff"]);
+    expect(owner!.items.map(({ label }) => label)).toEqual([
+      "Started",
+      "Unready",
+      "Ran",
+      "CrashLoopBackOff",
+      "Unhealthy",
+    ]);
+    expect([previous!.label, next!.label]).toEqual(["Ran", "CrashLoopBackOff"]);
   });
 });
 
