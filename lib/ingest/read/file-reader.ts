@@ -4,7 +4,8 @@ import { formatTime } from "../../model/time";
 import type { JournalEntry } from "../../parse/log/journal-entry";
 import { levelOfPriority } from "../../parse/log/levels";
 import { Level } from "../../parse/log/line-head";
-import { holdsOnlyClientErrors, sniffContent } from "../../parse/sniff";
+import { maskSecretFile } from "../../parse/secrets";
+import { holdsOnlyClientErrors, SNIFF_LENGTH, sniffContent } from "../../parse/sniff";
 import { showReserved } from "../../store/table-writer";
 import { type DocumentFile, DocumentReader } from "../documents/document-reader";
 import { IntervalReader, jsonOrNull } from "../documents/interval-reader";
@@ -41,9 +42,13 @@ export function openFileReader(file: ParsedFile, head: Buffer, context: ReaderCo
     if (seen) seen.count++;
     else secrets.set(kind, { kind, path: file.path, line, count: 1 });
   };
-  const reader = pickReader(file, head, context, onSecret);
+  const secretFile = file.bytes < SNIFF_LENGTH ? maskSecretFile(file.path, head) : null;
+  if (secretFile) onSecret(secretFile.kind, 1);
+  const reader = secretFile
+    ? documentReader(file, "plain", context, onSecret)
+    : pickReader(file, head, context, onSecret);
   return {
-    write: (chunk) => reader.write(chunk),
+    write: (chunk) => reader.write(secretFile?.masked ?? chunk),
     end: () => {
       reader.end();
       context.parsed.secrets.push(...secrets.values());

@@ -1,4 +1,5 @@
 import { endOfMatch, matchAt } from "../lines";
+import { directiveValue, propertyValue } from "./directives";
 import { inspectUrlEncoded } from "./encoded";
 import { characterSet, type NextValue, type Rule, runStart, type Scan } from "./scan";
 import { isSecretValue, type SecretName, secretName } from "./secret-names";
@@ -27,10 +28,28 @@ const ELEMENT_CONTENT = />[^<\n]{1,300}(?=<\/)/y;
 /** How Go prints a []byte. */
 const BYTE_LIST = /\[\d{2,3}(?: \d{1,3}){3,8192}/y;
 
+const KEYTOOL_FLAG = /^-(?:src|dest)?(?:store|key)pass$/;
+const PRINTS_PASSWORD_FILE = /\bcat \S*kubeadmin-password\n?$/;
+const INSTALLER_PASSWORD = /\w{5}(?:-\w{5}){3}/y;
+
 export const assignmentRule: Rule = {
   triggers: [
     ...["passw", "passphrase", "_pass", "_pw", "token", "dockercfg", "dockerconfigjson"],
-    ...["dbpass", "pass=", "pass:", 'pass"', " pass", "pwd", "psk=", "psk:"],
+    ...[
+      "dbpass",
+      "pass=",
+      "pass:",
+      'pass"',
+      " pass",
+      "pwd",
+      "psk=",
+      "psk:",
+      "psk ",
+      " psk",
+      "storepass",
+      "keypass",
+      "activationkey",
+    ],
     ...["creds", "_credentials", "credentials:", " credentials"],
     // "secret" alone is in one log line of thirty.
     ...["secret=", "secret =", "secret:", 'secret"', "secret'", "secret\\", "_secret", "secret_", "client-secret"],
@@ -62,12 +81,19 @@ function valueAfter(scan: Scan, name: SecretName, nameStart: number, nameEnd: nu
   const { text } = scan;
   const separator = matchAt(SEPARATOR, text, nameEnd);
   if (!separator) {
-    if (text.startsWith("--", nameStart)) return flagValue(scan, name, nameEnd);
+    if (text.startsWith("--", nameStart) || KEYTOOL_FLAG.test(text.slice(nameStart, nameEnd)))
+      return flagValue(scan, name, nameEnd);
     // keepalived's configuration has nothing between a name and its value.
     if (text.startsWith("auth_pass", nameStart)) return flagValue(scan, name, nameEnd);
     const element = text[nameStart - 1] === "<" ? endOfMatch(ELEMENT_CONTENT, text, nameEnd) : nameEnd;
     if (element > nameEnd) return { start: nameEnd + 1, end: element, quoted: true };
-    return envValue(scan, name, nameStart, nameEnd);
+    if (PRINTS_PASSWORD_FILE.test(text.slice(Math.max(0, nameStart - 200), nameEnd + 1)))
+      return printedPassword(scan, nameEnd);
+    return (
+      propertyValue(text, nameStart, nameEnd) ??
+      envValue(scan, name, nameStart, nameEnd) ??
+      directiveValue(text, name, nameStart, nameEnd)
+    );
   }
   const [whole, quote = "", spaceBefore, sign, spaceAfter] = separator;
   const at = nameEnd + whole.length;
@@ -110,7 +136,7 @@ function keyColumn(text: string, keyStart: number): number | null {
 
 /** A folded string may break right after "password:", with that word alone on its line. */
 function foldedValue(text: string, at: number, column: number): Value | null {
-  const next = matchAt(/\n( {1,200})(?=[^\s:-]{1,300}(?:\s|$))/y, text, at);
+  const next = matchAt(/\n( {1,200})(?=[^\s:-]\S{0,300}(?<!:)(?:\s|$))/y, text, at);
   return next?.[1]?.length === column ? bareValue(text, at + next[0].length) : null;
 }
 
@@ -143,6 +169,13 @@ function sentenceValue(text: string, name: SecretName, nameStart: number, at: nu
   return opaque && word.length >= (name.kind === "password" ? 6 : 16) && !/^[a-z0-9]+[-/][-/a-z0-9.]*$/.test(word)
     ? value
     : null;
+}
+
+function printedPassword(scan: Scan, nameEnd: number): Value | null {
+  if (nameEnd + 1 >= scan.text.length) scan.unfinished = { awaits: "printed", kind: "password" };
+  const start = endOfMatch(/\s{0,200}/y, scan.text, nameEnd);
+  const end = endOfMatch(INSTALLER_PASSWORD, scan.text, start);
+  return end > start ? { start, end, quoted: false } : null;
 }
 
 function flagValue(scan: Scan, name: SecretName, flagEnd: number): Value | null {
@@ -178,6 +211,7 @@ function valueOfField(text: string, at: number): Value | null {
 
 const LEADS: Record<NextValue, RegExp> = {
   "env-value": /\bvalue\\?"?: ?/i,
+  printed: /(?:^| )(?=\w{5}(?:-\w{5}){3})/,
   block: / {2}(?=[^\s-]\S*$)/,
   argument: /(?:^|[ "])- (?=[^\s:-][^\s:]*(?:$|\\n"))| {2}(?=\\?"[^\s-][^\s:]*(?:$|\\n"))/,
 };

@@ -1,4 +1,5 @@
 import { assignmentRule } from "./assignments";
+import { COMMAND_RULES } from "./commands";
 import { BYTE_LIST_RULES, base64Rule, inspectUrlEncoded, urlEncodedRule } from "./encoded";
 import { PRINTED_SECRET_TRIGGERS } from "./printed-secrets";
 import { privateKeyRule } from "./private-keys";
@@ -13,6 +14,7 @@ const RULES: readonly Rule[] = [
   assignmentRule,
   ...BYTE_LIST_RULES,
   ...TOKEN_RULES,
+  ...COMMAND_RULES,
 ];
 const TRIGGERS = RULES.flatMap((rule) => rule.triggers.map((literal) => ({ literal, rule })));
 const SEARCH = new TriggerSearch(TRIGGERS.map(({ literal }) => literal));

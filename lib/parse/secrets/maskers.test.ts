@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { load } from "js-yaml";
 import { describe, expect, it } from "vitest";
 import { ocYaml } from "../yaml/testing/oc-yaml";
-import { LineMasker, SECRET_TRIGGERS, TextMasker } from "./index";
+import { LineMasker, maskSecretFile, SECRET_TRIGGERS, TextMasker } from "./index";
 import { base64, opaque, pem, SPECIMENS } from "./testing/specimens";
 
 const TRIGGERS = Object.values(SECRET_TRIGGERS).flat();
@@ -73,6 +73,19 @@ it("masks an env entry named AUTH", () => {
   expect(maskLog(entry(opaque("a"))).text).toBe(entry("REDACTED"));
 });
 
+it("masks a plain word after a directive that has its line to itself", () => {
+  expect(maskText("<match **>\n  password changeme\n</match>\n").text).toContain("  password REDACTED\n");
+});
+
+it("masks the installer's password, in its file and where a terminal printed that", () => {
+  const password = "Ab1Cd-Ef2Gh-Ij3Kl-Mn4Op";
+  const capture = `$ cat auth/kubeadmin-password\n${password}\n$ ls`;
+  for (const mask of [maskText, maskLog]) expect(mask(capture).text).toBe(capture.replace(password, "REDACTED"));
+  expect(String(maskSecretFile("lab/auth/kubeadmin-password", Buffer.from(password))?.masked)).toBe("REDACTED");
+  expect(maskSecretFile("lab/metadata", Buffer.from(password))).toBeNull();
+  expect(maskSecretFile("howto-password.txt", Buffer.from("Ask the owner for it.\n"))).toBeNull();
+});
+
 describe("what is no secret", () => {
   it.each([
     pem("CERTIFICATE", "a"),
@@ -110,6 +123,22 @@ describe("what is no secret", () => {
     '{"reason":"ExpiredToken: expired"}',
     "token: the server has asked for credentials",
     "spec.password: Required value",
+    "Access denied for user 'app'@'10.0.0.1' (using password: YES)",
+    'FATAL: password authentication failed for user "app"',
+    "password expired\npassword required\nPassword mismatch for user admin2",
+    "password    requisite     pam_pwquality.so try_first_pass",
+    "hashing the password sha512",
+    "grafana-admin-password   Opaque   1   2024-05-06T10:00:00Z",
+    "couldn't find key password in Secret shop/db-v2",
+    'unexpected token "Foo1Bar2Baz3Quux4"',
+    "WRONGPASS invalid username-password pair or user is disabled.",
+    "requirepass is not set",
+    "etcdctl --user root endpoint health --key=/etc/tls/peer.key",
+    "ipmitool -I lanplus -U root -f /tmp/pw power status",
+    "htpasswd -c -B users.htpasswd admin",
+    "helm upgrade web -p overlay",
+    "Set-Cookie: theme=dark; Path=/a/rather/long/path/here",
+    "stats auth Username:Password",
     "auth_pass {{ .Cluster.Name }}_api_vip",
     "- name: PWD\n  value: /opt/app-root/src",
     "- name: auth\n  value: enabled",

@@ -18,7 +18,7 @@ export type Unfinished =
   | { awaits: "encoded-lines"; kind: SecretKind; counted: boolean; idleLines: number }
   | { awaits: NextValue; kind: SecretKind; ambiguous?: boolean };
 
-export type NextValue = "env-value" | "block" | "argument";
+export type NextValue = "env-value" | "block" | "argument" | "printed";
 
 /** One pass over one text. */
 export interface Scan {

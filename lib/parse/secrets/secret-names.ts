@@ -14,14 +14,14 @@ export interface SecretName {
 /** Matched against the name in lower case, less its separators. */
 const NAMES: readonly [RegExp, SecretKind, ambiguous?: true][] = [
   [/(?:passw(?:or)?d|passphrase|passwordhash|^psk)\d?$/, "password"],
-  [/(?:db|admin|root|user|store|key)pass$/, "password"],
+  [/(?:db|admin|root|user|store|key|pg)pass$/, "password"],
   [/(?:^pass|^pwd|creds|credentials)$/, "password", true],
   [/(?:dockerconfigjson|dockercfg|identitytoken)$/, "pull secret"],
   [/(?:pullsecret|^auth)$/, "pull secret", true],
   [/(?:clientkeydata|privatekey(?:data)?|tlskey)$/, "private key"],
   [/(?:accesskey(?:id)?|accountkey|sessiontoken|securitytoken)$/, "cloud key"],
   [
-    /(?:clientsecret|cookiesecret|sessionsecret|apikey|secretkeybase|encryptionkey|routingkey)$/,
+    /(?:clientsecret|cookiesecret|sessionsecret|apikey|secretkeybase|encryptionkey|routingkey|activationkey)$/,
     "API key or client secret",
   ],
   [/(?:secret|(?:secret|signing|storage|license|master|app|service|shared|ssh)key)$/, "API key or client secret", true],

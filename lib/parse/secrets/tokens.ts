@@ -1,6 +1,6 @@
 import { endOfMatch, matchAt } from "../lines";
 import { characterSet, MASK, type Rule, runStart, type Scan, type SecretKind } from "./scan";
-import { isStandIn } from "./values";
+import { isMixed, isStandIn } from "./values";
 
 // Secrets that their own form gives away.
 
@@ -27,6 +27,29 @@ function isOpaque(word: string): boolean {
 function isUserAndPassword(encoded: string): boolean {
   return /^[!-9;-~]*:[ -~]+\n?$/.test(Buffer.from(encoded, "base64").toString("latin1"));
 }
+
+const COOKIE_HEADER = /cookie[\\"']{0,8}:[\s\\"'[]{0,200}/iy;
+const COOKIE = /([\w.-]{1,100})=([^\s;"'\\\]]*)(;[\s\\]{0,200})?/y;
+const SHORTEST_SESSION = 16;
+const MOST_COOKIES = 50;
+
+/** Any cookie of a header may be the session's. Short ones, and Set-Cookie's attributes, tell more than they risk. */
+const cookieRule: Rule = {
+  triggers: ["cookie:", 'cookie"', "cookie\\"],
+  inspect({ text, spans }: Scan, start: number, end: number): number {
+    let at = endOfMatch(COOKIE_HEADER, text, start);
+    for (let count = 0, masked = 0; at > start && count < MOST_COOKIES; count++) {
+      const [whole, name = "", value = "", more] = matchAt(COOKIE, text, at) ?? [];
+      if (!whole) break;
+      const from = at + name.length + 1;
+      if (value.length >= SHORTEST_SESSION && !/^(?:path|domain)$/i.test(name) && !isStandIn(value))
+        spans.push({ start: from, end: from + value.length, kind: "token", continues: masked++ > 0 });
+      at += whole.length;
+      if (!more) break;
+    }
+    return end;
+  },
+};
 
 const AUTHORITY = characterSet(/[^\s"<>\\@`]/);
 const REST_OF_AUTHORITY = /[^\s"'<>\\/`,]{0,256}/y;
@@ -72,11 +95,38 @@ export const TOKEN_RULES: readonly Rule[] = [
     /authorization:\s{1,200}(?:token|negotiate|ntlm|splunk|apikey)\s{1,200}([\w.~+/=-]{16}[\w.~+/=-]*)/iy,
     "token",
   ),
-  shaped(["cookie:"], /cookie:\s{1,200}[\w.-]{1,100}=([\w.~+/=|%-]{16}[\w.~+/=|%-]*)/iy, "token"),
+  cookieRule,
+  // A Ceph key is 28 bytes, of which the first two say "AES".
+  shaped([" aq", "=aq", ":aq", '"aq'], /.(AQ[A-Za-z0-9+/]{34,40}==)/y, "API key or client secret"),
+  shaped(
+    ["--key"],
+    /--key(?:=|\s{1,200})([A-Za-z0-9][A-Za-z0-9+/]{15,200}={0,2})(?![\w.:-])/y,
+    "API key or client secret",
+    isMixed,
+  ),
+  shaped(
+    ["identified"],
+    /identified\s{1,200}(?:with\s{1,200}\w{1,40}\s{1,200})?by\s{1,200}\\{0,7}["']{1,2}([^\s"'\\]+)/iy,
+    "password",
+  ),
+  shaped(["jdbc:oracle"], /jdbc:oracle:\w{1,10}:\w{1,100}\/([^\s"'\\@]{1,200})(?=@)/y, "password"),
+  shaped(["-passin", "-passout"], /-pass(?:in|out)\s{1,200}\\?["']?pass:([^\s"'\\]+)/y, "password"),
+  shaped(
+    ["echo"],
+    /echo[\s\\]{1,200}["']{0,2}[\w.-]{1,64}:([^\s"'\\]{1,200})(?=[\s\\"']{0,200}\|[\s\\]{0,200}(?:sudo\s{1,200})?chpasswd)/y,
+    "password",
+  ),
+  shaped(
+    ["requirepass", "masterauth"],
+    /(?:requirepass|masterauth)\s{1,200}\\?["']?(?!(?:is|or|and|to|not)\s)([^\s"'\\]+)/y,
+    "password",
+  ),
+  shaped(["incomingwebhook/"], /IncomingWebhook\/([\w/-]{16}[\w/-]*)/y, "token"),
   shaped(["$2a$", "$2b$", "$2y$", "$apr1$", "$6$"], /\$\w{1,4}\$([\w./$=]{24}[\w./$=]*)/y, "password"),
   shaped(["sshpass"], /sshpass\s{1,100}-p\s{0,100}\\?["']?([^\s"'\\]+)/y, "password"),
   shaped(["mysql"], /mysql(?:\s{1,100}[^\s|;&]{1,200}){0,8}?\s{1,100}-p\\?["']?([^\s"'\\]+)/y, "password"),
-  shaped(["stats"], /stats\s{1,100}auth\s{1,100}[\w.@-]{1,100}:([^\s"'\\]+)/y, "password"),
+  // The router's template has that pair in every cluster, in a section that is switched off.
+  shaped(["stats"], /stats\s{1,100}auth\s{1,100}(?!Username:Password\b)[\w.@-]{1,100}:([^\s"'\\]+)/y, "password"),
   shaped(["insecure-password"], /insecure-password\s{1,100}([^\s"'\\]+)/y, "password"),
   shaped(["hooks.slack.com"], /hooks\.slack\.com\/services\/([\w/]{20}[\w/]*)/y, "token"),
   shaped(
@@ -86,7 +136,7 @@ export const TOKEN_RULES: readonly Rule[] = [
   ),
   shaped(
     [" login"],
-    /(?<=(?:oc|podman|docker|skopeo)\s{0,100}) login(?:\s+(?:\\\s+)?[^\s|;&]{1,200}){0,8}?\s+-p(?:=|\s{1,100})\\?["']?([^\s"'\\]+)/y,
+    /(?<=(?:oc|podman|docker|skopeo|\baz)\s{0,100}) login(?:\s+(?:\\\s+)?[^\s|;&]{1,200}){0,8}?\s+-p(?:=|\s{1,100})\\?["']?([^\s"'\\]+)/y,
     "password",
   ),
 ];

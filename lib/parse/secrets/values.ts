@@ -111,3 +111,8 @@ export function yamlValue(text: string, at: number, column: number): Value | nul
   while (stop > at && "\"'\\ ".includes(text.charAt(stop - 1))) stop--;
   return { start: at, end: stop, quoted: false };
 }
+
+/** Of both cases and digits, as generated secrets are, and no word, object's name or time is. */
+export function isMixed(word: string): boolean {
+  return /[a-z]/.test(word) && /[A-Z]/.test(word) && /\d/.test(word);
+}
