@@ -94,18 +94,20 @@ export function foreignFormatOf(head: Buffer): ForeignFormat | null {
 }
 
 const ARCHIVE_NAME = /\.(?:tar|tgz|tar\.(?:gz|xz|bz2|zst)|zip)$/i;
-const PIECE_NAME = /\.(?:tar|tgz|gz|xz|bz2|zst|zip)[._-]?(?:part[._-]?)?(?:[a-z]{2}|\d{1,4})$|\.z\d\d$/i;
 
-/** For bytes of no known format. Only the first piece that `split` makes starts like an archive. */
+export const LATER_PIECE: ForeignFormat = {
+  what: "one piece of a split archive",
+  archive: true,
+  advice: "An earlier piece is missing: send all the pieces together.",
+};
+
+/** For bytes of no known format. */
 export function foreignByName(path: string, head: Buffer): ForeignFormat | null {
   const ending = path.slice(-20);
-  if (!(ARCHIVE_NAME.test(ending) || PIECE_NAME.test(ending)) || !looksBinary(head)) return null;
-  if (ARCHIVE_NAME.test(ending)) {
-    const advice = "Its name is an archive's, so it may be damaged or encrypted. Download or pack it again.";
-    return { what: "binary data of no known format", archive: true, advice };
-  }
-  const advice = "Join the pieces (`cat gather.tar.gz.* > gather.tar.gz`), and send the result.";
-  return { what: "one piece of a split archive", archive: true, advice };
+  if (/\.z\d\d$/i.test(ending) && looksBinary(head)) return { what: "one piece of a split zip archive", archive: true };
+  if (!ARCHIVE_NAME.test(ending) || !looksBinary(head)) return null;
+  const advice = "Its name is an archive's, so it may be damaged or encrypted. Download or pack it again.";
+  return { what: "binary data of no known format", archive: true, advice };
 }
 
 /** An empty tar file is nothing but zeros, up to a record of 10 KB. */

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { constants, gzipSync } from "node:zlib";
+import { constants, crc32, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { InputError } from "../model/errors";
@@ -198,14 +198,22 @@ describe("damage", () => {
     await expect(readAll([streamed("a.tar.gz", noise)])).rejects.toThrow(/no known format.*damaged or encrypted/);
   });
 
-  it("says how to join the pieces of a split archive", async () => {
-    const whole = await packTarGz({ first: "kept\n", noise: createHash("shake256", { outputLength: 9000 }).digest() });
-    const pieces = [streamed("a.tgz.aa", whole.subarray(0, 4000)), streamed("a.tgz.ab", whole.subarray(4000))];
-    expect((await readAll(pieces)).problems.at(-1)).toMatchObject({
-      path: "a.tgz.ab",
-      reason: expect.stringContaining("Join"),
-    });
-    await expect(readAll(pieces.slice(1))).rejects.toThrow(/one piece of a split archive.*Join/);
+  it.each([0, 1])("reads a zip's whole directory, though its count has wrapped around to %i", async (count) => {
+    const zip = packZip(FILES);
+    for (const at of [zip.length - 14, zip.length - 12]) zip.writeUInt16LE(count, at);
+    expect(await readAll(zip)).toMatchObject({ files: FILES, problems: [] });
+  });
+
+  it("names the option that makes xz or zstd data unreadable", async () => {
+    const flags = Buffer.from([0, 0x0a]);
+    const checksum = Buffer.alloc(4);
+    checksum.writeUInt32LE(crc32(flags));
+    const xz = Buffer.concat([Buffer.from("\xfd7zXZ\0", "latin1"), flags, checksum, Buffer.alloc(64)]);
+    await expect(readAll(xz)).rejects.toThrow("SHA-256 check");
+    for (const exponent of [28, 31]) {
+      const zstd = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, (exponent - 10) << 3, 0xa1, 0, 0, ...Buffer.alloc(20, "a")]);
+      await expect(readAll(zstd)).rejects.toThrow("zstd --long");
+    }
   });
 
   it("salvages a zip whose directory is said to lie beyond any file", async () => {

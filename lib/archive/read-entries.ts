@@ -126,6 +126,7 @@ export async function* readEntries(parts: UploadPart[], options: ReadOptions): A
   const reader = new UploadReader(options);
   try {
     for (const part of parts) yield* reader.readPart(part, parts.length === 1);
+    yield* reader.unpacker.unpackPieces();
   } finally {
     await reader.spool.clear();
   }

@@ -5,7 +5,8 @@ import { type ByteStream, type Chunks, Damage, Recording } from "./byte-stream";
 import { type Decompressed, decompress } from "./decompress";
 import { readFileChunks, type Spool } from "./disk";
 import { isDesktopLitter, joinPath, UniquePaths } from "./entry-paths";
-import { EMPTY_TAR_BYTES, foreignByName, foreignFormatOf, isTar, isZip, looksBinary } from "./formats";
+import { EMPTY_TAR_BYTES, foreignByName, foreignFormatOf, isTar, isZip, LATER_PIECE, looksBinary } from "./formats";
+import { isPiece, joined, runsOf } from "./pieces";
 import { refuseDamaged, refuseFormat, unreadableReason } from "./refusals";
 import { type TarMember, tarMembers } from "./tar";
 import { encodingOf, toPlainUtf8 } from "./text-encoding";
@@ -50,6 +51,7 @@ export class Unpacker {
   readable = false;
   /** Why the upload is of no use, should nothing readable turn up. */
   refusal: InputError | null = null;
+  private readonly pieces: Item[] = [];
   private readonly paths = new UniquePaths();
 
   constructor(
@@ -59,6 +61,33 @@ export class Unpacker {
   ) {}
 
   async *unpack(item: Item): AsyncGenerator<Entry> {
+    if (!isPiece(item.path)) return yield* this.unpackWhole(item);
+    if (item.depth === 0) return void this.pieces.push(item);
+    // The other pieces may come in any order, and this one cannot be read again once its archive has gone by.
+    const { file, size } = await this.spool.write(item.content);
+    const reopen = (): Chunks => readFileChunks(file);
+    this.pieces.push({ path: item.path, depth: item.depth, size, content: reopen(), reopen });
+  }
+
+  /** Joins the pieces of split archives, once the upload has shown which there are. */
+  async *unpackPieces(): AsyncGenerator<Entry> {
+    while (this.pieces.length > 0) {
+      for (const { stem, pieces, whole } of await runsOf(this.pieces.splice(0))) {
+        const [first] = pieces;
+        if (!whole) {
+          this.refusal ??= refuseFormat(first.path, LATER_PIECE);
+          for (const { path } of pieces) this.skip(path, unreadableReason(LATER_PIECE.what, LATER_PIECE.advice));
+        } else if (pieces.length === 1) yield* this.unpackWhole(first);
+        else {
+          const content = joined(pieces.map((piece) => (): Chunks => piece.content));
+          const reopen = (): Chunks => joined(pieces.map((piece) => piece.reopen));
+          yield* this.unpackWhole({ path: stem, atTop: first.atTop, depth: first.depth, size: null, content, reopen });
+        }
+      }
+    }
+  }
+
+  private async *unpackWhole(item: Item): AsyncGenerator<Entry> {
     const opened = await decompress(item.content, this.budget);
     try {
       if (item.alone && (await isEmptyTar(opened))) return;

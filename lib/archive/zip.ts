@@ -29,6 +29,7 @@ interface Extent {
 }
 
 const LOCAL_SIGNATURE = Buffer.from("PK\x03\x04", "latin1");
+const LISTED_SIGNATURE = Buffer.from("PK\x01\x02", "latin1");
 const LOCAL_HEADER_BYTES = 30;
 const ENCRYPTED = 1;
 const SIZES_FOLLOW = 8;
@@ -161,8 +162,15 @@ async function storedSize(handle: FileHandle, start: number, next: number): Prom
 }
 
 async function* listedMembers(file: string, handle: FileHandle, zip: yauzl.ZipFile): AsyncGenerator<ZipMember> {
+  // Older macOS wrote the number of entries less any multiple of 65,536, so the directory itself says where it ends.
+  const readOn = async (): Promise<void> => {
+    if (zip.entriesRead < zip.entryCount) return;
+    if ((await readAt(handle, Number(zip.readEntryCursor), 4)).equals(LISTED_SIGNATURE)) zip.entryCount++;
+  };
   try {
+    await readOn();
     for await (const entry of zip.eachEntry()) {
+      await readOn();
       const flags = entry.generalPurposeBitFlag;
       const extent: Extent = {
         header: entry.relativeOffsetOfLocalHeader,

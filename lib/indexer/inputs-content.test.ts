@@ -66,6 +66,16 @@ describe("logs", { timeout: 30_000 }, () => {
     ).toEqual([{ path: "network_logs/ovn.db" }]);
   });
 
+  it("names an object's size as the reason that nothing was read, and masks a file that is a password", async () => {
+    const huge = `apiVersion: v1\nkind: Pod\nmetadata:\n  name: p\n  annotations:\n    a: ${"word ".repeat(3.5e6)}\n`;
+    await expect(opened({ "pod.yaml": huge })).rejects.toThrow("is over 16 MB");
+    const { manifest, index } = await opened({ "auth/kubeadmin-password": "Ab1Cd-Ef2Gh", "a.log": "ERROR no\n" });
+    expect(manifest.secrets).toMatchObject([{ path: "auth/kubeadmin-password", kind: "password" }]);
+    expect(await index.database.all(`SELECT text FROM '${index.dir}/documents/*.parquet'`)).toEqual([
+      { text: "REDACTED" },
+    ]);
+  });
+
   it("infers a level from the wording, and marks it", async () => {
     const messages = ["all is well", "request failed", "panic: nil map", "W0304 09:00:03.000000 1 a.go:1] stated"];
     const lines = await linesOf(

@@ -27,6 +27,7 @@ export type Reading<Result = void> = Generator<void, Result, void>;
 
 /** In characters. etcd stores no object over 1.5 MB, which indentation can make several times larger. */
 export const LARGEST_OBJECT = 16 * 1024 * 1024;
+const SPILL_STEP = 256 * 1024;
 const SPILL_MARGIN = 1024;
 
 /** The part of a file that has arrived and is not yet handed on. */
@@ -51,7 +52,9 @@ export class Feed {
    * far that moved every position.
    */
   *more(): Reading<number> {
-    const shift = this.text.length > this.largest ? this.spill() : 0;
+    // Once a piece is mere text, holding on to it would only copy it again with every block.
+    const most = this.spilled ? Math.min(this.largest, SPILL_STEP) : this.largest;
+    const shift = this.text.length > most ? this.spill() : 0;
     yield;
     return shift;
   }

@@ -24,7 +24,7 @@ const STREAM_END = 1;
 const REASONS: Record<number, string> = {
   3: "needs more memory to decompress than is allowed",
   4: "needs more memory to decompress than is allowed",
-  6: "uses an xz option that is not supported (recompress it with plain xz or gzip)",
+  6: "was compressed with an xz option that is not supported, such as a SHA-256 check (use plain `xz` or gzip)",
 };
 
 let loading: Promise<unknown> = Promise.resolve();

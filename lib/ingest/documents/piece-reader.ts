@@ -102,6 +102,7 @@ export class PieceReader implements PieceHandler {
   }
 
   damage(damage: Damage, excerpt: string): void {
+    this.meantForObjects ||= damage === "oversized";
     this.report.add(damage, () => {
       const line = this.segments.line;
       if (damage === "garbage" && line === 1) this.meantForObjects ||= LOOKS_LIKE_ERROR.test(excerpt);
