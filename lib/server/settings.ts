@@ -10,10 +10,14 @@ export class SettingsError extends Error {
   override readonly name = "SettingsError";
 }
 
+const CLIENT_AUTH_METHODS = ["client_secret_basic", "client_secret_post"] as const;
+
 export interface OidcSettings {
   issuer: URL;
   clientId: string;
   clientSecret: string | null;
+  /** Null leaves it to what the provider announces. */
+  clientAuth: (typeof CLIENT_AUTH_METHODS)[number] | null;
   scopes: string;
   userClaim: string | null;
   groupsClaim: string;
@@ -178,8 +182,14 @@ function readOidc(read: SettingsReader): OidcSettings | null {
   if (issuer.protocol === "http:" && !isLoopback(issuer.hostname)) {
     throw new SettingsError("GATHERLINE_OIDC_ISSUER must use https, unless it is on this machine.");
   }
+  const chosenAuth = read.text("GATHERLINE_OIDC_CLIENT_AUTH");
+  const clientAuth = CLIENT_AUTH_METHODS.find((method) => method === chosenAuth) ?? null;
+  if (chosenAuth !== null && clientAuth === null) {
+    throw new SettingsError(`GATHERLINE_OIDC_CLIENT_AUTH must be ${CLIENT_AUTH_METHODS.join(" or ")}.`);
+  }
   return {
     issuer,
+    clientAuth,
     clientId: read.required("GATHERLINE_OIDC_CLIENT_ID", "OpenID Connect"),
     clientSecret: read.text("GATHERLINE_OIDC_CLIENT_SECRET"),
     scopes: read.text("GATHERLINE_OIDC_SCOPES") ?? "openid profile email",

@@ -26,6 +26,7 @@ export interface NewUpload {
   fileName: string;
   size: number | null;
   resumable: boolean;
+  metadata?: string | null;
   /** An archive to add to, or the columns of a new one. */
   target: { existing: ArchiveRow } | Partial<ArchiveRow>;
 }
@@ -53,7 +54,7 @@ export class Uploads {
     private readonly queue: JobQueue,
   ) {}
 
-  async begin(user: User, { fileName, size, resumable, target }: NewUpload): Promise<StartedUpload> {
+  async begin(user: User, { fileName, size, resumable, metadata = null, target }: NewUpload): Promise<StartedUpload> {
     const { catalogue, settings } = this.stores;
     const existing = "existing" in target ? target.existing : null;
     if (existing?.arriving) throw conflict("This archive's first upload is not complete. Add files once it is.");
@@ -66,7 +67,13 @@ export class Uploads {
     for (let number = earlier.length + 1; earlier.some((upload) => upload.name === name); number++) {
       name = `added-${number}/${fileName}`;
     }
-    const upload = newUploadRow(user, { name, size, resumable: resumable ? 1 : 0, at_top: earlier.length ? 0 : 1 });
+    const upload = newUploadRow(user, {
+      name,
+      size,
+      metadata,
+      resumable: resumable ? 1 : 0,
+      at_top: earlier.length ? 0 : 1,
+    });
     const archive =
       existing ?? newArchiveRow(user, { name: fileName, expires_at: expiryFromNow(settings.retentionDays), ...target });
     await insertUpload(catalogue, existing ? existing.id : archive, upload);

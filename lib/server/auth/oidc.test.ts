@@ -10,7 +10,8 @@ const identity = (claims: object, more = {}) => identityOf({ sub: "17", ...claim
 test.each([
   [{ email: "a@example.com", email_verified: true, preferred_username: "a" }, "a@example.com"],
   [{ email: "boss@example.com", email_verified: false, preferred_username: "a" }, "a"],
-  [{ preferred_username: "boss@example.com" }, "17"],
+  [{ preferred_username: "ana@corp.example" }, "ana@corp.example"],
+  [{ email: "x@example.com", email_verified: false, preferred_username: "boss@example.com" }, "17"],
 ])("the login for %j is %s", (claims, login) => {
   expect(identity(claims).login).toBe(login);
 });
@@ -33,4 +34,9 @@ test("a required group must be there by its whole name", () => {
 test("a user called token does not get the token's role", () => {
   const user = withRole(identity({ preferred_username: "token" }), settings({ GATHERLINE_ADMINS: "token" }));
   expect(user.admin).toBe(false);
+});
+
+test("an admin who was listed by subject stays one when the login is an address", () => {
+  const user = withRole(identity({ preferred_username: "ana@corp.example" }), settings({ GATHERLINE_ADMINS: "17" }));
+  expect(user).toMatchObject({ login: "ana@corp.example", admin: true });
 });

@@ -47,7 +47,14 @@ export class OidcClient {
       claims = tokens.claims() as Claims;
       // Some providers put names and groups in the ID token, others give them only here.
       if (configuration.serverMetadata().userinfo_endpoint) {
-        claims = { ...(await openid.fetchUserInfo(configuration, tokens.access_token, claims.sub)), ...claims };
+        const stated = claims;
+        const more = await openid
+          .fetchUserInfo(configuration, tokens.access_token, stated.sub)
+          .catch((error: unknown) => {
+            // AD FS refuses its own access tokens there. Without a login, though, this would be somebody else.
+            if (loginOf(stated, this.settings) === null) throw error;
+          });
+        claims = { ...more, ...stated };
       }
     } catch (error) {
       const reason = (error as { error?: unknown }).error;
@@ -61,7 +68,7 @@ export class OidcClient {
 
   /** On first use, not at start: the API and existing sessions do not depend on the provider being up. */
   private configuration(): Promise<openid.Configuration> {
-    const { issuer, clientId, clientSecret } = this.settings;
+    const { issuer, clientId, clientSecret, clientAuth } = this.settings;
     const discover = async (): Promise<openid.Configuration> => {
       const options = { timeout: 10, execute: issuer.protocol === "http:" ? [openid.allowInsecureRequests] : [] };
       let inBody = false;
@@ -71,7 +78,7 @@ export class OidcClient {
       };
       const configuration = await openid.discovery(issuer, clientId, undefined, authenticate, options);
       const methods = configuration.serverMetadata().token_endpoint_auth_methods_supported;
-      inBody = methods?.includes("client_secret_basic") === false;
+      inBody = clientAuth ? clientAuth === "client_secret_post" : methods?.includes("client_secret_basic") === false;
       return configuration;
     };
     this.discovered ??= discover().catch((error: unknown) => {
@@ -83,15 +90,24 @@ export class OidcClient {
   }
 }
 
-export function identityOf(claims: Claims, { userClaim, groupsClaim, requiredGroup }: OidcSettings): Identity {
-  const text = (name: string): string | null => (typeof claims[name] === "string" && claims[name]) || null;
+function textOf(claims: Claims, name: string): string | null {
+  return (typeof claims[name] === "string" && claims[name]) || null;
+}
+
+/** Access lists go by the login. Where the provider lets people state an address unverified, none is trusted. */
+function loginOf(claims: Claims, { userClaim }: OidcSettings): string | null {
+  if (userClaim) return textOf(claims, userClaim);
+  const userName = textOf(claims, "preferred_username");
+  if (String(claims.email_verified) !== "false") return textOf(claims, "email") ?? userName;
+  return userName?.includes("@") ? null : userName;
+}
+
+export function identityOf(claims: Claims, settings: OidcSettings): Identity {
+  const { groupsClaim, requiredGroup } = settings;
   const groups = [claims[groupsClaim]].flat().filter((group) => typeof group === "string");
   if (requiredGroup !== null && !groups.includes(requiredGroup)) {
     throw forbidden(`Your account is not in the group "${requiredGroup}". Ask to be added, then sign in again.`);
   }
-  // Access lists go by the login. An address that nobody verified, or a user name shaped like one, could be anyone's.
-  const email = String(claims.email_verified) === "false" ? null : text("email");
-  const userName = text("preferred_username")?.includes("@") ? null : text("preferred_username");
-  const login = (userClaim ? text(userClaim) : (email ?? userName)) ?? claims.sub;
-  return { id: oidcUserId(claims.sub), login, name: text("name") ?? login, groups };
+  const login = loginOf(claims, settings) ?? claims.sub;
+  return { id: oidcUserId(claims.sub), login, name: textOf(claims, "name") ?? login, groups };
 }

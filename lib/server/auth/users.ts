@@ -26,7 +26,10 @@ export function oidcUserId(subject: string): string {
 /** Whether a list of logins has this user. "token" means the token alone, whatever names a provider hands out. */
 export function isNamed(user: Identity, logins: readonly string[]): boolean {
   if (user.id === TOKEN_ID) return logins.includes(TOKEN_ID);
-  return logins.some((login) => login !== TOKEN_ID && login.toLowerCase() === user.login.toLowerCase());
+  // A list may name someone by the subject, which is the login whenever the provider's claims give no other.
+  const names = (login: string): boolean =>
+    login.toLowerCase() === user.login.toLowerCase() || oidcUserId(login) === user.id;
+  return logins.some((login) => login !== TOKEN_ID && names(login));
 }
 
 /** Where the token is the only way in, its holders are one person to the server, who must be able to do everything. */

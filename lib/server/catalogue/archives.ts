@@ -76,6 +76,7 @@ export function newUploadRow(owner: User, columns: Partial<UploadRow> & { name: 
     bytes_per_second: null,
     complete: 0,
     resumable: 0,
+    metadata: null,
     sha256: null,
     local_path: null,
     local_stamp: null,

@@ -185,6 +185,9 @@ function migrations(dialect: DialectName): Record<string, Migration> {
         await addColumn(catalogue, "archives", "renew_after", LARGE, (column) => column.notNull().defaultTo(0));
       },
     },
+    "0005-upload-metadata": {
+      up: (catalogue: Catalogue): Promise<void> => addColumn(catalogue, "uploads", "metadata", "text"),
+    },
   };
 }
 

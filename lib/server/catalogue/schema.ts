@@ -63,6 +63,8 @@ export interface UploadRow {
   bytes_per_second: number | null;
   complete: Flag;
   resumable: Flag;
+  /** tus's Upload-Metadata, which must be given back as it came. */
+  metadata: string | null;
   sha256: string | null;
   /** A file or folder that is read in place, and never written or removed. */
   local_path: string | null;

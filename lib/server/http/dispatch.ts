@@ -8,6 +8,7 @@ import { routedPath } from "./aliases";
 import { readSmallBody } from "./bodies";
 import { errorResponse, toApiError } from "./errors";
 import { objectSchemaOf } from "./openapi";
+import { methodOf } from "./tus";
 import { validate } from "./validate";
 
 /** The status that nginx made customary for a client that left before its answer. */
@@ -88,7 +89,7 @@ export class Dispatcher {
     // The most literal path wins, whatever the order of the table.
     matches.sort((a, b) => Object.keys(a.params).length - Object.keys(b.params).length);
     const match =
-      matches.find(({ route }) => route.method === request.method) ??
+      matches.find(({ route }) => route.method === methodOf(request)) ??
       matches.find(({ route }) => route.method === "GET" && request.method === "HEAD");
     if (match) return match;
     if (matches.length === 0) throw notFound(`There is no such route. ${API_ROOT}/openapi.json lists them all.`);

@@ -6,6 +6,7 @@ import { randomId } from "../ids";
 import { statusOf } from "../kube/status";
 import type { Log } from "../log";
 import { isKubePath } from "./aliases";
+import { tusErrorHeaders } from "./tus";
 
 /** What the client is told of any error. Our own faults are logged, and their messages withheld. */
 export function toApiError(error: unknown, log: Log): ApiError {
@@ -31,5 +32,6 @@ export function errorResponse(error: ApiError, request?: Request): Response {
   const headers: Record<string, string> =
     status === 401 ? { "WWW-Authenticate": 'Bearer realm="Gatherline"' } : status === 503 ? { "Retry-After": "5" } : {};
   if (request && isKubePath(new URL(request.url).pathname)) return Response.json(statusOf(error), { status, headers });
+  Object.assign(headers, request && tusErrorHeaders(request, status));
   return Response.json({ error: { code, message } } satisfies ApiErrorBody, { status, headers });
 }

@@ -37,6 +37,28 @@ for (const backEnd of BACK_ENDS) {
       expect(await upload.offset()).toBe(bytes.length);
     });
 
+    test("answers carry the headers that tus requires, and a POST may stand for another method", async () => {
+      const { path, offset } = await beginUpload(api, bytes.length);
+      const tus = { "Tus-Resumable": "1.0.0" };
+      const outdated = await api.fetch(path, { method: "HEAD", headers: { "Tus-Resumable": "0.2.2" } });
+      expect([outdated.status, outdated.headers.get("tus-version")]).toEqual([412, "1.0.0"]);
+      const known = await api.fetch(path, { method: "HEAD", headers: tus });
+      expect(known.headers.get("upload-metadata")).toBe(`filename ${btoa("gather.tar")}`);
+      const post = (method: string, body?: Uint8Array<ArrayBuffer>) => {
+        const chunk = { "Upload-Offset": "0", "Content-Type": "application/offset+octet-stream" };
+        return api.fetch(path, {
+          method: "POST",
+          body,
+          headers: { ...tus, ...chunk, "X-HTTP-Method-Override": method },
+        });
+      };
+      expect((await post("PATCH", new Uint8Array(bytes.subarray(0, 700)))).status).toBe(204);
+      expect(await offset()).toBe(700);
+      expect((await post("DELETE")).status).toBe(204);
+      const gone = await post("DELETE");
+      expect([gone.status, gone.headers.get("tus-resumable")]).toEqual([404, "1.0.0"]);
+    });
+
     test.each(["breaks", "hangs"] as const)("after a connection that %s it continues where it stopped", async (how) => {
       const upload = await beginUpload(api, bytes.length);
       const { body, taken } = unfinishedBody(bytes.subarray(0, 3000), how);

@@ -10,13 +10,13 @@ import { requireManager, storedAccess } from "../auth/access";
 import { uploadsOf } from "../catalogue/archives";
 import type { ArchiveRow } from "../catalogue/schema";
 import { byteCount } from "../http/bodies";
+import { TUS_VERSION } from "../http/tus";
 import { validate } from "../http/validate";
 import { defineRoute, type RouteContext } from "../route";
 import type { Services } from "../services";
 import { accessSchema, caseNumberSchema, nameSchema } from "./archive-schemas";
 import { archiveParams } from "./archives";
 
-const TUS_VERSION = "1.0.0";
 const TUS_BODY = "application/offset+octet-stream";
 const UNNAMED = "upload";
 
@@ -69,6 +69,7 @@ function tusAnswer(status: number, { settings }: Services, { archiveId, upload }
   if (upload.received !== upload.size) {
     headers.set("Upload-Expires", new Date(upload.updated_at + settings.uploadExpiryHours * 3_600_000).toUTCString());
   }
+  if (status === 200 && upload.metadata) headers.set("Upload-Metadata", upload.metadata);
   if (status === 201) headers.set("Location", `${API_ROOT}/archives/${archiveId}/uploads/${upload.id}`);
   return new Response(null, { status, headers });
 }
@@ -142,7 +143,13 @@ export const uploadsRoutes = [
       if (size === null) throw badRequest("Send the file's size as the header Upload-Length.");
       const { filename, name = filename, archive, ...chosen } = readMetadata(request);
       const target = archive ? { existing: await findArchive(archive) } : { name, ...newArchive(services, chosen) };
-      const started = await services.uploads.begin(user, { fileName: filename, size, resumable: true, target });
+      const started = await services.uploads.begin(user, {
+        fileName: filename,
+        size,
+        resumable: true,
+        metadata: request.headers.get("upload-metadata"),
+        target,
+      });
       return tusAnswer(201, services, started);
     },
   }),

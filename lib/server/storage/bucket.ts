@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import type { Readable } from "node:stream";
+import { setTimeout } from "node:timers/promises";
 import {
   DeleteObjectCommand,
   GetObjectCommand,
@@ -16,6 +17,10 @@ export interface StoredObject {
   key: string;
   size: number;
 }
+
+const MOST_ATTEMPTS = 4;
+const FIRST_PAUSE_MS = 200;
+const ignore = (): void => {};
 
 /** The few S3 calls that we need, under one prefix. Whatever goes wrong with them is reported as an outage. */
 export class Bucket {
@@ -35,6 +40,8 @@ export class Bucket {
       // Many S3-compatible servers do not know the SDK's newer default checksums.
       requestChecksumCalculation: "WHEN_REQUIRED",
       responseChecksumValidation: "WHEN_REQUIRED",
+      // With none it warns on the console, among the log's JSON lines. Its errors reach the log as causes.
+      logger: { debug: ignore, info: ignore, warn: ignore, error: ignore },
       requestHandler: { connectionTimeout: 5000, socketTimeout: 60_000 },
     });
   }
@@ -43,13 +50,20 @@ export class Bucket {
     await reached(this.client.send(new PutObjectCommand({ ...this.address(key), Body: body })));
   }
 
+  /** The SDK retries no stream, as it cannot read one twice. A file can be. */
   async putFile(key: string, file: string): Promise<void> {
     const { size } = await stat(file);
-    const body = createReadStream(file);
-    try {
-      await reached(this.client.send(new PutObjectCommand({ ...this.address(key), Body: body, ContentLength: size })));
-    } finally {
-      body.destroy();
+    for (let attempt = 1; ; attempt++) {
+      const body = createReadStream(file);
+      try {
+        await this.client.send(new PutObjectCommand({ ...this.address(key), Body: body, ContentLength: size }));
+        return;
+      } catch (error) {
+        if (attempt === MOST_ATTEMPTS || !mayPass(error)) throw unavailable("bucket", error);
+      } finally {
+        body.destroy();
+      }
+      await setTimeout(FIRST_PAUSE_MS * 2 ** (attempt - 1));
     }
   }
 
@@ -99,4 +113,10 @@ export class Bucket {
 
 function reached<Result>(call: Promise<Result>): Promise<Result> {
   return call.catch((error: unknown) => Promise.reject(unavailable("bucket", error)));
+}
+
+/** A lost connection, a busy server or its own fault, as against a refusal. */
+function mayPass(error: unknown): boolean {
+  const status = (error as { $metadata?: { httpStatusCode?: number } }).$metadata?.httpStatusCode;
+  return status === undefined || status === 408 || status === 429 || status >= 500;
 }

@@ -1,7 +1,8 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
+import { decompress } from "fzstd";
 import { afterAll, expect, test } from "vitest";
 import { readParquet } from "../archive-index";
 import { Database } from "../database";
@@ -71,6 +72,20 @@ test.each([1, 2, 256, 257, 8191])("a full group with %i distinct values", async 
     return { big: value * 2 ** 32, signed: -value || 0, unsigned: 2 ** 32 - 1 - value, tiny: value % 256, text };
   });
   expect(await database.all(`FROM ${write([rows, rows.slice(1)])}`)).toEqual([...rows, ...rows.slice(1)]);
+});
+
+test("the footer says what the format requires of it", async () => {
+  const file = write([[{ big: 1, signed: 1, unsigned: 1, tiny: 1, text: "abc" }]]).match(/'(.*?)'/)![1];
+  const [chunk] = await database.all<any>(`FROM parquet_metadata('${file}') WHERE path_in_schema = 'text'`);
+  const bytes = await readFile(file!);
+  const start = Number(chunk.data_page_offset);
+  const stored = bytes.subarray(start, start + Number(chunk.total_compressed_size));
+  const header = stored.indexOf("28b52ffd", 0, "hex");
+  const body = decompress(stored.subarray(header));
+  expect(Number(chunk.total_uncompressed_size)).toBe(header + body.length);
+  expect(chunk.encodings).toBe("PLAIN, RLE");
+  // Thrift's field 7, a list of five TypeDefinedOrder, ends the footer.
+  expect(bytes.subarray(0, -8).toString("hex")).toMatch(/195c(?:1c0000){5}00$/);
 });
 
 test("a text may be far larger than the usual page", async () => {

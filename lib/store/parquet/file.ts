@@ -69,7 +69,8 @@ function describe(
       type,
       path_in_schema: [name],
       codec: "ZSTD",
-      encodings: dictionaryBytes > 0 ? ["PLAIN", "RLE_DICTIONARY"] : ["PLAIN"],
+      // RLE is that of the definition levels.
+      encodings: dictionaryBytes > 0 ? ["PLAIN", "RLE", "RLE_DICTIONARY"] : ["PLAIN", "RLE"],
       num_values: BigInt(rows),
       total_uncompressed_size: BigInt(plainBytes),
       total_compressed_size: BigInt(lengthOf(pieces)),

@@ -11,6 +11,7 @@ export interface Chunk {
   pieces: Uint8Array[];
   /** How many of its bytes are the dictionary page. */
   dictionaryBytes: number;
+  /** Its size if the bodies were not compressed, headers included. */
   plainBytes: number;
   range: [min: number, max: number] | null;
 }
@@ -37,7 +38,8 @@ export function toChunk(data: Page, dictionary: Page | null, range: Chunk["range
       repetition_level_encoding: "RLE",
     },
   });
-  const plainBytes = data.body.length + (dictionary?.body.length ?? 0);
+  const headerBytes = (first[0]?.length ?? 0) + (second[0]?.length ?? 0);
+  const plainBytes = headerBytes + data.body.length + (dictionary?.body.length ?? 0);
   return { pieces: [...first, ...second], dictionaryBytes: lengthOf(first), plainBytes, range };
 }
 
