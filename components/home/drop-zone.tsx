@@ -2,6 +2,7 @@
 
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Button, type ButtonProps, cx, Icon } from "../ui";
+import { PasteBox } from "./paste-box";
 import { droppedFiles, type PickedFile, pickedFrom } from "./picked-files";
 
 export type OnFiles = (files: Promise<PickedFile[]>) => void;
@@ -86,6 +87,7 @@ export function DropZone({ onFiles, children }: { onFiles: OnFiles; children?: R
         <PickButton folder icon="folder" onFiles={onFiles}>
           Choose a folder
         </PickButton>
+        <PasteBox onFiles={onFiles} />
       </div>
       {children}
     </section>

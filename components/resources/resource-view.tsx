@@ -31,10 +31,10 @@ import { RelativeLinks } from "./relative-links";
 import { Ailments, Conditions, Containers } from "./status-panels";
 import { YamlView } from "./yaml-view";
 
-const TABS = [
-  { value: "summary", label: "Summary" },
-  { value: "yaml", label: "YAML" },
-] as const;
+const PARTIAL_NOTICES = {
+  described: "Partial: read from oc describe, which leaves out some fields. Add its YAML to see them all.",
+  listed: "Partial: only a table's row or part of a description shows this object. Add its YAML to see the rest.",
+};
 
 export function ResourceView(): ReactNode {
   const [{ group, kind, ns, name }] = useView(OBJECT_PARAMS);
@@ -64,6 +64,10 @@ function hasSummary({ resource, ailments, conditions, containers, children, even
 function Detail({ detail }: { detail: ResourceDetail }): ReactNode {
   const [view, setView] = useView(OBJECT_PARAMS);
   const tab = view.tab || (hasSummary(detail) ? "summary" : "yaml");
+  const tabs = [
+    { value: "summary", label: "Summary" },
+    { value: "yaml", label: detail.partial ? "Text" : "YAML" },
+  ] as const;
   const links = useLinks();
   const { group, kind, namespace, name, path, line } = detail.resource;
   return (
@@ -85,8 +89,13 @@ function Detail({ detail }: { detail: ResourceDetail }): ReactNode {
             <FileLink path={path} line={detail.yamlLine ?? line} />
           </div>
         </div>
-        <Segmented label="Part" value={tab} options={TABS} onChange={(chosen) => setView({ tab: chosen })} />
+        <Segmented label="Part" value={tab} options={tabs} onChange={(chosen) => setView({ tab: chosen })} />
       </div>
+      {detail.partial && (
+        <Notice tone="neutral" className="border-b">
+          {PARTIAL_NOTICES[detail.partial]}
+        </Notice>
+      )}
       {detail.notice && (
         <Notice tone="warning" className="border-b">
           {detail.notice}

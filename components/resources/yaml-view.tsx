@@ -13,7 +13,7 @@ import { isManagedFields, literalRanges, readYamlLines, visibleLines, type YamlL
 const LONGEST_LINE = 10_000;
 const PLAIN_WORD = /^ ?(?:true|false|null|-?[\d.]+|\{\}|\[\]|[|>][-+\d]*)$/;
 
-export function YamlView({ detail: { yaml, yamlLine } }: { detail: ResourceDetail }): ReactNode {
+export function YamlView({ detail: { yaml, yamlLine, partial } }: { detail: ResourceDetail }): ReactNode {
   const [{ find, line }, setView] = useView(OBJECT_PARAMS);
   const firstNumber = yamlLine ?? 1;
   const lines = useMemo(() => readYamlLines(yaml), [yaml]);
@@ -63,7 +63,7 @@ export function YamlView({ detail: { yaml, yamlLine } }: { detail: ResourceDetai
     <>
       <div className="flex shrink-0 items-center gap-1.5 border-b bg-panel px-3 py-1.5">
         <SearchField
-          label="Find in the YAML"
+          label={partial ? "Find in the text" : "Find in the YAML"}
           value={find}
           onChange={(text) => setView({ find: text, line: null }, "gesture")}
           onRepeat={(backward) => setView({ line: stepFrom(matching, current, backward) }, "gesture")}
@@ -86,7 +86,7 @@ export function YamlView({ detail: { yaml, yamlLine } }: { detail: ResourceDetai
         ref={scroller}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and must do so from the keyboard
         tabIndex={0}
-        aria-label="YAML"
+        aria-label={partial ? "Text" : "YAML"}
         className="min-h-0 flex-1 overflow-y-auto bg-panel font-mono text-xs leading-5"
       >
         <div className="relative" style={{ height: virtualizer.getTotalSize() }}>

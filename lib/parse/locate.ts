@@ -2,6 +2,7 @@ import type { Evidence } from "../model/contract";
 import { quoteLine } from "../model/evidence";
 import type { JsonPath } from "../model/json";
 import { type FieldLines, fieldKey, type Origin } from "../model/resources";
+import { apiField } from "./json/go-fields";
 import { CUT_MARK, skipWhitespace, valueEnd, visitChildren } from "./json/scan";
 import { countNewlines, detach, endOfMatch, lineEnd, lineStart, matchAt, skipSpaces } from "./lines";
 
@@ -60,11 +61,12 @@ function locateInJson(text: string, field: JsonPath): FieldRange {
     if (text[value] !== "{" && text[value] !== "[") break;
     const parent = value;
     visitChildren(text, parent, (key, keyStart, valueStart) => {
-      if (key !== step) return valueEnd(text, valueStart);
+      if (key !== step && (typeof key !== "string" || apiField(key) !== step)) return valueEnd(text, valueStart);
       [start, value] = [keyStart, valueStart];
       return -1;
     });
-    if (value === parent) break;
+    // Old dumps have the metadata inline.
+    if (value === parent && step !== "metadata") break;
   }
   return { start, end: valueEnd(text, value) };
 }

@@ -1,4 +1,5 @@
 import { isObject, type Json } from "../model/json";
+import { fromGoFields, hasGoFields } from "./json/go-fields";
 import { CUT_MARK, skipWhitespace, valueEnd, visitChildren } from "./json/scan";
 import { countNewlines, detach, lineEnd, matchAt } from "./lines";
 import { choose, type Selection, select } from "./selection";
@@ -77,6 +78,7 @@ class YamlText implements ObjectText {
 
 class JsonText implements ObjectText {
   private whole: unknown;
+  /** The text is JSON with the fields that were parsed, so that the others can be cut from it. */
   private isStrict = true;
   private selection: Selection | true = true;
 
@@ -92,6 +94,7 @@ class JsonText implements ObjectText {
       this.isStrict = false;
       this.whole = parseAnyYaml(this.text, true);
     }
+    if (hasGoFields(this.whole)) [this.whole, this.isStrict] = [fromGoFields(this.whole), false];
     return this.whole;
   }
 

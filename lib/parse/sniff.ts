@@ -7,7 +7,7 @@ export const SNIFF_LENGTH = 8192;
 
 const BINARY_MAGIC = /^(?:%PDF-|.PNG\r\n|GIF8[79]a|.ELF|SQLite format 3|LPKSHHRH)/s;
 const OPENS_JSON = /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[{["\]]|$))/;
-const OBJECT_IN_JSON = /"(?:apiVersion|items|metadata)"\s*:/;
+const OBJECT_IN_JSON = /"(?:apiVersion|[iI]tems|metadata)"\s*:/;
 const OBJECT_IN_YAML = /^(?:- | {0,8})(?:apiVersion: +["']?[\w./-]+["']?|items:(?: \[\])?|metadata:) *\r?$/m;
 const OPENS_YAML = /^(?:---|(?:- | {0,8})[a-z]\w*:(?:\s|$))/;
 /** What comes along when the output of `oc get` is saved or pasted: the command, warnings, comments and fences. */

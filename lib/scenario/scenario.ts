@@ -1,6 +1,7 @@
 import type { JsonObject } from "../model/json";
 import { type At, Clock } from "./clock";
 import { NodeBuilder, OperatorBuilder, PoolBuilder, VersionBuilder, WorkloadBuilder } from "./cluster-builders";
+import { describeObject } from "./describe";
 import { type Files, type ScenarioContent, writeInstallerBundle, writeLooseFiles, writeMustGather } from "./layouts";
 import { LogBuilder } from "./log-builder";
 import { ObjectBuilder, type Stage, uidOf } from "./object-builder";
@@ -150,6 +151,13 @@ export class Scenario {
   /** Journals, and `oc get -o yaml` output for the kinds asked for. */
   looseFiles(kinds: readonly string[] = []): Files {
     return this.under("", writeLooseFiles(this.content(), kinds));
+  }
+
+  /** What `oc describe` prints at the time of collection, for the kinds asked for. */
+  described(kinds: readonly string[]): string {
+    const objects = [...this.objects.values()].filter(({ ref }) => kinds.includes(ref.kind));
+    const now = this.clock.micros(this.collectedAt);
+    return objects.map((object) => describeObject(object.toJson(), this.stage.events, now)).join("\n\n");
   }
 
   private workload(kind: string, namespace: string, name: string): WorkloadBuilder {

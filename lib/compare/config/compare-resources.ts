@@ -21,6 +21,7 @@ import type { ArchiveIndex } from "../../store/archive-index";
 import { readProfiles } from "../compare-profiles";
 import { memoPair } from "../pair-memo";
 import { type Changes, changesBetween } from "./changed-fields";
+import { inCommon } from "./in-common";
 import { normalise } from "./normalise";
 import { type ObjectPair, pairObjects, type StoredObject } from "./pairing";
 import { sideBySide } from "./side-by-side";
@@ -147,13 +148,20 @@ function describePair(
 function changesIn(texts: Both<StoredText>, pair: ObjectPair, { maskers, profiles }: Paired): Changes {
   if (texts.a.text === texts.b.text) return { change: "same", fields: [] };
   const versions = mapBoth(profiles, ({ archive }) => archive.cluster.version);
-  const { a, b } = mapBoth(texts, (text, side) => normalised(text, pair, maskers[side]));
+  const { a, b } = inCommon(
+    texts,
+    mapBoth(texts, (text, side) => normalised(text, pair, maskers[side])),
+  );
   return a && b ? changesBetween({ a, b }, versions) : { change: "configuration", fields: ["(compared as text)"] };
 }
 
 /** Both sides go by the name under which they were paired. */
-function normalised({ text }: StoredText, { id, part: name }: ObjectPair, masker: NameMasker): JsonObject | null {
-  const object = tryParsing(text);
+function normalised(
+  { text, printed }: StoredText,
+  { id, part: name }: ObjectPair,
+  masker: NameMasker,
+): JsonObject | null {
+  const object = printed ? { ...printed.body, printed: undefined } : tryParsing(text);
   if (!object) return null;
   // A collector leaves only the length of a Secret's values, which says nothing.
   const keys = id.startsWith("/Secret/") ? Object.keys(objectAt(object, "data") ?? {}) : [];
@@ -175,7 +183,10 @@ export async function diffResource(
   const texts = await awaitBoth(objects, async (object, side) =>
     object ? ((await readObjectTexts(indexes[side], [object], signal))[0] ?? null) : null,
   );
-  const bodies = mapBoth(texts, (text, side) => (text && !raw ? normalised(text, pair, maskers[side]) : null));
+  const bodies = inCommon(
+    texts,
+    mapBoth(texts, (text, side) => (text && !raw ? normalised(text, pair, maskers[side]) : null)),
+  );
   const unreadable = raw ? [] : SIDES.filter((side) => texts[side] && !bodies[side]);
   const lines = mapBoth(texts, (text, side) => {
     const body = unreadable.length === 0 && bodies[side];

@@ -30,10 +30,6 @@ const DERIVED_NAMES = new Map([
 const REVISIONED_KINDS = new Set(["ConfigMap", "Secret"]);
 
 export interface StoredObject extends ObjectPlace {
-  group: string;
-  kind: string;
-  namespace: string | null;
-  name: string;
   created: number | null;
 }
 

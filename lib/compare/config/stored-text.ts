@@ -1,9 +1,11 @@
 import type { DiffLine } from "../../model/compare";
 import { isObject, type JsonObject } from "../../model/json";
+import type { Resource } from "../../model/resources";
 import { parseObject } from "../../parse/object-text";
 import { type ArchiveIndex, amongIds } from "../../store/archive-index";
+import { printedObject } from "../../store/resources/records";
 
-export interface ObjectPlace {
+export interface ObjectPlace extends Pick<Resource, "group" | "kind" | "namespace" | "name"> {
   path: string;
   segment: number;
 }
@@ -11,6 +13,8 @@ export interface ObjectPlace {
 export interface StoredText {
   line: number;
   text: string;
+  /** Where the text is a description or a table's row: what it gave. */
+  printed?: Resource | null;
 }
 
 /** The masked texts of stored objects, in one query, in the order asked for. */
@@ -36,7 +40,12 @@ export async function readObjectTexts(
     signal,
   );
   const texts = new Map(rows.map((row) => [row.key, row]));
-  return keys.map((key) => texts.get(key) ?? { line: 1, text: "" });
+  return Promise.all(
+    places.map(async (place, at) => {
+      const { line, text } = texts.get(keys[at] ?? "") ?? { line: 1, text: "" };
+      return { line, text, printed: await printedObject(index, { ...place, uid: null }, text) };
+    }),
+  );
 }
 
 /** Null if the text is no object. */

@@ -1,8 +1,8 @@
 import { isObject, type JsonObject, listAt, valueAt } from "../../model/json";
-import { formatTime, type Micros, parseTime } from "../../model/time";
+import { formatTime, MINUTE, type Micros, parseTime, SECOND } from "../../model/time";
 import type { Parsed } from "../read/parsed";
 import { findCollectionTime, newest, newestTimeOf } from "../settle/collection-time";
-import type { PrintedObject } from "./records";
+import { type PrintedObject, segmentOf } from "./records";
 
 /** The time from which ages count back: the latest that the upload states. Null if it states none. */
 export function latestTime({ files, resources, events, dataFiles, printed }: Parsed): Micros | null {
@@ -32,24 +32,43 @@ function timesIn(body: JsonObject): (Micros | null)[] {
   ];
 }
 
-/** A pod that started at 10:00, and whose kubelet has complained for 3 h, was described at 13:00 or later. */
-function impliedTimes(printed: readonly PrintedObject[]): Micros[] {
-  const segmentOf = ({ stored }: PrintedObject): string => `${stored.path}\n${stored.segment}`;
-  const starts = new Map(
-    printed
-      .filter(({ type }) => type.kind === "Pod")
-      .map((pod) => [segmentOf(pod), parseTime(valueAt(pod.body, "status", "startTime"))]),
-  );
+/** The events in pods' descriptions, each with its pod's start. */
+function eventsOfPods(printed: readonly PrintedObject[]): { start: Micros; event: PrintedObject }[] {
+  const pods = printed.filter(({ type }) => type.kind === "Pod");
+  const starts = new Map(pods.map((pod) => [segmentOf(pod), parseTime(valueAt(pod.body, "status", "startTime"))]));
   return printed.flatMap((event) => {
-    const start = valueAt(event.body, "source", "component") === "kubelet" ? starts.get(segmentOf(event)) : null;
-    return start ? event.ages.map(({ age }) => start + age) : [];
+    const start = event.name === null ? starts.get(segmentOf(event)) : null;
+    return start ? [{ start, event }] : [];
   });
 }
 
-/** With no time to count from, the fields stay null. */
-export function fillAges({ body, ages }: PrintedObject, now: Micros | null): void {
-  for (const { field, age } of ages) {
-    const parent = valueAt(body, ...field.slice(0, -1));
-    if (now !== null && age < now && isObject(parent)) parent[String(field.at(-1))] = formatTime(now - age);
+/** A pod that started at 10:00, and whose kubelet has complained for 3 h, was described at 13:00 or later. */
+function impliedTimes(printed: readonly PrintedObject[]): Micros[] {
+  return eventsOfPods(printed).flatMap(({ start, event }) =>
+    valueAt(event.body, "source", "component") === "kubelet" ? event.ages.map(({ age }) => start + age) : [],
+  );
+}
+
+/** Younger ages are printed to the second. */
+const EXACT_AGE = 10 * MINUTE;
+
+/**
+ * Turns ages into times; with none to count from, the fields stay null. A young pod's description has a clock of its
+ * own, since it gives the pod's start both as a time and as the age of its scheduling.
+ */
+export function fillAges(printed: readonly PrintedObject[], latest: Micros | null): void {
+  if (latest === null) return;
+  const clocks = new Map<string, Micros>();
+  for (const { start, event } of eventsOfPods(printed)) {
+    const age = event.body.reason === "Scheduled" ? event.ages[0]?.age : undefined;
+    if (age !== undefined && age < EXACT_AGE) clocks.set(segmentOf(event), Math.min(start + age, latest));
+  }
+  for (const one of printed) {
+    const now = clocks.get(segmentOf(one)) ?? latest;
+    for (const { field, age } of one.ages) {
+      const parent = valueAt(one.body, ...field.slice(0, -1));
+      // An age has no fraction of a second.
+      if (age < now && isObject(parent)) parent[String(field.at(-1))] = formatTime(now - (now % SECOND) - age);
+    }
   }
 }

@@ -54,9 +54,14 @@ export class CaptureReader implements CaptureHandler {
 
   command(text: string, command: Command | null): void {
     this.endCommand(true);
-    const origin = this.keep(text);
-    this.asked = command && { command, origin };
-    if (command?.verb === "project" && isName(command.operands[0] ?? "")) this.project = command.operands[0] ?? null;
+    if (!command) {
+      // The log's reader tells an installer's output by its command.
+      if (/[$#%>]\s*$/.test(text)) this.keep(text);
+      else this.pieces.logLines(text, {});
+      return;
+    }
+    this.asked = { command, origin: this.keep(text) };
+    if (command.verb === "project" && isName(command.operands[0] ?? "")) this.project = command.operands[0] ?? null;
   }
 
   description(raw: string): void {

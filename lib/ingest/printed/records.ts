@@ -22,3 +22,8 @@ export interface PrintedObject extends Omit<Finished, "fields"> {
 
 /** The name of an object whose description was pasted without its start. */
 export const UNNAMED = "(unnamed)";
+
+/** A description and its events share one. */
+export function segmentOf({ stored }: PrintedObject): string {
+  return `${stored.path}\n${stored.segment}`;
+}

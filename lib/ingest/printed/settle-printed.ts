@@ -1,13 +1,16 @@
 import { groupBy } from "../../model/collections";
 import { compareText, stableId } from "../../model/ids";
-import { isObject, type JsonObject, objectAt, textAt } from "../../model/json";
+import { isObject, type JsonObject, objectAt, textAt, valueAt } from "../../model/json";
 import type { ClusterEvent, Resource } from "../../model/resources";
 import { namesKind } from "../../model/short-names";
-import { formatTime, type Micros, parseTime } from "../../model/time";
+import { type Micros, parseTime } from "../../model/time";
+import { formatInZone, UTC } from "../../model/zone";
 import { isClusterWide, isEvent, isNamespaced, type ObjectType, typeNamed } from "../documents/object-types";
 import { toEvent, toResource } from "../documents/records";
 import type { Parsed } from "../read/parsed";
 import { fillAges, latestTime } from "./ages";
+import { completeFromEvents } from "./from-events";
+import { adoptByName, countReadyPods } from "./owners";
 import type { PrintedObject } from "./records";
 
 /**
@@ -21,7 +24,8 @@ export function settlePrinted(parsed: Parsed): Micros | null {
   const now = latestTime(parsed);
   const objects = printed.filter(({ type }) => !isEvent(type));
   const printedEvents = printed.filter(({ type }) => isEvent(type));
-  for (const one of printed) fillAges(one, now);
+  fillAges(printed, now);
+  completeFromEvents(objects, printedEvents);
   settleTypes(objects, resources);
   settleNamespaces(printed, resources);
 
@@ -30,7 +34,9 @@ export function settlePrinted(parsed: Parsed): Micros | null {
   );
   const copies = groupBy(objects, (one) => keyOf(one.type, one));
   const merged = [...copies].flatMap(([key, same]) => (whole.has(key) ? [] : fullest(same)));
-  adoptByName(merged, [...resources, ...merged]);
+  const all = [...resources, ...merged];
+  adoptByName(merged, all);
+  countReadyPods(merged, all);
   parsed.resources = resources
     .filter((one) => whole.has(keyOf(one, one)) || !copies.has(keyOf(one, one)))
     .concat(merged);
@@ -39,7 +45,7 @@ export function settlePrinted(parsed: Parsed): Micros | null {
     parsed.assumptions.push(
       now === null
         ? "The pasted output gives only ages, and the upload states no time to count them from: its events keep their order, and have no times."
-        : `Ages in the pasted output count back from ${formatTime(now)}, the latest time that the upload states. Output that was printed earlier than that appears later than it was.`,
+        : `Ages in the pasted output count back from ${formatInZone(now, UTC)}, the latest time that the upload states. Output that was printed earlier than that appears later than it was.`,
     );
   }
   return now;
@@ -105,47 +111,10 @@ function fullest(copies: readonly PrintedObject[]): Resource {
   if (created)
     metadata.creationTimestamp ??= started && (parseTime(started) ?? 0) < (parseTime(created) ?? 0) ? started : created;
   const body: JsonObject = { kind: type.kind, ...best.body, metadata };
-  if (partial === "described" && isObject(body.status)) addReadyCount(type, body.status, objectAt(row, "status"));
+  const ready = valueAt(row, "status", "readyReplicas");
+  if (isObject(body.status) && typeof ready === "number") body.status.readyReplicas = ready;
   const resource = toResource(type, name ?? "", body, { origin, stored, namespace });
   return { ...resource, partial, columns: cells ?? resource.columns };
-}
-
-/** No description prints it. Those that are available are ready, and a table's count may be older than the description's. */
-function addReadyCount({ kind }: ObjectType, status: JsonObject, listed: JsonObject): void {
-  if (kind === "Deployment") status.readyReplicas = status.availableReplicas ?? 0;
-  else if (kind === "DaemonSet") status.numberReady = status.numberAvailable ?? 0;
-  else if (listed.readyReplicas !== undefined) status.readyReplicas = listed.readyReplicas;
-}
-
-const OWNED_NAMES: Record<string, [owner: string, suffix: RegExp][]> = {
-  Pod: [
-    ["ReplicaSet", /-\w{5}$/],
-    ["DaemonSet", /-\w{5}$/],
-    ["Job", /-\w{5}$/],
-    ["ReplicationController", /-\w{5}$/],
-    ["StatefulSet", /-\d+$/],
-  ],
-  ReplicaSet: [["Deployment", /-\w{6,10}$/]],
-};
-
-/** A row states no owner, but controllers name what they make after themselves. */
-function adoptByName(merged: readonly Resource[], all: readonly Resource[]): void {
-  const known = new Set(all.map(({ kind, namespace, name }) => `${kind}/${namespace}/${name}`));
-  for (const one of merged) {
-    if (one.partial !== "listed" || one.owners.length > 0 || !Object.hasOwn(OWNED_NAMES, one.kind)) continue;
-    const candidates = (OWNED_NAMES[one.kind] ?? []).map(([kind, suffix]) => ({
-      kind,
-      name: one.name.replace(suffix, ""),
-      uid: null,
-    }));
-    const owner = candidates.find(
-      ({ kind, name }) => name !== one.name && known.has(`${kind}/${one.namespace}/${name}`),
-    );
-    // The hash of a pod template is written without vowels.
-    const isOfDeployment =
-      one.kind === "Pod" && /-[bcdfghj-np-tv-xz24-9]{8,10}-[bcdfghj-np-tv-xz24-9]{5}$/.test(one.name);
-    one.owners = owner ? [owner] : isOfDeployment ? candidates.slice(0, 1) : [];
-  }
 }
 
 /** A printed event has no name. It is known by its object, its words, and how many like it follow in its table. */

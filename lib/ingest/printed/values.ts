@@ -1,4 +1,5 @@
 import { DAY, type Duration, formatTime, HOUR, MINUTE, parseTime, SECOND } from "../../model/time";
+import { apiField } from "../../parse/json/go-fields";
 import { Ago, type Draft, type Fields, PRESENT } from "./draft";
 
 // The small notations that descriptions and tables share.
@@ -123,8 +124,5 @@ export function subsetOf(text: string | undefined, port: Fields = {}): Draft {
 export function fieldName(label: string): string {
   if (!/^[A-Za-z][A-Za-z -]*$/.test(label)) return label;
   const [first = "", ...others] = label.split(" ");
-  const words = label.includes(" - ")
-    ? label.toLowerCase()
-    : first.replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (head) => head.toLowerCase()) + others.join("");
-  return words.replaceAll(" ", "");
+  return label.includes(" - ") ? label.toLowerCase().replaceAll(" ", "") : apiField(first) + others.join("");
 }

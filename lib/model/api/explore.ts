@@ -244,6 +244,12 @@ export const resourceDetailSchema = z.object({
     .nullable()
     .describe("The line of its file at which `yaml` starts; null if it was converted from JSON"),
   notice: optionalText,
+  partial: z
+    .enum(["described", "listed"])
+    .nullable()
+    .describe(
+      "Set when only `oc describe`, or a table's row or a fragment, shows the object. `yaml` is then that text",
+    ),
   ailments: z.array(z.object({ level: severity, state: text, message: text, since: optionalText, line: count })),
   conditions: z.array(
     z.object({

@@ -65,7 +65,7 @@ function* object(feed: Feed): Reading {
   let isList = false;
   let at = yield* nextToken(feed, 1);
   while (at >= 0 && feed.text[at] === '"') {
-    const key = /^"(items|kind|apiVersion)"/.exec(feed.text.slice(at, at + 12))?.[1];
+    const key = /^"([iI]tems|kind|apiVersion)"/.exec(feed.text.slice(at, at + 12))?.[1]?.replace("I", "i");
     at = yield* value(feed, at);
     if (at >= 0) at = yield* nextToken(feed, at);
     if (feed.text[at] !== ":") break;

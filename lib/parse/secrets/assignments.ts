@@ -1,4 +1,4 @@
-import { endOfMatch, matchAt } from "../lines";
+import { endOfMatch, lineEnd, matchAt } from "../lines";
 import { directiveValue, propertyValue } from "./directives";
 import { inspectUrlEncoded } from "./encoded";
 import { characterSet, type NextValue, type Rule, runStart, type Scan } from "./scan";
@@ -11,7 +11,7 @@ import { bareValue, quotedValue, type Value, yamlValue } from "./values";
 const NAME = characterSet(/[\w.-]/);
 const REST_OF_NAME = /[\w.-]{0,100}/y;
 const INDENTATION = characterSet(/[ -]/);
-const SEPARATOR = /(\\{0,7}["']{1,2})?( {0,40}|\n {1,200}(?== |=\n))(:=|=>|=(?!=)|:)([ \t]{0,40})/y;
+const SEPARATOR = /(\\{0,7}["']{1,2})?( {0,40}|\n {1,200}(?== |=\n))(:=|=>|=(?!=)|:)([ \t]{0,200})/y;
 /** From an env entry's name to its value, in YAML, JSON and Go's printing of structures. */
 const ENV_VALUE = /[\\"']{0,8}(?:,|\s|(?<=\\)n)[\s\\n]{0,200}["']?value([\\"']{0,8}):\s{0,100}/iy;
 const ENV_NAME = /name[\\"']{0,8}:\s{0,100}[\\"']{0,8}$/i;
@@ -25,6 +25,8 @@ const FOLD = /\n {1,200}(?![\w./-]{1,200}(?::\s| ?=))/y;
 /** A block scalar's header, in YAML that is itself inside a string. */
 const INNER_BLOCK = /\s{0,200}[|>][-+]?(?:\\{1,4}n|\n\n)(?:\s|\\(?= ))+/y;
 const ELEMENT_CONTENT = />[^<\n]{1,300}(?=<\/)/y;
+/** What `oc describe` prints in place of a value. */
+const DESCRIBED_REFERENCE = /<set to the key '|\d{1,9} bytes *(?:\n|$)/y;
 /** How Go prints a []byte. */
 const BYTE_LIST = /\[\d{2,3}(?: \d{1,3}){3,8192}/y;
 
@@ -105,6 +107,9 @@ function valueAfter(scan: Scan, name: SecretName, nameStart: number, nameEnd: nu
   }
   if (quote !== "") return memberValue(text, at, quote);
   if (spaceBefore) return null;
+  // `oc describe configmap` underlines a key, and prints its value below.
+  if (text.startsWith("\n----\n", at)) return restOfLine(text, at + "\n----\n".length);
+  if (matchAt(DESCRIBED_REFERENCE, text, at)) return null;
   const column = keyColumn(text, nameStart);
   if (!name.ambiguous && matchAt(LINE_ENDS, text, endOfMatch(/[|>][-+]?/y, text, at)) && /[|>]/.test(text.charAt(at))) {
     scan.unfinished = { awaits: "block", kind: name.kind };
@@ -120,6 +125,11 @@ function valueAfter(scan: Scan, name: SecretName, nameStart: number, nameEnd: nu
   if (!spaceAfter && /[/:]/.test(text.charAt(nameStart - 1))) return null;
   const isIndented = spaceAfter && /[ -] $/.test(text.slice(Math.max(0, nameStart - 2), nameStart));
   return (isIndented && prefixedYamlValue(text, at)) || sentenceValue(text, name, nameStart, at);
+}
+
+function restOfLine(text: string, at: number): Value | null {
+  const end = lineEnd(text, at);
+  return end > at ? { start: at, end, quoted: false } : null;
 }
 
 /** YAML behind a log's prefix, or inside a string: the value runs to the end of that inner line. */

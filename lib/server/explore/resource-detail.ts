@@ -9,6 +9,7 @@ import { evidenceAt } from "../../parse/locate";
 import type { ArchiveIndex } from "../../store/archive-index";
 import { findFile, readSegment } from "../../store/files/read-file";
 import { listSources } from "../../store/logs/sources";
+import { isPrinted, printedObject } from "../../store/resources/records";
 import {
   childrenOf,
   eventsOf,
@@ -36,8 +37,12 @@ export async function describeResource(
   const row = toResourceRow(stored);
   const file = await findFile(index, stored.path, signal);
   const segment = (file && (await readSegment(index, file, stored.segment, signal))) ?? { line: stored.line, text: "" };
-  const { body, yaml, verbatim, notice } = readObjectText(segment.text);
-  const origin = { path: stored.path, ...segment };
+  const printed = await printedObject(index, stored, segment.text);
+  const partial = printed?.partial ?? (stored.kind === "Event" && isPrinted(segment.text) ? "listed" : undefined);
+  const { body, yaml, verbatim, notice } = partial
+    ? { body: printed?.body ?? {}, yaml: segment.text.trimEnd(), verbatim: true, notice: null }
+    : readObjectText(segment.text);
+  const origin = printed?.origin ?? { path: stored.path, ...segment };
   const parsed: Resource = {
     ...row,
     created: stored.created,
@@ -46,6 +51,7 @@ export async function describeResource(
     body,
     origin,
     stored,
+    partial,
     historic: false,
   };
   const lineOf = (field: JsonPath): number => evidenceAt(origin, field).line;
@@ -74,6 +80,7 @@ export async function describeResource(
     yaml,
     yamlLine: verbatim ? segment.line : null,
     notice,
+    partial: partial ?? null,
     ailments: ailments.map(({ level, state, message, since, field }) => ({
       level,
       state,

@@ -1,11 +1,10 @@
 import { stableId } from "../../model/ids";
 import { isObject, type JsonObject, objectAt, textAt } from "../../model/json";
-import type { Resource } from "../../model/resources";
 import { formatTimeOrNull } from "../../model/time";
 import { objectText } from "../../parse/object-text";
 import { type Choice, only, type Selection } from "../../parse/selection";
 import { type ArchiveIndex, amongIds } from "../archive-index";
-import { readRecords } from "../snapshot/files";
+import { keyOf, recordsByKey } from "./records";
 import type { StoredResource } from "./rows";
 import { WholeResources } from "./whole";
 
@@ -107,23 +106,10 @@ function eventOf(row: StoredResource): JsonObject {
   };
 }
 
-function keyOf({
-  group,
-  kind,
-  namespace,
-  name,
-  uid,
-}: Pick<Resource, "group" | "kind" | "namespace" | "name" | "uid">): string {
-  return JSON.stringify([group, kind, namespace, name, uid]);
-}
-
 /** The slow way, by the records that analysis reads. */
 async function ingestedBodies(index: ArchiveIndex, rows: readonly StoredResource[]): Promise<Map<string, JsonObject>> {
-  if (rows.length === 0 || index.manifest.format < 2) return new Map();
-  const records = await index.memo("records-by-key", async () => {
-    const all = await readRecords(index.dir, "objects");
-    return new Map(all.filter(({ historic }) => !historic).map((record) => [keyOf(record), record]));
-  });
+  if (rows.length === 0) return new Map();
+  const records = await recordsByKey(index);
   const whole = await new WholeResources(index).fetch(rows.flatMap((row) => records.get(keyOf(row)) ?? []));
   return new Map(whole.map((resource) => [keyOf(resource), resource.body]));
 }

@@ -6,6 +6,7 @@ import { objectText } from "../../parse/object-text";
 import { ItemAnchors } from "../../parse/yaml/full-parser";
 import { type ArchiveIndex, amongIds } from "../archive-index";
 import { SharedQuery } from "../shared-query";
+import { printedObject } from "./records";
 
 interface Segment {
   file: number;
@@ -58,7 +59,8 @@ export class WholeResources {
     for (const { resource, file, segment } of wanted) {
       const row = byPlace.get(`${file}:${segment}`);
       if (!row) continue;
-      const whole = lazily(resource, () => read(resource, row, anchors.get(file)));
+      const printed = await printedObject(this.index, resource, row.text);
+      const whole = printed ?? lazily(resource, () => read(resource, row, anchors.get(file)));
       for (const key of [resource, whole]) this.held.set(key, new WeakRef(whole));
       found.set(resource, whole);
     }

@@ -99,9 +99,7 @@ export function readDescription(text: string, asked: Asked): Described {
   const node = type?.kind === "Node" ? name : stated(textOf(description, "Node")?.split("/")[0]);
   return {
     ...{ type, name, namespace },
-    isFragment:
-      !child(description, "Name") ||
-      (Boolean(child(description, "Containers", "Pod Template")) && !child(description, "Events", "Tolerations")),
+    isFragment: isFragment(description),
     isOnlyEvents: /^\s*(?:Events:|Type\s+Reason)/.test(text),
     object: { ...own, metadata: metadataOf(description, own.metadata as Fields | undefined) },
     endpoints: type?.kind === "Service" && describer ? quotedEndpoints(description) : null,
@@ -111,6 +109,16 @@ export function readDescription(text: string, asked: Asked): Described {
       return { row, event: eventOf({ type: Type, reason: Reason, age: Age, from, message: Message }, {}) };
     }),
   };
+}
+
+/** Only a pod's spec is long enough for people to cut it short. */
+function isFragment(description: Entry): boolean {
+  const template = child(description, "Pod Template");
+  const isCut = template
+    ? !child(template, "Volumes")
+    : child(description, "Containers", "Init Containers", "Node") &&
+      !child(description, "Tolerations", "Node-Selectors");
+  return !child(description, "Name") || (Boolean(isCut) && !child(description, "Events"));
 }
 
 /** Gives a fragment that starts inside a container the keys that it was cut from. */

@@ -122,6 +122,9 @@ const describeJob: Describer = (job) => ({
   status: {
     startTime: read(job, "Start Time", timestamp),
     completionTime: read(job, "Completed At", timestamp),
+    conditions: read(job, "Completed At", (text) => [
+      { type: "Complete", status: "True", lastTransitionTime: timestamp(text) },
+    ]),
     ...counts(child(job, "Pods Statuses"), {
       Active: "active",
       Running: "active",
