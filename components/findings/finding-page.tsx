@@ -4,6 +4,7 @@ import { useParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { SeenBefore } from "@/components/memory/seen-before";
 import { AddNoteButton, ChangedDiagnosis, GoneFinding, NoteList, useNotes, VerdictControl } from "@/components/notes";
+import { TeamRuleLinks } from "@/components/rules/team-rule-links";
 import { AppLink, Icon, Loaded, Panel, ScrollPage, useApi, useArchiveId, useLinks } from "@/components/ui";
 import type { FoundFinding } from "@/lib/model/api/findings";
 import { ChainDiagram } from "./chain-diagram";
@@ -49,6 +50,7 @@ function Finding({ finding }: { finding: FoundFinding }): ReactNode {
         <p className="wrap-anywhere text-muted">
           <span className="font-medium text-ink">Confidence: {finding.confidence}.</span> {finding.confidenceReason}
         </p>
+        <TeamRuleLinks finding={finding} />
       </header>
       <ChangedDiagnosis finding={finding} formerly={finding.formerly} />
       <NoteList notes={notes} />

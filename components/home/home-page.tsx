@@ -3,7 +3,7 @@
 import { type ReactNode, useCallback, useState } from "react";
 import { countOf } from "@/lib/model/format";
 import { AppHeader, useSession } from "../shell/app-header";
-import { ErrorNotice, PageTitle } from "../ui";
+import { ButtonLink, ErrorNotice, PageTitle } from "../ui";
 import { ArchiveList } from "./archive-list";
 import { DropZone, type OnFiles } from "./drop-zone";
 import { ExampleOffer } from "./example-offer";
@@ -23,7 +23,13 @@ export function HomePage(): ReactNode {
   return (
     <div className="flex h-dvh flex-col">
       <PageTitle parts={[]} />
-      <AppHeader />
+      <AppHeader
+        actions={
+          <ButtonLink variant="ghost" href="/rules">
+            Team rules
+          </ButtonLink>
+        }
+      />
       <main className="relative flex-1 overflow-y-auto">
         <div className="mx-auto flex max-w-6xl flex-col gap-3 p-4">
           <div className="grid gap-3 md:grid-cols-[minmax(0,1fr)_22rem]">

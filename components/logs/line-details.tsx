@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { DetailedLogLine } from "@/lib/model/api/explore";
 import { quoteLine } from "@/lib/model/evidence";
 import { MINUTE, parseTime } from "@/lib/model/time";
+import { withQuery } from "@/lib/model/view";
 import { AddNoteButton } from "../notes";
 import {
   AppLink,
@@ -136,6 +137,7 @@ function Origin({ line }: { line: DetailedLogLine }): ReactNode {
 }
 
 function Actions({ line, inFile }: { line: DetailedLogLine; inFile?: boolean }): ReactNode {
+  const archiveId = useArchiveId();
   const links = useLinks();
   const [view, setView] = useView(LOG_PARAMS);
   const { path, node, text } = line;
@@ -170,6 +172,9 @@ function Actions({ line, inFile }: { line: DetailedLogLine; inFile?: boolean }):
           Hide lines like it
         </Button>
       )}
+      <ButtonLink size="small" href={withQuery("/rules", { archive: archiveId, path, line: line.line })}>
+        Make a rule from this line
+      </ButtonLink>
       <AddNoteButton
         size="small"
         anchor={{

@@ -4,9 +4,11 @@ import { constants, tmpdir } from "node:os";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { buildIndex } from "../indexer/build-index";
 import { tuneEngine } from "../indexer/tune-engine";
+import { describeRuleProblem } from "../model/api/rules";
 import type { Manifest } from "../model/manifest";
 import type { UploadPart } from "../model/upload";
-import { readLimits } from "../server/settings";
+import { readRuleFolder, toRuleFiles } from "../server/rules/rule-folder";
+import { readLimits, readRulesDir } from "../server/settings";
 import { ProgressLine, printable } from "./terminal";
 
 export interface IndexedPaths {
@@ -23,12 +25,16 @@ export async function indexPaths(paths: string[], { cluster }: { cluster?: strin
   const limits = readLimits(process.env);
   const parts = partsOf(paths);
   const name = parts.length === 1 ? (parts[0]?.name ?? "") : `${parts[0]?.name} and ${parts.length - 1} more`;
+  const own = await readRuleFolder(readRulesDir(process.env));
+  for (const problem of own.problems)
+    process.stderr.write(`Rule not used: ${printable(describeRuleProblem(problem))}\n`);
   const dir = await temporaryFolder();
   const line = new ProgressLine(name);
   const manifest = await buildIndex({
     parts,
     outDir: dir,
     limits,
+    rules: toRuleFiles(own),
     cluster,
     onProgress: (now) => line.show(now),
   }).finally(() => line.clear());

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { describeRuleProblem } from "../model/api/rules";
 import { IndexPool } from "./archives/index-pool";
 import { Uploads } from "./archives/uploads";
 import { Sessions } from "./auth/sessions";
@@ -10,6 +11,7 @@ import { JobRunner } from "./jobs/job-runner";
 import { LocalQueue } from "./jobs/local-queue";
 import type { Log } from "./log";
 import { Metrics } from "./metrics";
+import { teamRules } from "./rules/team-rules";
 import type { Settings } from "./settings";
 import type { ArchiveStore } from "./storage/archive-store";
 import { FolderStore } from "./storage/folder-store";
@@ -63,6 +65,8 @@ export async function openServices(settings: Settings, { log, jobScript, role }:
     await store.check();
     const [metrics, accessLog] = [new Metrics(catalogue), new AccessRecorder(catalogue)];
     const stores: Stores = { settings, log, metrics, catalogue, store, accessLog, workDir: work.dir };
+    for (const problem of (await teamRules(stores)).problems)
+      log.warn({ rule: describeRuleProblem(problem) }, "rule not used");
     if (alone) await recoverAfterRestart(stores);
 
     const runner = new JobRunner(stores, jobScript);

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { isIPv4 } from "node:net";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
@@ -48,6 +49,8 @@ export interface Settings {
   retentionDays: number | null;
   uploadExpiryHours: number;
   limits: Limits;
+  /** The folder of the team's rules. */
+  rulesDir: string | null;
   /** Archives that this process indexes at once. */
   jobs: number;
   jobLeaseSeconds: number;
@@ -135,6 +138,12 @@ export function readLimits(environment: Environment): Limits {
   };
 }
 
+export function readRulesDir(environment: Environment): string | null {
+  return new SettingsReader(environment).parsed("GATHERLINE_RULES", "a folder of YAML rules", (text) =>
+    statSync(text, { throwIfNoEntry: false })?.isDirectory() ? resolve(text) : null,
+  );
+}
+
 export function readSettings(environment: Environment): Settings {
   const read = new SettingsReader(environment);
   const settings: Settings = {
@@ -151,6 +160,7 @@ export function readSettings(environment: Environment): Settings {
     retentionDays: read.duration("GATHERLINE_RETENTION_DAYS"),
     uploadExpiryHours: read.duration("GATHERLINE_UPLOAD_EXPIRY_HOURS") ?? 24,
     limits: readLimits(environment),
+    rulesDir: readRulesDir(environment),
     jobs: read.integer("GATHERLINE_JOBS", 0, 64) ?? 1,
     jobLeaseSeconds: read.integer("GATHERLINE_JOB_LEASE_SECONDS", 2, 3600) ?? 30,
     queryMemoryBytes: read.bytes("GATHERLINE_QUERY_MEMORY_BYTES") ?? 1e9,

@@ -36,6 +36,10 @@ export const detailedFindingSchema = findingSchema.extend({
   peers: peerComparisonSchema.nullable(),
   occurrences: count.describe("How many like episodes are folded into this finding"),
   folded: z.array(objectRefSchema).optional().describe("The objects that it stands for and has no link for"),
+  teamRules: z
+    .array(z.object({ id: text, title: text, link: text.nullable() }))
+    .optional()
+    .describe("The team's own rules in its chain, with their articles"),
 });
 export type DetailedFinding = z.infer<typeof detailedFindingSchema>;
 

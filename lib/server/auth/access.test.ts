@@ -41,6 +41,9 @@ for (const backEnd of BACK_ENDS) {
       "PATCH /links/{code}": (user) => [
         user.fetch(`/links/${code}`, { method: "PATCH", body: JSON.stringify({ title: SECRET_NAME }) }),
       ],
+      "POST /rule-preview": (user) => [
+        user.fetch("/rule-preview", { method: "POST", body: JSON.stringify({ text: "", archive: restricted }) }),
+      ],
       "GET /links/{code}": (user) => [user.fetch(`/links/${code}`), user.fetchRoot(`/s/${code}`)],
     };
     const comparing = (path: string) => (user: ApiClient) =>
@@ -51,6 +54,11 @@ for (const backEnd of BACK_ENDS) {
     const UNTARGETED = [
       "GET /archives",
       "GET /archive-facets",
+      "GET /rules",
+      "GET /rules.yaml",
+      "POST /rules",
+      "PUT /rules/{ruleId}",
+      "DELETE /rules/{ruleId}",
       "GET /access-log",
       "POST /archives",
       "OPTIONS /uploads",

@@ -5,14 +5,16 @@ import { InputError } from "../../model/errors";
 import { INDEX_FORMAT, type RuleFile } from "../../model/manifest";
 import { measure } from "../archives/local-paths";
 import { type AttachedUpload, AWAITING_JOB } from "../catalogue/archives";
+import { toRuleFiles } from "../rules/rule-folder";
+import { teamRules } from "../rules/team-rules";
 import type { Stores } from "../services";
 
 /** What made a renewal fail, such as a full disk or an unmounted original, may pass. */
 const RETRY_AFTER_MS = 86_400_000;
 
 /** The operator's own rules. Every process must see the same, since their digest is part of the analysis's version. */
-export async function ownRules(_stores: Stores): Promise<RuleFile[]> {
-  return [];
+export async function ownRules(stores: Stores): Promise<RuleFile[]> {
+  return toRuleFiles(await teamRules(stores));
 }
 
 /** Only older versions are renewed: during a rolling upgrade, an old server must not undo a new one's work. */

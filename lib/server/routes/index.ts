@@ -15,6 +15,7 @@ import { notesRoutes } from "./notes";
 import { overviewRoutes } from "./overview";
 import { reportRoutes } from "./report";
 import { resourcesRoutes } from "./resources";
+import { rulesRoutes } from "./rules";
 import { searchRoutes } from "./search";
 import { sessionRoutes } from "./session";
 import { timelineRoutes } from "./timeline";
@@ -35,6 +36,7 @@ export const ROUTES = [
   ...overviewRoutes,
   ...reportRoutes,
   ...resourcesRoutes,
+  ...rulesRoutes,
   ...searchRoutes,
   ...sessionRoutes,
   ...timelineRoutes,
