@@ -6,7 +6,7 @@ import type { ClusterChoice, IndexProgress, Manifest, ZoneCorrection } from "../
 import type { UploadPart } from "../model/upload";
 import type { Database } from "../store/database";
 import { settlePrinted } from "./printed/settle-printed";
-import type { Parsed } from "./read/parsed";
+import type { ParsedUpload } from "./read/parsed";
 import { newPartCounters } from "./read/parts";
 import { readUpload } from "./read/read-upload";
 import { assemble } from "./settle/assemble";
@@ -69,15 +69,15 @@ function choose(clusters: readonly ClusterChoice[], key: string | undefined): Cl
 /** Even a gather that collected nothing has this. */
 const COLLECTOR_OUTPUT = /(?:^|\/)(?:must-)?gather\.logs?$/;
 
-function refuseIfEmpty({ files, resources, events, dataFiles, problems }: Parsed): void {
-  const isLog = ({ log, placement, path }: Parsed["files"][number]): boolean =>
+function refuseIfEmpty({ files, resources, events, dataFiles, problems }: ParsedUpload): void {
+  const isLog = ({ log, placement, path }: ParsedUpload["files"][number]): boolean =>
     log !== null &&
     !COLLECTOR_OUTPUT.test(path) &&
     (log.kind !== "text" || log.toolOutput || placement.role === "log") &&
     log.sources.some((source) => source.lines > 0);
   if (
     resources.length > 0 ||
-    events.length > 0 ||
+    events.files.size > 0 ||
     files.some(isLog) ||
     dataFiles.some((data) => data.kind === "bootstrap-service" || data.kind === "ci-intervals")
   )

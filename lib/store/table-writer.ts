@@ -1,4 +1,5 @@
-import { open, rm } from "node:fs/promises";
+import { appendFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import type { Database } from "./database";
 import { sqlText } from "./sql-text";
 
@@ -63,39 +64,49 @@ export async function writeTable(
   rows: Rows,
   options: TableOptions = {},
 ): Promise<void> {
-  const staged = `${file}.rows`;
+  const staged = new StagedRows(`${file}.rows`, columns);
   try {
-    const longestRow = await stageRows(staged, rows);
-    const selected = Object.entries(columns).map(([name, type]) =>
-      type === "VARCHAR" ? `replace("${name}", chr(${INNER_NEWLINE}), chr(10)) AS "${name}"` : `"${name}"`,
-    );
+    for await (const batch of Symbol.asyncIterator in rows ? rows : [rows]) for (const row of batch) staged.add(row);
     const order = options.orderBy ? ` ORDER BY ${options.orderBy}` : "";
-    const query = `SELECT ${selected.join(", ")} FROM ${readDelimited(staged, columns, longestRow)}${order}`;
-    await database.run(copyToParquet(query, file, options.rowGroupRows ?? 16_384));
+    await database.run(copyToParquet(staged.sql() + order, file, options.rowGroupRows ?? 16_384));
   } finally {
-    await rm(staged, { force: true });
+    await staged.remove();
   }
 }
 
-async function stageRows(file: string, rows: Rows): Promise<number> {
-  const handle = await open(file, "w");
-  try {
-    let pending = "";
-    let longest = 0;
-    for await (const batch of Symbol.asyncIterator in rows ? rows : [rows]) {
-      for (const row of batch) {
-        const encoded = row.map(encodeCell).join("\x1f");
-        longest = Math.max(longest, encoded.length);
-        pending += `${encoded}\n`;
-        if (pending.length < FLUSH_CHARACTERS) continue;
-        await handle.writeFile(pending);
-        pending = "";
-      }
-    }
-    await handle.writeFile(pending);
-    return 3 * longest;
-  } finally {
-    await handle.close();
+/** Rows in a delimited file, on their way to DuckDB. */
+export class StagedRows {
+  private pending = "";
+  private longest = 0;
+
+  constructor(
+    private readonly file: string,
+    private readonly columns: Columns,
+  ) {}
+
+  add(row: readonly Cell[]): void {
+    const encoded = row.map(encodeCell).join("\x1f");
+    this.longest = Math.max(this.longest, encoded.length);
+    this.pending += `${encoded}\n`;
+    if (this.pending.length >= FLUSH_CHARACTERS) this.flush();
+  }
+
+  /** A query for all that were added. */
+  sql(): string {
+    this.flush();
+    const selected = Object.entries(this.columns).map(([name, type]) =>
+      type === "VARCHAR" ? `replace("${name}", chr(${INNER_NEWLINE}), chr(10)) AS "${name}"` : `"${name}"`,
+    );
+    return `SELECT ${selected.join(", ")} FROM ${readDelimited(this.file, this.columns, 3 * this.longest)}`;
+  }
+
+  remove(): Promise<void> {
+    return rm(this.file, { force: true });
+  }
+
+  private flush(): void {
+    appendFileSync(this.file, this.pending);
+    this.pending = "";
   }
 }
 

@@ -1,11 +1,11 @@
 import { isObject, type JsonObject, listAt, valueAt } from "../../model/json";
 import { formatTime, MINUTE, type Micros, parseTime, SECOND } from "../../model/time";
-import type { Parsed } from "../read/parsed";
+import type { ParsedUpload } from "../read/parsed";
 import { findCollectionTime, newest, newestTimeOf } from "../settle/collection-time";
 import { type PrintedObject, segmentOf } from "./records";
 
 /** The time from which ages count back: the latest that the upload states. Null if it states none. */
-export function latestTime({ files, resources, events, dataFiles, printed }: Parsed): Micros | null {
+export function latestTime({ files, resources, events, dataFiles, printed }: ParsedUpload): Micros | null {
   const { recordedEnd, newestObject } = findCollectionTime(files, resources, events, dataFiles);
   const logs = files.flatMap(({ log }) => log?.sources.map(({ last }) => last) ?? []);
   return (

@@ -7,7 +7,7 @@ import { type Micros, parseTime } from "../../model/time";
 import { formatInZone, UTC } from "../../model/zone";
 import { isClusterWide, isEvent, isNamespaced, type ObjectType, typeNamed } from "../documents/object-types";
 import { toEvent, toResource } from "../documents/records";
-import type { Parsed } from "../read/parsed";
+import type { ParsedUpload } from "../read/parsed";
 import { fillAges, latestTime } from "./ages";
 import { completeFromEvents } from "./from-events";
 import { adoptByName, countReadyPods } from "./owners";
@@ -17,7 +17,7 @@ import type { PrintedObject } from "./records";
  * Adds what captures printed to the upload's objects and events, each once and in its fullest form.
  * Gives the time from which their ages were counted.
  */
-export function settlePrinted(parsed: Parsed): Micros | null {
+export function settlePrinted(parsed: ParsedUpload): Micros | null {
   const { printed, resources, events } = parsed;
   if (printed.length === 0) return null;
   printed.sort((a, b) => compareText(a.origin.path, b.origin.path) || a.origin.line - b.origin.line);
@@ -40,7 +40,7 @@ export function settlePrinted(parsed: Parsed): Micros | null {
   parsed.resources = resources
     .filter((one) => whole.has(keyOf(one, one)) || !copies.has(keyOf(one, one)))
     .concat(merged);
-  parsed.events = events.concat(distinctEvents(printedEvents, events));
+  events.add(distinctEvents(printedEvents), { printed: true });
   if (printed.some(({ ages }) => ages.length > 0)) {
     parsed.assumptions.push(
       now === null
@@ -118,10 +118,9 @@ function fullest(copies: readonly PrintedObject[]): Resource {
 }
 
 /** A printed event has no name. It is known by its object, its words, and how many like it follow in its table. */
-function distinctEvents(printed: readonly PrintedObject[], whole: readonly ClusterEvent[]): ClusterEvent[] {
+function distinctEvents(printed: readonly PrintedObject[]): ClusterEvent[] {
   const wording = ({ object, reason, message }: ClusterEvent): string =>
     [object?.kind, object?.namespace, object?.name, reason, message.trim().split("\n")[0]].join("\n");
-  const known = new Set(whole.map(wording));
   const repeats = new Map<string, number>();
   const kept = new Map<string, ClusterEvent>();
   for (const { body, namespace, origin, stored, table } of printed.toReversed()) {
@@ -130,7 +129,6 @@ function distinctEvents(printed: readonly PrintedObject[], whole: readonly Clust
     if (!type || !isClusterWide(type)) involved.namespace = namespace;
     const event = toEvent(body, { origin, stored, namespace });
     const words = wording(event);
-    if (known.has(words)) continue;
     const inTable = `${origin.path}\n${table}\n${words}`;
     repeats.set(inTable, (repeats.get(inTable) ?? 0) + 1);
     const name = `${event.object?.name ?? "event"}.${stableId(`${words}\n${repeats.get(inTable)}`).toString(16)}`;

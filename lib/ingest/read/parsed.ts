@@ -3,6 +3,7 @@ import type { ClusterEvent, DataFile, Resource } from "../../model/resources";
 import type { IngestProblem, Placement } from "../../model/upload";
 import type { LogFacts } from "../logs/shares";
 import type { PrintedObject } from "../printed/records";
+import type { EventSpool } from "./event-spool";
 import type { Part } from "./parts";
 
 // What passes between the thread that reads the upload and those that parse it.
@@ -28,6 +29,7 @@ export interface ParsedFile {
   isListing?: boolean;
 }
 
+/** What a thread made of one job. */
 export interface Parsed {
   files: ParsedFile[];
   resources: Resource[];
@@ -41,6 +43,9 @@ export interface Parsed {
   secrets: SecretSighting[];
   parts: Part[];
 }
+
+/** The same of the whole upload. */
+export type ParsedUpload = Omit<Parsed, "events"> & { events: EventSpool };
 
 export function nothingParsed(): Parsed {
   return {

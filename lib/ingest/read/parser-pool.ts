@@ -126,7 +126,11 @@ export class ParserPool {
     worker.on("exit", () => fail(new Error("A parsing thread stopped before its work was done.")));
     worker.on("message", (parsed: Parsed) => {
       lane.waiting--;
-      this.onParsed(parsed);
+      try {
+        this.onParsed(parsed);
+      } catch (error) {
+        fail(error);
+      }
       this.wake?.();
     });
     return lane;

@@ -4,8 +4,8 @@ import type { Limits } from "../../model/limits";
 import type { IndexProgress } from "../../model/manifest";
 import type { UploadPart } from "../../model/upload";
 import { maskPath } from "../../parse/secrets";
-import { EventTexts } from "./event-texts";
-import { nothingParsed, type Parsed } from "./parsed";
+import { EventSpool } from "./event-spool";
+import { nothingParsed, type ParsedUpload } from "./parsed";
 import { ParserPool } from "./parser-pool";
 import type { PartPlace } from "./parts";
 
@@ -23,13 +23,12 @@ export interface ReadOptions {
 }
 
 /** The one pass over the upload: rows go to Parquet parts as they come, and everything else is returned. */
-export async function readUpload(options: ReadOptions): Promise<Parsed> {
+export async function readUpload(options: ReadOptions): Promise<ParsedUpload> {
   const { parts, limits, setup, skippedRoots, signal, progress } = options;
-  const all = nothingParsed();
-  const texts = new EventTexts();
-  const pool = new ParserPool(setup, options.threads, (parsed) => {
-    for (const event of parsed.events) texts.share(event);
-    for (const key of Object.keys(all) as (keyof Parsed)[])
+  const all = { ...nothingParsed(), events: new EventSpool(setup.scratchDir) };
+  const pool = new ParserPool(setup, options.threads, ({ events, ...parsed }) => {
+    all.events.add(events, { printed: false });
+    for (const key of Object.keys(parsed) as (keyof typeof parsed)[])
       for (const item of parsed[key]) (all[key] as unknown[]).push(item);
   });
   const wanted = (path: string): boolean =>

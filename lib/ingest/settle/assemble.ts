@@ -7,20 +7,21 @@ import { formatTimeOrNull, MINUTE, type Micros } from "../../model/time";
 import { ArchiveIndex, SOURCES_FILE } from "../../store/archive-index";
 import type { Database } from "../../store/database";
 import { writeIngested, writeRecords } from "../../store/snapshot/files";
-import type { Parsed } from "../read/parsed";
+import type { ParsedUpload } from "../read/parsed";
 import type { Part, PartTable } from "../read/parts";
 import { identifyCluster } from "./cluster-identity";
 import { findCollectionTime, newest } from "./collection-time";
 import { findDuplicateLines } from "./duplicate-lines";
 import { historicRoots } from "./historic-roots";
 import { identifySources } from "./identify-sources";
-import { mergeEvents, mergeResources, sortEvents, sortResources, withoutManifests } from "./merge-objects";
+import { writeEventsTable } from "./merge-events";
+import { mergeResources, sortResources, withoutManifests } from "./merge-objects";
 import { NodeNames } from "./node-names";
 import { describeRoots, listLayouts } from "./roots";
 import { settleSources } from "./settle-sources";
 import { findUnreadFiles } from "./unread-files";
 import { writeAuditTable } from "./write-audit";
-import { writeEventsTable, writeFilesTable, writeResourcesTable } from "./write-tables";
+import { writeFilesTable, writeResourcesTable } from "./write-tables";
 import { fileClocks } from "./zones";
 
 export interface Assembly {
@@ -35,28 +36,26 @@ export interface Assembly {
 }
 
 /** All that needs the whole upload: entries come in any order, so nothing before this may depend on another file. */
-export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Manifest> {
+export async function assemble(parsed: ParsedUpload, assembly: Assembly): Promise<Manifest> {
   const { database, outDir, cluster, clusters } = assembly;
   const { roots, rootOf } = describeRoots(parsed);
   const historic = historicRoots(roots);
   const isHistoric = (path: string): boolean => historic.size > 0 && historic.has(rootOf(path));
-  for (const list of [parsed.resources, parsed.events, parsed.dataFiles])
+  for (const list of [parsed.resources, parsed.dataFiles])
     for (const item of list) item.historic = isHistoric(item.origin.path);
 
   const files = parsed.files.sort((a, b) => compareText(a.path, b.path));
   const dataFiles = parsed.dataFiles.sort((a, b) => compareText(a.origin.path, b.origin.path));
   const resources = mergeResources(withoutManifests(parsed.resources, files).filter((resource) => !resource.historic));
   const history = sortResources(parsed.resources.filter((resource) => resource.historic));
-  // As they lie in memory, in which order a pass over them is several times faster.
-  const unordered = mergeEvents(parsed.events);
-  const events = sortEvents(unordered);
+  const events = await writeEventsTable(database, outDir, parsed.events, isHistoric);
   const countOf = (group: string, kind: string): number =>
     resources.filter((resource) => resource.kind === kind && resource.group === group).length;
   const nodes = new NodeNames([...resources, ...history]);
-  const found = identifySources(files, [...resources, ...history], events, dataFiles, nodes);
+  const found = identifySources(files, [...resources, ...history], events.reporters, dataFiles, nodes);
   const sources = found.map(({ source }) => source);
   for (const source of sources) source.historic = isHistoric(source.path);
-  const time = findCollectionTime(files, resources, unordered, dataFiles);
+  const time = findCollectionTime(files, resources, parsed.events, dataFiles);
   const parts = (table: PartTable): Part[] => parsed.parts.filter((part) => part.table === table);
 
   const manifest: Manifest = {
@@ -69,7 +68,7 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Mani
       nodes: countOf("", "Node"),
       pods: countOf("", "Pod"),
       operators: countOf("config.openshift.io", "ClusterOperator"),
-      events: unordered.reduce((count, event) => count + Number(!event.historic), 0),
+      events: events.count,
       logLines: 0,
     },
     layouts: listLayouts(roots, historic),
@@ -99,8 +98,7 @@ export async function assemble(parsed: Parsed, assembly: Assembly): Promise<Mani
   await allDone([
     settleLogs(),
     writeFilesTable(database, outDir, files),
-    writeResourcesTable(database, outDir, resources, unordered),
-    writeEventsTable(database, outDir, events),
+    writeResourcesTable(index, resources),
     writeRecords(outDir, "objects", [...resources, ...history]),
     writeRecords(outDir, "data-files", dataFiles),
   ]);

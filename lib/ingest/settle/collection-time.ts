@@ -1,6 +1,7 @@
 import { listAt, valueAt } from "../../model/json";
-import type { ClusterEvent, DataFile, Resource } from "../../model/resources";
+import type { DataFile, Resource } from "../../model/resources";
 import { DAY, MINUTE, type Micros, parseTime } from "../../model/time";
+import type { EventSpool } from "../read/event-spool";
 import type { ParsedFile } from "../read/parsed";
 
 export interface CollectionTime {
@@ -27,7 +28,7 @@ export function newest(times: Iterable<Micros | null | undefined>): Micros | nul
 export function findCollectionTime(
   files: readonly ParsedFile[],
   resources: readonly Resource[],
-  events: readonly ClusterEvent[],
+  events: EventSpool,
   dataFiles: readonly DataFile[],
 ): CollectionTime {
   const stamps = dataFiles
@@ -39,7 +40,7 @@ export function findCollectionTime(
   // A collector that was interrupted wrote its start alone.
   const interrupted = stamps.length === 1 && (newestObject ?? 0) > (lastStamp ?? 0) + MINUTE;
   const recordedEnd = interrupted ? null : lastStamp;
-  const anchor = recordedEnd ?? inferAnchor(files, newestObject, events.length > 0);
+  const anchor = recordedEnd ?? inferAnchor(files, newestObject, events.files.size > 0);
   return { start: stamps[0] ?? null, recordedEnd, anchor, newestObject };
 }
 
@@ -55,9 +56,9 @@ function newestConditionOf({ body }: Pick<Resource, "body">): Micros | null {
 }
 
 /** A running cluster renews its events and conditions, so an object created long after them all was added later. */
-function newestCredibleTime(resources: readonly Resource[], events: readonly ClusterEvent[]): Micros | null {
-  const alive = newest([...resources.map(newestConditionOf), ...events.map((event) => event.last)]);
-  const latest = events.length > 0 && alive !== null ? alive + HALF_A_YEAR : Number.POSITIVE_INFINITY;
+function newestCredibleTime(resources: readonly Resource[], events: EventSpool): Micros | null {
+  const alive = newest([...resources.map(newestConditionOf), ...[...events.files.values()].map((file) => file.newest)]);
+  const latest = events.files.size > 0 && alive !== null ? alive + HALF_A_YEAR : Number.POSITIVE_INFINITY;
   return newest([alive, ...resources.map(({ created }) => created).filter((time) => (time ?? 0) <= latest)]);
 }
 

@@ -1,7 +1,7 @@
 import { compareText } from "../../model/ids";
 import { listAt, objectAt, textAt, valueAt } from "../../model/json";
 import type { LogSource, SourceIdentity, SourceKind } from "../../model/logs";
-import type { ClusterEvent, DataFile, Resource } from "../../model/resources";
+import type { DataFile, Resource } from "../../model/resources";
 import type { Placement } from "../../model/upload";
 import type { RawSource } from "../logs/share";
 import { assignLogs } from "../printed/log-owners";
@@ -32,7 +32,8 @@ export interface FoundSource {
 export function identifySources(
   files: readonly ParsedFile[],
   resources: readonly Resource[],
-  events: readonly ClusterEvent[],
+  /** By pod: one whose object is absent may have left events, which name the kubelet that reported them. */
+  reporters: ReadonlyMap<string, string>,
   dataFiles: readonly DataFile[],
   nodes: NodeNames,
 ): FoundSource[] {
@@ -89,11 +90,6 @@ export function identifySources(
     node ?? (pods.has(`${namespace}/${pod}`) ? undefined : INSTALLER_POD.exec(pod ?? "")?.groups?.node);
   const hosts = new Set(found.flatMap(({ source }) => hostOf(source) ?? []));
   for (const host of [...hosts].sort((a, b) => b.length - a.length || compareText(a, b))) nodes.claim(host);
-  // A pod whose object is absent may have left events, which name the kubelet that reported them.
-  const reporters = new Map<string, string>();
-  for (const { object, node } of events) {
-    if (object?.kind === "Pod" && node) reporters.set(`${object.namespace}/${object.name}`, node);
-  }
   for (const { source } of found) {
     const key = `${source.namespace}/${source.pod}`;
     const host = hostOf(source);

@@ -3,7 +3,7 @@ import { textAt } from "../../model/json";
 import type { Manifest } from "../../model/manifest";
 import type { Resource } from "../../model/resources";
 import type { LayoutKind } from "../../model/upload";
-import type { Parsed, ParsedFile } from "../read/parsed";
+import type { ParsedFile, ParsedUpload } from "../read/parsed";
 import { newestTimeOf } from "./collection-time";
 import { type HostedCluster, hostedClusterOf } from "./hosted-clusters";
 
@@ -38,7 +38,7 @@ export interface Roots {
 const FIXTURE_KINDS = new Set(["ClusterVersion", "ClusterOperator", "Infrastructure"]);
 const FIXTURE_NAMESPACE = /^(?:default|kube-system|kube-public|openshift|openshift-(?:config|etcd|kube-apiserver))$/;
 
-export function describeRoots(parsed: Parsed): Roots {
+export function describeRoots(parsed: ParsedUpload): Roots {
   const mixed = mixedFolders(parsed);
   const filesByRoot = new Map<string, ParsedFile[]>();
   for (const file of parsed.files) {
@@ -53,9 +53,9 @@ export function describeRoots(parsed: Parsed): Roots {
   });
   const rootOf = (path: string): Root => byPath.get(path) as Root;
   for (const resource of parsed.resources) noteResource(rootOf(resource.origin.path), resource);
-  for (const event of parsed.events) {
-    const root = rootOf(event.origin.path);
-    root.newest = Math.max(root.newest, event.last ?? 0);
+  for (const [path, { newest }] of parsed.events.files) {
+    const root = rootOf(path);
+    root.newest = Math.max(root.newest, newest ?? 0);
   }
   for (const { kind, origin } of parsed.dataFiles) {
     const id = kind === "cluster-id" ? origin.text.trim() : "";
@@ -129,7 +129,7 @@ function noteResource(root: Root, resource: Resource): void {
 }
 
 /** Folders of loose files in which two files disagree on a fixture's UID or on the cluster's id. */
-function mixedFolders({ files, resources }: Parsed): Set<string> {
+function mixedFolders({ files, resources }: ParsedUpload): Set<string> {
   const laidOut = new Set(
     files.filter(({ placement }) => placement.layout !== "loose").map(({ placement }) => placement.root),
   );

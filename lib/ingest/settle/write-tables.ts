@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { stableId } from "../../model/ids";
 import type { ClusterEvent, Resource } from "../../model/resources";
 import { formatTimeOrNull } from "../../model/time";
+import type { ArchiveIndex } from "../../store/archive-index";
 import type { Database } from "../../store/database";
-import { EVENT_COLUMNS, eventRow } from "../../store/events/table";
+import { streamEvents } from "../../store/events/read";
 import { type Cell, writeTable } from "../../store/table-writer";
 import { FILE_COLUMNS, RESOURCE_COLUMNS } from "../../store/tables";
 import type { ParsedFile } from "../read/parsed";
@@ -20,22 +21,18 @@ export function writeFilesTable(database: Database, dir: string, files: readonly
   return writeTable(database, join(dir, "files.parquet"), FILE_COLUMNS, rows);
 }
 
-export function writeEventsTable(database: Database, dir: string, events: readonly ClusterEvent[]): Promise<void> {
-  return writeTable(database, join(dir, "events.parquet"), EVENT_COLUMNS, events.map(eventRow));
-}
-
-export function writeResourcesTable(
-  database: Database,
-  dir: string,
-  resources: readonly Resource[],
-  events: readonly ClusterEvent[],
-): Promise<void> {
-  return writeTable(database, join(dir, "resources.parquet"), RESOURCE_COLUMNS, resourceRows(resources, events), {
+/** Call when the events' table is written. */
+export function writeResourcesTable(index: ArchiveIndex, resources: readonly Resource[]): Promise<void> {
+  async function* batches(): AsyncGenerator<Iterable<Cell[]>> {
+    yield resourceRows(resources);
+    for await (const events of streamEvents(index)) yield eventRows(events);
+  }
+  return writeTable(index.database, join(index.dir, "resources.parquet"), RESOURCE_COLUMNS, batches(), {
     orderBy: 'kind, "group", namespace, name, path, segment',
   });
 }
 
-function* resourceRows(resources: readonly Resource[], events: readonly ClusterEvent[]): Generator<Cell[]> {
+function* resourceRows(resources: readonly Resource[]): Generator<Cell[]> {
   for (const {
     group,
     kind,
@@ -66,6 +63,9 @@ function* resourceRows(resources: readonly Resource[], events: readonly ClusterE
       null,
     ];
   }
+}
+
+function* eventRows(events: readonly ClusterEvent[]): Generator<Cell[]> {
   for (const event of events) {
     if (event.historic) continue;
     const { namespace, object, stored } = event;
