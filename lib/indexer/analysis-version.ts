@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import type { AnalysisVersion, RuleFile } from "../model/manifest";
+import recorded from "./analysis-results.json" with { type: "json" };
 
-/** Raised whenever analysis gives another result for the same index. Servers then analyse their archives again. */
-export const ANALYSIS_VERSION = 1;
+/** Raised, by `npm run analysis:update`, whenever analysis gives another result for the same index. */
+export const ANALYSIS_VERSION: number = recorded.version;
 
 export function analysisVersion(rules: readonly RuleFile[]): AnalysisVersion {
   const texts = rules.map(({ name, text }) => JSON.stringify([name, text])).sort();

@@ -15,6 +15,11 @@ export class QueryError extends Error {
   override readonly name = "QueryError";
 }
 
+/** The upload is sound, and needs more memory than this process may use. */
+export class OutOfMemoryError extends Error {
+  override readonly name = "OutOfMemoryError";
+}
+
 export class QueryTimeoutError extends Error {
   override readonly name = "QueryTimeoutError";
 

@@ -8,7 +8,7 @@ export interface Limits {
 export const DEFAULT_LIMITS: Limits = {
   maxUploadBytes: 20e9,
   maxUnpackedBytes: 200e9,
-  maxEntries: 2_000_000,
+  maxEntries: 500_000,
   maxDepth: 4,
 };
 

@@ -1,5 +1,8 @@
+import v8 from "node:v8";
 import { placeEntry } from "../../archive/layouts";
 import { readEntries } from "../../archive/read-entries";
+import { OutOfMemoryError } from "../../model/errors";
+import { countOf } from "../../model/format";
 import type { Limits } from "../../model/limits";
 import type { IndexProgress } from "../../model/manifest";
 import type { UploadPart } from "../../model/upload";
@@ -20,6 +23,21 @@ export interface ReadOptions {
   /** Counted up in place. */
   progress: IndexProgress;
   report(): void;
+}
+
+const HEAP_CHECKED_EVERY = 1000;
+/** Settling and analysis need the rest. */
+const HEAP_FOR_READING = 0.7;
+
+/** V8 ends a process that runs out of heap at once, with no message of ours and nothing cleaned up. */
+function checkHeap(files: number): void {
+  const { used_heap_size: used, heap_size_limit: limit } = v8.getHeapStatistics();
+  if (used < HEAP_FOR_READING * limit) return;
+  const megabytes = Math.round(limit / 2 ** 20);
+  throw new OutOfMemoryError(
+    `Indexing ran short of memory after ${countOf(files, "file")}: Node's heap is ${megabytes} MB. ` +
+      `Set NODE_OPTIONS=--max-old-space-size=${2 * megabytes}, or send fewer files.`,
+  );
 }
 
 /** The one pass over the upload: rows go to Parquet parts as they come, and everything else is returned. */
@@ -54,7 +72,7 @@ export async function readUpload(options: ReadOptions): Promise<ParsedUpload> {
     for await (const { path: name, content } of entries) {
       const path = maskPath(name);
       if (!wanted(path)) continue;
-      progress.files++;
+      if (progress.files++ % HEAP_CHECKED_EVERY === 0) checkHeap(progress.files);
       await pool.addFile(path, content, onChunk);
     }
     await pool.finish();

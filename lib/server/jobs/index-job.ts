@@ -4,7 +4,7 @@ import { buildIndex, DEFAULT_THREADS } from "../../indexer/build-index";
 import { reanalyse } from "../../indexer/reanalyse";
 import { tuneEngine } from "../../indexer/tune-engine";
 import { startIdleThreads } from "../../ingest/read/parser-pool";
-import { InputError, messageOf } from "../../model/errors";
+import { InputError, messageOf, OutOfMemoryError } from "../../model/errors";
 import type { IndexProgress } from "../../model/manifest";
 import type { UploadPart } from "../../model/upload";
 import { LineMasker } from "../../parse/secrets";
@@ -26,6 +26,7 @@ function toUploadPart({ file, growing, ...place }: JobPart): UploadPart {
 function failure(error: unknown): JobResult {
   if (isDiskFull(error)) return { type: "failed", message: DISK_FULL_MESSAGE };
   if (error instanceof InputError) return { type: "refused", code: error.code, message: error.message };
+  if (error instanceof OutOfMemoryError) return { type: "failed", message: error.message };
   // The message may quote what was being read.
   const cause = new LineMasker(() => {}).mask(messageOf(error).split("\n", 1)[0] ?? "").slice(0, 300);
   return { type: "failed", message: `Indexing stopped on an error (${cause}). Retry; if it recurs, report it.` };
