@@ -1,4 +1,4 @@
-import { isObject, type Json } from "../model/json";
+import { isObject, type Json, type JsonObject } from "../model/json";
 import { fromGoFields, hasGoFields } from "./json/go-fields";
 import { CUT_MARK, skipWhitespace, valueEnd, visitChildren } from "./json/scan";
 import { countNewlines, detach, lineEnd, matchAt } from "./lines";
@@ -23,6 +23,16 @@ export function objectText(text: string, anchors?: ItemAnchors): ObjectText {
 /** The whole object in a stored segment. Throws when the text is invalid. */
 export function parseObject(text: string): Json {
   return objectText(text).parse(true);
+}
+
+/** Null for text that is damaged, which ingest has listed as a problem. */
+export function parseBody(text: string, selection: Selection | true = true): JsonObject | null {
+  try {
+    const body = objectText(text).parse(selection);
+    return isObject(body) ? body : null;
+  } catch {
+    return null;
+  }
 }
 
 /** Anything shorter is no bulk. */

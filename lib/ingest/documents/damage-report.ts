@@ -2,7 +2,7 @@ import type { IngestProblem } from "../../model/upload";
 import { type Damage, LARGEST_OBJECT } from "../../parse/pieces";
 import { LineMasker } from "../../parse/secrets";
 
-export type Flaw = Damage | "invalid" | "untyped" | "nameless" | "failure";
+export type Flaw = Damage | "invalid" | "untyped" | "nameless" | "failure" | "flattened";
 
 interface Sighting {
   line: number;
@@ -20,6 +20,8 @@ const SENTENCES: Record<Flaw, (first: Sighting) => string> = {
   invalid: ({ line, detail, count }) => `The object at line ${line}${andMore(count)} could not be parsed: ${detail}.`,
   untyped: ({ line, count }) => `Nothing tells the kind of the object at line ${line}${andMore(count)}.`,
   nameless: ({ line, detail, count }) => `The ${detail} at line ${line}${andMore(count)} has no name.`,
+  flattened: ({ line, count }) =>
+    `The description at line ${line}${andMore(count)} has lost its indentation, so its containers and other nested fields were not read. Save it to a file, or paste it as code.`,
   failure: ({ detail }) => `It holds an error from the API server: ${detail}.`,
 };
 

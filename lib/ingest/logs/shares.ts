@@ -79,6 +79,7 @@ export class Shares {
   enterSource(identity: Partial<SourceIdentity>): void {
     this.current = this.share(Object.values(identity).join("/"), identity);
     this.host = Buffer.alloc(0);
+    this.guess.toolOutput = true;
   }
 
   finish(): LogFacts {

@@ -6,6 +6,7 @@ import { isClientNote } from "../../parse/capture/shapes";
 import type { CaptureHandler } from "../../parse/capture/split";
 import { type Column, readCells, readColumns } from "../../parse/capture/table";
 import { detach } from "../../parse/lines";
+import { parseBody } from "../../parse/object-text";
 import { excerptOf } from "../documents/damage-report";
 import {
   guessedType,
@@ -66,11 +67,7 @@ export class CaptureReader implements CaptureHandler {
 
   description(raw: string): void {
     this.table = null;
-    const names = this.asked ? targetsOf(this.asked.command).names : [];
-    const asked = {
-      type: this.askedType("describe") ?? this.fileType,
-      name: names.length === 1 && isName(names[0] ?? "") ? (names[0] ?? null) : null,
-    };
+    const asked = { type: this.askedType("describe") ?? this.fileType, name: this.askedName() };
     const place = this.store(raw);
     const { type, name, object, endpoints, events, isFragment, ...described } = readDescription(
       place.origin.text,
@@ -88,6 +85,7 @@ export class CaptureReader implements CaptureHandler {
         fullness,
       });
     } else if (events.length === 0) this.pieces.note("untyped", place.origin.line);
+    if (described.isFlat) this.pieces.note("flattened", place.origin.line);
     if (endpoints)
       this.emit(endpoints, { ...common, type: { group: "", kind: "Endpoints" }, name, partial: "listed", fullness: 0 });
     const involved = type ? { kind: type.kind, name: name ?? UNNAMED } : {};
@@ -109,6 +107,29 @@ export class CaptureReader implements CaptureHandler {
         table: place.origin.line,
       });
     }
+  }
+
+  /** People paste only an object's status. Its command then says whose it is. */
+  excerpt(raw: string): boolean {
+    const [type, name] = [this.askedType("get"), this.askedName()];
+    if (!type || !name || !/^(?:status|spec):\n/.test(raw) || /^(?:metadata|kind):/m.test(raw) || !parseBody(raw))
+      return false;
+    const place = this.store(raw);
+    const namespace = isClusterWide(type) ? null : this.namespace();
+    const body = parseBody(place.origin.text) ?? {};
+    this.pieces.count++;
+    this.sink.printed({
+      ...place,
+      type,
+      name,
+      namespace,
+      body,
+      ages: [],
+      cells: null,
+      partial: "listed",
+      fullness: FRAGMENT,
+    });
+    return true;
   }
 
   heading(text: string): void {
@@ -138,7 +159,8 @@ export class CaptureReader implements CaptureHandler {
     const seen = cellsOf(raw);
     const isEventRow = this.table.type !== null && isEvent(this.table.type);
     const [, prefix, name = ""] = /^(?:([\w.-]+)\/)?(.*?)(?: \(default\))?$/.exec(seen.NAME ?? "") ?? [];
-    if (!(isEventRow ? /^[A-Z][a-z]+$/.test(seen.TYPE ?? "") && seen.REASON : isName(name) && fits(seen))) return false;
+    if (!(isEventRow ? /^[A-Z][a-z]+$/.test(seen.TYPE ?? "") && seen.REASON : isName(name) && fits(seen, raw)))
+      return false;
     const type = prefix && !isEventRow ? guessedType(prefix) : this.table.type;
     if (!type) {
       if ("AGE" in seen) this.pieces.note("untyped", this.pieces.segments.line);
@@ -201,6 +223,11 @@ export class CaptureReader implements CaptureHandler {
     return this.asked?.command.namespace ?? this.project ?? this.file.placement.resource?.namespace ?? null;
   }
 
+  private askedName(): string | null {
+    const [name = "", ...others] = this.asked ? targetsOf(this.asked.command).names : [];
+    return others.length === 0 && isName(name) ? name : null;
+  }
+
   private askedType(verb: string): ObjectType | null {
     const kinds = this.asked?.command.verb === verb ? targetsOf(this.asked.command).kinds : [];
     const [only = ""] = kinds;
@@ -261,14 +288,11 @@ export class CaptureReader implements CaptureHandler {
   }
 }
 
-/** Tells a row from a remark under the table. */
-function fits(cells: Cells): boolean {
+/** Tells a row from a remark under the table: by its age, or else by its gaps or its numbers. */
+function fits(cells: Cells, line: string): boolean {
   const age = cells.AGE ?? cells.SINCE;
   if (age !== undefined) return duration(age) !== undefined || timestamp(age) !== undefined;
-  const values = Object.values(cells).filter((cell) => cell !== undefined);
-  return !("AGE" in cells)
-    ? /^[a-z0-9]/.test(cells.NAME ?? "")
-    : values.length > 2 && /^[a-z0-9]/.test(cells.NAME ?? "");
+  return /^[a-z0-9]/.test(cells.NAME ?? "") && /\S(?: {2}|\t)\s*\S|\s(?:\d+\/\d+|True|False)\s/.test(line);
 }
 
 /** The resource table has columns of its own for the others. */

@@ -87,6 +87,29 @@ describe("what a terminal showed", () => {
     ["a long log with a table in it", `${"2025-03-04T10:00:00Z waiting\n".repeat(20)}${TABLE}`],
   ])("is not %s", (_, text) => expect(readCaptures(text).formats).toEqual(["log"]));
 
+  it("gives YAML that starts with any key, and a status that only its command names", () => {
+    const storage =
+      "allowVolumeExpansion: true\napiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: fast\n";
+    const status = "status:\n  conditions:\n  - type: Degraded\n    message: no glue\n";
+    const { resources } = readCaptures(`$ oc get sc fast -o yaml\n${storage}$ oc get co dns -oyaml\n${status}`);
+    expect(resources).toMatchObject([
+      { body: { allowVolumeExpansion: true } },
+      { kind: "ClusterOperator", name: "dns", partial: "listed" },
+    ]);
+    expect(evidenceAt(resources[1]!.origin, ["status", "conditions", 0, "message"]).line).toBe(11);
+  });
+
+  it("lists a description that has lost its indentation, and keeps its events", () => {
+    const { resources, events, problems } = readCaptures(DESCRIBED.replace(/^ +/gm, ""));
+    expect(resources).toMatchObject([{ name: "cart-0", partial: "listed" }]);
+    expect(events).toMatchObject([{ reason: "Unhealthy" }]);
+    expect(problems).toMatchObject([{ reason: expect.stringContaining("lost its indentation") }]);
+  });
+
+  it("takes no remark for a row, even of a table with no ages", () => {
+    expect(names("NAME  READY  STATUS\na     0/1    Error\nthis is what we see\n")).toEqual(["Pod null/a"]);
+  });
+
   it("lists a refusal, and a table of no known kind", () => {
     const refused = '$ oc get pods -n shop\nError from server (Forbidden): pods is forbidden: User "ana"\n$ \n';
     expect(readCaptures(refused).problems).toMatchObject([{ reason: expect.stringContaining("pods is forbidden") }]);
@@ -263,7 +286,7 @@ describe("any capture", () => {
     fc.assert(fc.property(capture, fc.integer({ min: 7, max: 300 }), check), { seed: 13, numRuns: 150 });
   });
 
-  it.each([" ", "a", "a ", "A ", "A  ", ":", "(", "oc -", "a=b ", "/"])(
+  it.each([" ", "a", "a ", "A ", "A  ", ":", "(", "oc -", "a=b ", "/", "\n"])(
     "ends with long runs of %j in every line",
     (filler) => {
       const long = filler.repeat(20_000);

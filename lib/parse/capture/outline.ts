@@ -18,6 +18,7 @@ const KEY = /^(\S.{0,300}?):(?:\s+|$)/;
 const FOLLOWS_MESSAGE = /^\s+(?:Exit Code|Reason|Status|Type|Observed Generation|Phase|Severity):/;
 const ENDS_DESCRIPTION = /^\s*Events:/;
 const LONGEST_MESSAGE = 200;
+const LONGEST_LINE = 8192;
 const DEEPEST = 60;
 
 export function indentOf(line: string): number {
@@ -30,7 +31,7 @@ export function indentOf(line: string): number {
 }
 
 export function readOutline(text: string): Entry {
-  const lines = text.split("\n");
+  const lines = text.split("\n").map((line) => line.slice(0, LONGEST_LINE));
   const root: Entry = { key: "", value: "", text, indent: -1, line: 0, end: 0, children: [] };
   const open = [root];
   const margin = indentOf(lines[0] ?? "");
@@ -48,9 +49,15 @@ export function readOutline(text: string): Entry {
       end: at,
       children: [],
     };
-    if (entry.key === "Message" && entry.indent > margin) {
-      at = messageEnd(lines, entry, margin);
-      entry.value = [entry.value, ...lines.slice(entry.line + 1, at + 1)].join("\n").trim();
+    if (entry.indent > margin && (entry.key === "Message" || opensScript(content))) {
+      at = entry.key === "Message" ? messageEnd(lines, entry, margin) : scriptEnd(lines, at);
+      const later = lines.slice(entry.line + 1, at + 1).map((one) => one.slice(Math.min(margin, one.search(/\S|$/))));
+      entry.value = [entry.value, ...later].join("\n").trim();
+    }
+    // A heading, or the rest of a value: what is indented after it goes on from before it.
+    if (entry.key === "" && entry.indent <= margin) {
+      root.children.push(entry);
+      continue;
     }
     while (open.length > DEEPEST || (open.at(-1) ?? root).indent >= entry.indent) open.pop();
     open.at(-1)?.children.push(entry);
@@ -72,11 +79,25 @@ function messageEnd(lines: readonly string[], { line, indent }: Entry, margin: n
   return line;
 }
 
+/** A probe's command is printed as it is too, up to its timing. */
+export function opensScript(content: string): boolean {
+  return /^(?:Liveness|Readiness|Startup):\s+exec \[/.test(content) && !endsScript(content);
+}
+
+export function endsScript(line: string): boolean {
+  return line.includes("] delay=");
+}
+
+function scriptEnd(lines: readonly string[], line: number): number {
+  return line + Math.max(0, lines.slice(line, line + LONGEST_MESSAGE).findIndex(endsScript));
+}
+
 export function child(parent: Entry | undefined, ...keys: string[]): Entry | undefined {
   return parent?.children.find(({ key }) => keys.includes(key));
 }
 
 /** Every line under the entry, in order. */
 export function descendants(parent: Entry | undefined): Entry[] {
-  return (parent?.children ?? []).flatMap((entry) => [entry, ...descendants(entry)]);
+  const under = ({ children }: Entry): Entry[] => children.flatMap((entry) => [entry, ...under(entry)]);
+  return parent ? under(parent).sort((a, b) => a.line - b.line) : [];
 }

@@ -2,8 +2,8 @@ import { splitJson } from "../json/split";
 import { Feed, opensLog, type PieceHandler, type Reading } from "../pieces";
 import { splitYaml } from "../yaml/split";
 import { type Command, readCommand } from "./command";
-import { indentOf } from "./outline";
-import { isTimed, namesObject, onScreen, type Shape, shapeAt } from "./shapes";
+import { endsScript, indentOf, opensScript } from "./outline";
+import { isClientNote, isTimed, namesObject, onScreen, type Shape, shapeAt } from "./shapes";
 
 // Cuts what a terminal showed into commands, YAML, JSON, descriptions, tables and other lines, each by its own shape.
 
@@ -13,6 +13,8 @@ export interface CaptureHandler {
   pieces: PieceHandler;
   /** Null for a command of another program. */
   command(text: string, command: Command | null): void;
+  /** Is asked first for each YAML document. False, with the text left alone, unless it is part of an object. */
+  excerpt(text: string): boolean;
   description(text: string): void;
   heading(text: string): void;
   /** False, with the line left alone, if it is no row of the table under way or of the one that the command prints. */
@@ -57,6 +59,8 @@ class CaptureSplitter {
   private waiting: string[] = [];
   private prompt = "";
   private inLog = false;
+  /** YAML was asked for, and has not begun. It may start with any key. */
+  private awaitsYaml = true;
 
   constructor(private readonly out: CaptureHandler) {}
 
@@ -80,7 +84,8 @@ class CaptureSplitter {
     if (!isInside && this.readPrompt(line, content)) return;
     if (section?.take(line, next)) return;
     this.close();
-    const shape = this.inLog ? null : shapeAt(content, next);
+    const shape = this.inLog ? null : this.awaitsYaml && opensYaml(content, next) ? "yaml" : shapeAt(content, next);
+    this.awaitsYaml &&= content === "" || isClientNote(content);
     if (shape === "table") out.heading(line);
     else if (shape || opensLog(line)) {
       this.section = openSection(shape ?? "yaml", line, out);
@@ -98,6 +103,7 @@ class CaptureSplitter {
     this.close();
     if (command) this.prompt = prompt;
     this.inLog = command?.verb === "logs" && !command.redirected;
+    this.awaitsYaml = command?.output === "yaml";
     this.out.command(line, command);
     return true;
   }
@@ -108,12 +114,30 @@ class CaptureSplitter {
   }
 }
 
+function opensYaml(line: string, next: string): boolean {
+  return /^(?:---$|[a-z]\w*:(?: |$))/.test(line) && !CLIENT_ERROR.test(line) && IN_YAML.test(next.trim());
+}
+
 function isFilled(line: string): boolean {
   return /\S/.test(line);
 }
 
 function openSection(shape: Exclude<Shape, "table">, first: string, out: CaptureHandler): Section {
-  return shape === "description" ? new Description(first, out) : new DocumentSection(shape, first, out.pieces);
+  return shape === "description" ? new Description(first, out) : new DocumentSection(shape, first, out);
+}
+
+function piecesOf(out: CaptureHandler): PieceHandler {
+  const { pieces } = out;
+  return {
+    candidate: (text, list, doubtful) => {
+      if (list !== null || !out.excerpt(text)) pieces.candidate(text, list, doubtful);
+    },
+    text: (text) => pieces.text(text),
+    fragment: (text) => pieces.fragment(text),
+    endList: () => pieces.endList(),
+    logLines: (text) => pieces.logLines(text),
+    damage: (damage, excerpt) => pieces.damage(damage, excerpt),
+  };
 }
 
 /** Hands its lines to the splitter for YAML or JSON files, so that a list of any size streams. */
@@ -128,10 +152,10 @@ class DocumentSection implements Section {
   constructor(
     private readonly shape: "yaml" | "json",
     first: string,
-    pieces: PieceHandler,
+    out: CaptureHandler,
   ) {
     this.margin = indentOf(first);
-    this.feed = new Feed(pieces);
+    this.feed = new Feed(piecesOf(out));
     this.splitter = shape === "json" ? splitJson(this.feed) : splitYaml(this.feed);
   }
 
@@ -182,7 +206,8 @@ class Description implements Section {
     const isOuter = content !== "" && indentOf(line) <= this.margin;
     if (this.text.length > LARGEST_DESCRIPTION || (isOuter && this.text !== "" && !this.holds(content, next)))
       return false;
-    if (isOuter) {
+    if (opensScript(content) || endsScript(content)) this.isVerbatim = opensScript(content);
+    else if (isOuter) {
       this.margin = Math.min(this.margin, indentOf(line));
       this.isSecret ||= content.startsWith("Type:");
       this.inEvents ||= content.startsWith("Events:") || /^Type\s+Reason\s/.test(content);

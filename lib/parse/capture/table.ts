@@ -12,6 +12,7 @@ const SPACED_CELL = /\S+(?: \S+)*/g;
 /** "3 (2m ago)" and "kubelet, worker-0" are one cell each. */
 const SQUEEZED_CELL =
   /\w{3}, \d\d \w{3} \d{4} [\d:]{8} [+-]\d{4}|(?:\S+, )?\S+(?: \((?:\S+ ago|x\d+ over \S+|\d+%)\))?/g;
+const LONGEST_ROW = 8192;
 const FREE_TEXT = /^(?:MESSAGE|STATUS|ERROR)$/i;
 
 export function isHeading(line: string): boolean {
@@ -27,7 +28,8 @@ export function readColumns(line: string): Column[] {
 }
 
 /** One cell for each column; the last takes the rest of the line. */
-export function readCells(columns: readonly Column[], line: string): string[] {
+export function readCells(columns: readonly Column[], row: string): string[] {
+  const line = row.slice(0, LONGEST_ROW);
   const aligned = alignedCells(columns, line);
   if (aligned) return aligned;
   const spaced = [...line.matchAll(SPACED_CELL)];

@@ -1,7 +1,8 @@
 import { listAt, objectAt, textAt } from "../../model/json";
+import { parseBody } from "../../parse/object-text";
 import { allBut, only } from "../../parse/selection";
 import type { ArchiveIndex } from "../../store/archive-index";
-import { parseBody, withTexts } from "../../store/resources/bodies";
+import { withTexts } from "../../store/resources/bodies";
 import type { StoredResource } from "../../store/resources/rows";
 import { BUILT_IN_TYPES } from "./built-in-types";
 

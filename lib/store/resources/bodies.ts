@@ -1,7 +1,7 @@
 import { stableId } from "../../model/ids";
-import { isObject, type JsonObject, objectAt, textAt } from "../../model/json";
+import { type JsonObject, objectAt, textAt } from "../../model/json";
 import { formatTimeOrNull } from "../../model/time";
-import { objectText } from "../../parse/object-text";
+import { parseBody } from "../../parse/object-text";
 import { type Choice, only, type Selection } from "../../parse/selection";
 import { type ArchiveIndex, amongIds } from "../archive-index";
 import { keyOf, recordsByKey } from "./records";
@@ -32,16 +32,6 @@ export async function withTexts<Row extends Pick<StoredResource, "path" | "segme
   );
   const texts = new Map(segments.map(({ key, text }) => [key, text]));
   return rows.map((row) => ({ ...row, text: texts.get(placeOf(row)) ?? "" }));
-}
-
-/** Null for text that is damaged, which ingest has listed as a problem. */
-export function parseBody(text: string, selection: Selection | true = true): JsonObject | null {
-  try {
-    const body = objectText(text).parse(selection);
-    return isObject(body) ? body : null;
-  } catch {
-    return null;
-  }
 }
 
 export interface Bodied {

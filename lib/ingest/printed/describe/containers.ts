@@ -40,7 +40,7 @@ function portsOf(container: Entry): Draft {
 }
 
 function probe(text: string): Draft {
-  const [, action, target = "", timing = ""] = /^(\S+) (.*?) ?(delay=.*)?$/.exec(text) ?? [];
+  const [, action, target = "", timing = ""] = /^(\S+) (.*?) ?(delay=\d+s timeout=.*)?$/s.exec(text) ?? [];
   const setting = (name: string): number | undefined => integer(new RegExp(`${name}\\w*=(\\d+)`).exec(timing)?.[1]);
   const [, scheme, host, port, path] = /^(?:(\w+):\/\/)?(\[.*\]|[^:/]*):([^/\s]*)\s?(.*)$/.exec(target) ?? [];
   const place = { host: stated(host), port: numberOrText(port) };

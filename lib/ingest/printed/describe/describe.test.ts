@@ -50,7 +50,11 @@ Name: none given
       memory:   64Mi
     Liveness:   http-get https://:http/healthz%3Ffull delay=5s timeout=1s period=10s #success=1 #failure=3
     Readiness:  tcp-socket :8080 delay=0s timeout=1s period=10s successThreshold=1 failureThreshold=4
-    Startup:    exec [cat /tmp/up] delay=0s timeout=1s period=10s #success=1 #failure=30
+    Startup:    exec [sh -c cd /tmp
+
+oc get pods
+Up: yes
+] delay=0s timeout=1s period=10s #success=1 #failure=30
     Environment Variables from:
       settings  ConfigMap with prefix 'APP_'  Optional: true
     Environment:
@@ -131,7 +135,11 @@ describe("a pod's description", () => {
             failureThreshold: 3,
           },
           readinessProbe: { ...timing, tcpSocket: { port: 8080 }, failureThreshold: 4 },
-          startupProbe: { ...timing, exec: { command: ["cat", "/tmp/up"] }, failureThreshold: 30 },
+          startupProbe: {
+            ...timing,
+            exec: { command: ["sh", "-c", "cd", "/tmp\n\noc", "get", "pods\nUp:", "yes\n"] },
+            failureThreshold: 30,
+          },
           envFrom: [{ prefix: "APP_", configMapRef: { name: "settings", optional: true } }],
           env: [
             { name: "DB_URL", value: "db.shop:5432" },

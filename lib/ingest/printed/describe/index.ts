@@ -33,7 +33,7 @@ const TELLING_LINES: readonly [kind: string, line: RegExp][] = [
   ["Secret", /^Type:.*\n+Data\n====/m],
   ["ConfigMap", /^Data\n====/m],
   ["Pod", /^(?:(?:Init )?Containers|Node|QoS Class|(?:Last )?State):/m],
-  ["Node", /^(?:Roles|Taints|Unschedulable|System Info|Allocatable):|^\s+Type\s+Status\s+LastHeartbeatTime/m],
+  ["Node", /^(?:Roles|Taints|Unschedulable|System Info|Allocatable):|^[ \t]+Type\s+Status\s+LastHeartbeatTime/m],
   ["Deployment", /^(?:StrategyType|NewReplicaSet):/m],
   ["DeploymentConfig", /^Latest Version:/m],
   ["StatefulSet", /^(?:Update Strategy|Volume Claims):/m],
@@ -46,16 +46,16 @@ const TELLING_LINES: readonly [kind: string, line: RegExp][] = [
   ["EndpointSlice", /^AddressType:/m],
   ["Ingress", /^Default backend:/m],
   ["Route", /^Requested Host:/m],
-  ["NetworkPolicy", /^\s+PodSelector:/m],
+  ["NetworkPolicy", /^[ \t]+PodSelector:/m],
   ["PersistentVolume", /^Reclaim Policy:/m],
   ["PersistentVolumeClaim", /^(?:Used By|Mounted By|Volume):/m],
   ["StorageClass", /^IsDefaultClass:/m],
   ["ServiceAccount", /^Image pull secrets:/m],
-  ["ResourceQuota", /^Resource\s+Used\s+Hard/m],
-  ["LimitRange", /^Type\s+Resource\s+Min/m],
+  ["ResourceQuota", /^Resource[ \t]+Used[ \t]+Hard/m],
+  ["LimitRange", /^Type[ \t]+Resource[ \t]+Min/m],
   ["Namespace", /^(?:No resource quota|Resource Quotas|No LimitRange|Resource Limits)/m],
   ["HorizontalPodAutoscaler", /^Max replicas:/m],
-  ["PodDisruptionBudget", /^\s+Allowed disruptions:/m],
+  ["PodDisruptionBudget", /^[ \t]+Allowed disruptions:/m],
   ["CertificateSigningRequest", /^Requesting User:/m],
   ["RoleBinding", /^Subjects:/m],
   ["Role", /^PolicyRule:/m],
@@ -75,6 +75,8 @@ export interface Described {
   namespace: string | null;
   /** It lacks its start or its end. */
   isFragment: boolean;
+  /** It has lost its indentation. */
+  isFlat: boolean;
   isOnlyEvents: boolean;
   object: Fields;
   endpoints: Fields | null;
@@ -83,7 +85,12 @@ export interface Described {
 
 export function readDescription(text: string, asked: Asked): Described {
   const description = withContainer(readOutline(text));
-  const isGeneric = ["API Version", "Kind"].every((key) => child(description, key)) && !/^\s*====$/m.test(text);
+  const isGeneric = ["API Version", "Kind"].every((key) => child(description, key)) && !/^[ \t]*====$/m.test(text);
+  const nested = child(description, "Containers", "Pod Template", "Metadata", "Conditions");
+  const isFlat =
+    nested?.value === "" &&
+    nested !== description.children.at(-1) &&
+    description.children.every(({ children }) => children.length === 0);
   const rows = eventRows(description);
   const pod = child(description, "Name") ? null : podNamedIn(rows);
   const type = isGeneric
@@ -92,14 +99,15 @@ export function readDescription(text: string, asked: Asked): Described {
   const name = stated(textOf(description, "Name")) ?? asked.name ?? pod?.name ?? null;
   const namespace = stated(textOf(description, "Namespace")) ?? pod?.namespace ?? null;
   const describer =
-    isGeneric || (/^\s+Last \w+ Time:/m.test(text) && !child(description, "Name"))
+    isGeneric || (/^[ \t]+Last \w+ Time:/m.test(text) && !child(description, "Name"))
       ? undefined
       : DESCRIBERS.get(type?.kind ?? "");
   const own = (describer ?? describeAnything)(description);
   const node = type?.kind === "Node" ? name : stated(textOf(description, "Node")?.split("/")[0]);
   return {
     ...{ type, name, namespace },
-    isFragment: isFragment(description),
+    isFragment: isFlat || isFragment(description),
+    isFlat,
     isOnlyEvents: /^\s*(?:Events:|Type\s+Reason)/.test(text),
     object: { ...own, metadata: metadataOf(description, own.metadata as Fields | undefined) },
     endpoints: type?.kind === "Service" && describer ? quotedEndpoints(description) : null,
