@@ -16,9 +16,9 @@ import {
   useView,
 } from "@/components/ui";
 import type { Verdict } from "@/lib/model/api";
+import { toggled } from "@/lib/model/collections";
 import type { DetailedFinding } from "@/lib/model/findings";
 import { param } from "@/lib/model/view";
-import { toggled } from "../timeline/view";
 import { ChainPath } from "./chain-path";
 import { FindingBadges } from "./finding-badges";
 import { ShowOnTimeline } from "./show-on-timeline";

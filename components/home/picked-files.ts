@@ -1,4 +1,5 @@
 import { bundleFiles } from "@/lib/model/bundle-files";
+import { byText } from "@/lib/model/collections";
 
 /** A file that the user chose, with its path below the dropped folder. */
 export interface PickedFile {
@@ -45,7 +46,7 @@ export interface Parcel {
 }
 
 export function parcelOf(files: readonly PickedFile[]): Parcel {
-  const sorted = files.toSorted((a, b) => (a.path < b.path ? -1 : 1));
+  const sorted = files.toSorted((a, b) => byText(a.path, b.path));
   const [first] = sorted;
   if (!first) throw new Error("There are no files in what you chose.");
   const fingerprint = digest(

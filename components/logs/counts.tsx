@@ -2,10 +2,11 @@
 
 import { type ReactNode, useState } from "react";
 import type { FacetCount, LogSummary } from "@/lib/model/api/explore";
-import { formatCount } from "@/lib/model/format";
+import { toggled } from "@/lib/model/collections";
+import { formatCount, shortNode } from "@/lib/model/format";
 import { cx, MiddleText, useView } from "../ui";
-import { FILTER_PARAMS, type ListFilter, toggled } from "./params";
-import { shortNode, shortUser } from "./source-label";
+import { FILTER_PARAMS, type ListFilter } from "./params";
+import { shortUser } from "./source-label";
 
 const SHOWN = 5;
 const NODES_SHOWN = 8;

@@ -1,11 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { toggled } from "@/lib/model/collections";
 import { LOG_LEVELS } from "@/lib/model/contract";
 import { shortenMiddle } from "@/lib/model/format";
 import type { TimeRange } from "@/lib/model/timeline";
 import { ACTIVE_FILTER_CLASS, Button, cx, FilterBar, Icon, useApi, useArchiveId, useView } from "../ui";
-import { FILTER_PARAMS, type ListFilter, toggled } from "./params";
+import { FILTER_PARAMS, type ListFilter } from "./params";
 import { SourcePicker } from "./source-picker";
 
 const CHIPS: readonly (readonly [ListFilter, string])[] = [

@@ -95,7 +95,3 @@ export function filterQuery(view: FilterView): Query {
   const levels = view.levels.length > 0 ? view.levels : severity.flatMap((name) => SEVERITY_LEVELS[name] ?? []);
   return { ...ownFilters(view), from, to, node, namespace, q, levels };
 }
-
-export function toggled(values: readonly string[], value: string): string[] {
-  return values.includes(value) ? values.filter((other) => other !== value) : [...values, value];
-}

@@ -3,7 +3,7 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, useCallback, useMemo } from "react";
 import type { LogPattern } from "@/lib/model/api/explore";
-import { countOf, formatCount } from "@/lib/model/format";
+import { countOf, formatCount, shortNode } from "@/lib/model/format";
 import { param } from "@/lib/model/view";
 import {
   AppLink,
@@ -25,7 +25,7 @@ import { barsPath } from "./histogram";
 import { LogFilters } from "./log-filters";
 import { LevelText } from "./log-row";
 import { FILTER_PARAMS, filterQuery, lineKey, ownFilters } from "./params";
-import { shortNode, sourceLabel } from "./source-label";
+import { sourceLabel } from "./source-label";
 
 const SORTS = [
   { value: "count", label: "Most lines" },

@@ -1,12 +1,9 @@
 import type { SourceSummary } from "@/lib/model/api/explore";
+import { shortNode } from "@/lib/model/format";
 
 type Named = Pick<SourceSummary, "node" | "pod" | "container" | "unit" | "path" | "excerpt">;
 
 const SERIES = 8;
-
-export function shortNode(node: string): string {
-  return /^[\d.]+$/.test(node) ? node : (node.split(".")[0] ?? node);
-}
 
 export function sourceLabel(source: Named): string {
   return source.excerpt ? `excerpt · ${nameOf(source)}` : nameOf(source);

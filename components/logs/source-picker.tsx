@@ -1,7 +1,8 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { countOf, formatCount } from "@/lib/model/format";
+import { toggled } from "@/lib/model/collections";
+import { countOf, formatCount, shortNode } from "@/lib/model/format";
 import {
   ACTIVE_FILTER_CLASS,
   Button,
@@ -14,8 +15,8 @@ import {
   useArchiveId,
   useView,
 } from "../ui";
-import { FILTER_PARAMS, SOURCE_KIND_LABELS, toggled } from "./params";
-import { shortNode, sourceLabel } from "./source-label";
+import { FILTER_PARAMS, SOURCE_KIND_LABELS } from "./params";
+import { sourceLabel } from "./source-label";
 
 const MOST_LISTED = 150;
 

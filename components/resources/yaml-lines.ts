@@ -1,3 +1,4 @@
+import { literalPattern } from "@/lib/model/format";
 export interface YamlLine {
   text: string;
   /** The key that the line starts with, as [start, end). */
@@ -65,6 +66,6 @@ export function visibleLines(lines: readonly YamlLine[], folded: ReadonlySet<num
 /** Where a literal occurs, ignoring case. */
 export function literalRanges(text: string, literal: string): [number, number][] {
   if (!literal) return [];
-  const pattern = new RegExp(literal.replace(/[^\w\s]/g, "\\$&"), "gi");
+  const pattern = new RegExp(literalPattern(literal), "gi");
   return [...text.matchAll(pattern)].map(({ index, 0: found }) => [index, index + found.length]);
 }

@@ -1,8 +1,9 @@
-import type { ObjectRef, Severity } from "@/lib/model/contract";
+import type { Severity } from "@/lib/model/contract";
 import type { ChainLink, DetailedFinding } from "@/lib/model/findings";
+import { nodeRef } from "@/lib/model/resources";
 import { type Micros, parseTime, SECOND } from "@/lib/model/time";
 import { laneRow, padRange, type TimeRange } from "@/lib/model/timeline";
-import type { CanvasRow, Step } from "./canvas/scene";
+import type { CanvasRow, Step } from "./canvas/rows";
 
 /** A finding's chain as the timeline draws it. */
 export interface DrawnChain {
@@ -16,10 +17,6 @@ export interface DrawnChain {
 }
 
 const STEP_TONES: Record<Severity, Step["tone"]> = { critical: "critical", warning: "warning", info: "busy" };
-
-function nodeRef(name: string): ObjectRef {
-  return { kind: "Node", namespace: null, name };
-}
 
 function rowOf({ object, node, label }: ChainLink): CanvasRow {
   if (object) return laneRow(object);

@@ -12,7 +12,7 @@ import {
   TimeText,
   useZone,
 } from "@/components/ui";
-import { formatCount } from "@/lib/model/format";
+import { formatCount, shortNode } from "@/lib/model/format";
 import type { Micros } from "@/lib/model/time";
 import type { DetailedItem, TimelinePage } from "@/lib/model/timeline";
 import { UTC } from "@/lib/model/zone";
@@ -31,11 +31,6 @@ export interface ItemTableProps {
 }
 
 const ONLY_WHEN_WIDE = new Set(["duration", "node", "count", "summary"]);
-
-/** Without the domain that all nodes share; an address stays whole. */
-function hostOf(node: string): string {
-  return /[a-z]$/.test(node) ? (node.split(".")[0] as string) : node;
-}
 
 function columnsOf(collectedAt: Micros | null, zone: string, rows: readonly DetailedItem[]): Column<DetailedItem>[] {
   const kindOf = kindLabels(rows.map(({ object }) => object));
@@ -58,7 +53,7 @@ function columnsOf(collectedAt: Micros | null, zone: string, rows: readonly Deta
       id: "node",
       header: "Node",
       width: "minmax(124px, 1fr)",
-      cell: ({ node }) => node && <MiddleText text={hostOf(node)} />,
+      cell: ({ node }) => node && <MiddleText text={shortNode(node)} />,
     },
     {
       id: "label",

@@ -2,6 +2,7 @@
 
 import { type ReactNode, useMemo, useState } from "react";
 import { Button, Segmented, useApi } from "@/components/ui";
+import { capitalised } from "@/lib/model/format";
 import { formatDuration, SECOND } from "@/lib/model/time";
 import { GROUPINGS, type Grouping, padRange, type TimeRange } from "@/lib/model/timeline";
 import { ArchiveCanvas, type ArchiveCanvasProps } from "./archive-canvas";
@@ -18,7 +19,7 @@ export interface StageProps extends Omit<ArchiveCanvasProps, "onRangeChange" | "
   onRange(range: TimeRange): void;
 }
 
-const GROUPING_OPTIONS = GROUPINGS.map((value) => ({ value, label: value.charAt(0).toUpperCase() + value.slice(1) }));
+const GROUPING_OPTIONS = GROUPINGS.map((value) => ({ value, label: capitalised(value) }));
 
 /** The minimap and the lanes. It holds the range while a gesture lasts, so that a frame renders nothing outside it. */
 export function Stage({ grouping, onGrouping, onRange, ...canvas }: StageProps): ReactNode {

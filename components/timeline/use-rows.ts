@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import { useApi } from "@/components/ui";
 import type { LaneRow, TimelineFilter } from "@/lib/model/timeline";
-import type { CanvasRow } from "./canvas/scene";
+import type { CanvasRow } from "./canvas/rows";
 import type { DrawnChain } from "./chain";
 import type { TimelineView } from "./view";
 

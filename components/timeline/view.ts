@@ -1,3 +1,4 @@
+import { toggled } from "@/lib/model/collections";
 import { GROUPINGS, ITEM_SORTS, type LaneRow, moreId, type TimelineFilter, type TimeRange } from "@/lib/model/timeline";
 import { param, type View } from "@/lib/model/view";
 import { clampRange, lengthOf } from "./canvas/viewport";
@@ -43,10 +44,6 @@ export function rangeOf(view: Pick<TimelineView, "from" | "to">, bounds: TimeRan
 export function spanOf({ spanFrom, spanTo }: Pick<TimelineView, "spanFrom" | "spanTo">): TimeRange | null {
   const ends = [spanFrom, spanTo].filter((end) => end !== null);
   return ends.length === 0 ? null : { from: Math.min(...ends), to: Math.max(...ends) };
-}
-
-export function toggled(list: readonly string[], id: string): string[] {
-  return list.includes(id) ? list.filter((other) => other !== id) : [...list, id];
 }
 
 /** The address holds only departures from what opens by itself, so a second click leaves no trace. */

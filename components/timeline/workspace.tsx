@@ -4,6 +4,7 @@ import { type ReactNode, useCallback, useMemo } from "react";
 import { useFindings } from "@/components/findings/use-findings";
 import { NoteList, useNotes } from "@/components/notes";
 import { Button, cx, ErrorState, FilterBar, Notice, useApi, usePagedApi, useView } from "@/components/ui";
+import { toggled } from "@/lib/model/collections";
 import { type Micros, SECOND } from "@/lib/model/time";
 import {
   type DetailedItem,
@@ -27,7 +28,7 @@ import { itemRange, noteMarks } from "./items";
 import { SpanBar } from "./span-bar";
 import { Stage } from "./stage";
 import { useRows } from "./use-rows";
-import { afterToggle, filterOf, orderOf, rangeOf, spanOf, TIMELINE_PARAMS, type TimelineView, toggled } from "./view";
+import { afterToggle, filterOf, orderOf, rangeOf, spanOf, TIMELINE_PARAMS, type TimelineView } from "./view";
 
 export interface WorkspaceProps {
   archiveId: string;

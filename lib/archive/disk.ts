@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, open, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { byText } from "../model/collections";
 import type { Budget } from "./budget";
 import { CHUNK_BYTES, type Chunks, Damage } from "./byte-stream";
 
@@ -26,7 +27,7 @@ export type FolderMember = { name: string; file: string; size: number } | { name
 export async function* folderMembers(folder: string, prefix = ""): AsyncGenerator<FolderMember> {
   try {
     const children = await readdir(folder, { withFileTypes: true });
-    for (const child of children.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    for (const child of children.sort((a, b) => byText(a.name, b.name))) {
       const [name, file] = [`${prefix}${child.name}`, join(folder, child.name)];
       if (child.isDirectory()) yield* folderMembers(file, `${name}/`);
       else if (child.isFile()) {

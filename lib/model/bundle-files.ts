@@ -1,3 +1,5 @@
+import { byText } from "./collections";
+
 const BLOCK = 512;
 /** The largest size that a tar header's eleven octal digits hold. */
 const LARGEST_OCTAL = 8 ** 11 - 1;
@@ -9,7 +11,7 @@ const encoder = new TextEncoder();
  */
 export function bundleFiles(files: readonly { path: string; content: Blob }[]): Blob {
   const parts: BlobPart[] = [];
-  for (const { path, content } of files.toSorted((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)))) {
+  for (const { path, content } of files.toSorted((a, b) => byText(a.path, b.path))) {
     const extended = encoder.encode(paxRecord("path", path) + paxRecord("size", String(content.size)));
     parts.push(header("x", extended.length), extended, padding(extended.length));
     parts.push(header("0", Math.min(content.size, LARGEST_OCTAL)), content, padding(content.size));

@@ -30,6 +30,11 @@ export function pairItems<Item>(
   return pairGroups(sides, keyOf).map(([key, { a, b }]) => [key, { a: a[0] ?? null, b: b[0] ?? null }]);
 }
 
+/** With the value added, or taken out if it is there. */
+export function toggled(values: readonly string[], value: string): string[] {
+  return values.includes(value) ? values.filter((other) => other !== value) : [...values, value];
+}
+
 /** Sorted, each once. */
 export function distinct(texts: Iterable<string>): string[] {
   return [...new Set(texts)].sort();

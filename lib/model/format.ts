@@ -56,3 +56,17 @@ function pictureOf(control: string): string {
   const code = control.charCodeAt(0);
   return code < 0x20 ? String.fromCharCode(0x2400 + code) : code === 0x7f ? "\u2421" : "\ufffd";
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A host's name without the domain that all nodes share. An address stays whole. */
+export function shortNode(node: string): string {
+  return /^[\d.]+$/.test(node) ? node : (node.split(".")[0] ?? node);
+}
+
+/** A pattern that matches just this text, in JavaScript and in RE2. */
+export function literalPattern(text: string): string {
+  return text.replace(/[\\^$.|?*+()[\]{}]/g, "\\$&");
+}

@@ -1,10 +1,15 @@
 import type { z } from "zod";
 import type { hostingSchema } from "./api/hosting";
-import type { Manifest } from "./manifest";
 
 export type Hosting = z.infer<typeof hostingSchema>;
 
-export function hostingIn({ clusters, clusterKey }: Manifest): Hosting | undefined {
+export function hostingIn({
+  clusters,
+  clusterKey,
+}: {
+  clusters: readonly { key: string; hosting?: Hosting }[];
+  clusterKey: string;
+}): Hosting | undefined {
   return clusters.find(({ key }) => key === clusterKey)?.hosting;
 }
 

@@ -98,6 +98,14 @@ export function refOf(resource: Resource): ObjectRef {
   return { kind: resource.kind, namespace: resource.namespace, name: resource.name };
 }
 
+export function nodeRef(name: string): ObjectRef {
+  return { kind: "Node", namespace: null, name };
+}
+
+export function operatorRef(name: string): ObjectRef {
+  return { kind: "ClusterOperator", namespace: null, name };
+}
+
 export function refKey(ref: ObjectRef): string {
   return `${ref.kind}/${ref.namespace ?? ""}/${ref.name}`;
 }

@@ -1,6 +1,6 @@
 import { formatDuration } from "@/lib/model/time";
 import { NARROWEST_BAR } from "./layout";
-import type { Step } from "./scene";
+import type { Step } from "./rows";
 import type { Scale } from "./viewport";
 
 //   (1)[ Slow start      ]

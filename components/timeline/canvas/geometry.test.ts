@@ -4,7 +4,7 @@ import { DAY, HOUR, MILLISECOND, MINUTE, parseTime, SECOND } from "@/lib/model/t
 import { gapsIn, laneRow, type Mark } from "@/lib/model/timeline";
 import { isDisplaced, placeSteps } from "./chain-layout";
 import { boxesOf, hitTest, placeRows, ROW_HEIGHT, rowAt, visiblePart } from "./layout";
-import type { Step } from "./scene";
+import type { Step } from "./rows";
 import { ticksOf } from "./ticks";
 import { lengthOf, panRange, recentLength, scaleOf, tileOf, zoomRange } from "./viewport";
 

@@ -1,6 +1,7 @@
 import type { Mark } from "@/lib/model/timeline";
 import { hitTest, rowAt, STEP_BAR } from "./layout";
-import type { Scene, Step } from "./scene";
+import type { Step } from "./rows";
+import type { Scene } from "./scene";
 import type { Point } from "./use-gestures";
 
 export function markAt(scene: Scene, point: Point): Mark | null {

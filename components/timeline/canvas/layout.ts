@@ -1,5 +1,5 @@
 import { type Mark, type MarkShape, TONES, type Tone } from "@/lib/model/timeline";
-import type { CanvasRow } from "./scene";
+import type { CanvasRow } from "./rows";
 import type { Scale } from "./viewport";
 
 //            0                                   width

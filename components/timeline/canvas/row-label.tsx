@@ -2,7 +2,7 @@ import { memo, type ReactNode } from "react";
 import { Button, cx, Icon, MiddleText } from "@/components/ui";
 import type { LaneRow } from "@/lib/model/timeline";
 import { ROW_HEIGHT } from "./layout";
-import type { CanvasRow } from "./scene";
+import type { CanvasRow } from "./rows";
 
 export interface RowActions {
   onToggle?(row: LaneRow): void;

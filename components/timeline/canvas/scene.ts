@@ -1,6 +1,7 @@
 import type { Micros } from "@/lib/model/time";
-import type { LaneMarks, LaneRow, SeverityHistogram, TimeRange } from "@/lib/model/timeline";
+import type { LaneMarks, SeverityHistogram, TimeRange } from "@/lib/model/timeline";
 import type { Box, PlacedRow } from "./layout";
+import type { Step } from "./rows";
 import type { Tick } from "./ticks";
 import type { Scale } from "./viewport";
 
@@ -31,30 +32,6 @@ export type Colors = Record<(typeof COLOR_TOKENS)[number], string>;
 /** A row's marks, and the range for which they were fetched: outside it nothing is known yet, so nothing is hatched. */
 export interface LoadedLane extends LaneMarks {
   loaded: TimeRange;
-}
-
-/** One link of a finding's chain. */
-export interface Step {
-  /** Its place in the chain, from 1, and that of its cause. */
-  number: number;
-  cause: number | null;
-  label: string;
-  why: string | null;
-  tone: "critical" | "warning" | "busy";
-  /** The root, and what failed in a gap, stand out from the later effects. */
-  solid: boolean;
-  /** Null when its source has no times. */
-  range: TimeRange | null;
-  /** One for each episode that did harm. */
-  gaps: readonly TimeRange[];
-  failedAt: Micros | null;
-}
-
-export interface CanvasRow extends LaneRow {
-  /** The row shows this link, over a thin strip of its lane's own states. */
-  step?: Step;
-  /** For a group: the row that stands for its unlisted lanes, offered in the group's own label to save a line. */
-  more?: LaneRow;
 }
 
 export interface NoteMark extends TimeRange {

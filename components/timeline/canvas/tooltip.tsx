@@ -6,7 +6,8 @@ import { type Mark, type SeverityHistogram, severityOf } from "@/lib/model/timel
 import { markAt, stepAt } from "./hits";
 import { RULER_HEIGHT, rowAt } from "./layout";
 import { noteAt } from "./paint";
-import type { Scene, Step } from "./scene";
+import type { Step } from "./rows";
+import type { Scene } from "./scene";
 import type { Point } from "./use-gestures";
 
 const WIDTH = 340;

@@ -6,7 +6,7 @@ import { useApi } from "@/components/ui";
 import type { ChainLink } from "@/lib/model/findings";
 import { formatTime } from "@/lib/model/time";
 import { laneId } from "@/lib/model/timeline";
-import type { Step } from "../canvas/scene";
+import type { Step } from "../canvas/rows";
 import { anchorOf } from "../items";
 import { LongText } from "../long-text";
 import { Drawer, type DrawerActions } from "./drawer";

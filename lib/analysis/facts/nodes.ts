@@ -1,9 +1,7 @@
-import type { ObjectRef } from "../../model/contract";
 import type { Resource } from "../../model/resources";
+import { nodeRef } from "../../model/resources";
 
-export function nodeRef(name: string): ObjectRef {
-  return { kind: "Node", namespace: null, name };
-}
+export { nodeRef };
 
 /** True too for a node whose roles are unknown: archives without them rarely mention any but masters. */
 export function mayBeControlPlane(node: Resource | null): boolean {

@@ -1,6 +1,6 @@
 import type { Verdict } from "../../model/api";
 import type { DetailedFinding } from "../../model/findings";
-import { countOf } from "../../model/format";
+import { capitalised, countOf } from "../../model/format";
 import { describeHosting } from "../../model/hosting";
 import {
   type Assessment,
@@ -67,10 +67,6 @@ function blindSpot({ upgrade, operators, nodes, incomplete, unread, hosting }: O
 
 function sentence(text: string): string {
   return /[.!?]$/.test(text) ? text : `${text}.`;
-}
-
-function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 type Judgement = Omit<Assessment, "caseText" | "unexplained" | "unexplainedCount">;

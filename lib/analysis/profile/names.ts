@@ -1,4 +1,5 @@
 import { isIPv6 } from "node:net";
+import { literalPattern } from "../../model/format";
 
 /** What one cluster calls things that another cluster calls differently. */
 export interface ClusterNames {
@@ -57,7 +58,7 @@ export class NameMasker {
     // etcd's endpoints go by their addresses in base64.
     for (const address of names.addresses) this.learn(Buffer.from(address).toString("base64url"), "<address>");
     const longestFirst = [...this.placeholders.keys()].sort((a, b) => b.length - a.length);
-    const choices = longestFirst.map((name) => name.replace(/[^\w]/g, "\\$&")).join("|");
+    const choices = longestFirst.map(literalPattern).join("|");
     this.known = choices ? new RegExp(`(?<![A-Za-z0-9])(?:${choices})(?![A-Za-z0-9])`, "g") : null;
     this.addresses = new Set(names.addresses);
     this.networks = names.networks.flatMap((network) => {

@@ -1,10 +1,11 @@
+import { groupBy } from "../../model/collections";
 import type { ObjectRef } from "../../model/contract";
 import type { Resource } from "../../model/resources";
 import { SECOND } from "../../model/time";
 import type { Tone } from "../../model/timeline";
 import { conditionEvidence, conditionsOf, type OperatorTransition } from "../facts";
 import { conditionLevel, type Health } from "../health";
-import { type Draft, groupBy, sentence } from "./draft";
+import { type Draft, sentence } from "./draft";
 
 /** A condition of any object taking a status. */
 export type Change = Omit<OperatorTransition, "operator">;

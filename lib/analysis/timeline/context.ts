@@ -1,7 +1,7 @@
+import { groupBy } from "../../model/collections";
 import type { ClusterEvent, Resource } from "../../model/resources";
 import type { Snapshot } from "../../model/snapshot";
 import { knownPod } from "../facts";
-import { groupBy } from "./draft";
 
 /** The snapshot, with the look-ups that several builders need. */
 export class TimelineContext {

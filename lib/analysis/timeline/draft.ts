@@ -1,4 +1,3 @@
-import type { ObjectRef } from "../../model/contract";
 import { formatDuration, type Micros } from "../../model/time";
 import type { Draft } from "../../store/timeline/files";
 import type { TimelineContext } from "./context";
@@ -9,10 +8,6 @@ export type { Draft };
 /** The history of one subject. */
 export interface Builder {
   build(context: TimelineContext): Iterable<Draft> | Promise<Iterable<Draft>> | AsyncIterable<Iterable<Draft>>;
-}
-
-export function operatorRef(name: string): ObjectRef {
-  return { kind: "ClusterOperator", namespace: null, name };
 }
 
 /** "Subject (Reason): message", less the parts that are absent. */
@@ -34,16 +29,4 @@ export function runAndFailure<Item extends Pick<Draft, "label" | "tone" | "summa
     // The next run may start in the same second.
     { ...failure, key: "failure", start: end, end },
   ];
-}
-
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string | null): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key === null) continue;
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }

@@ -1,8 +1,9 @@
+import { groupBy } from "../../model/collections";
 import type { ObjectRef } from "../../model/contract";
 import { logEvidence, quoteLine } from "../../model/evidence";
 import { MINUTE } from "../../model/time";
 import { laneId } from "../../model/timeline";
-import { type Builder, type Draft, groupBy } from "./draft";
+import type { Builder, Draft } from "./draft";
 
 const REPORTS: readonly (readonly [fragment: string, label: string])[] = [
   ["CrashLoopBackOff", "Crash loop"],

@@ -1,3 +1,4 @@
+import { groupBy } from "../../model/collections";
 import type { ObjectRef } from "../../model/contract";
 import { listAt, textAt } from "../../model/json";
 import type { Snapshot } from "../../model/snapshot";
@@ -5,7 +6,6 @@ import { laneId, mergeRanges, objectOfSource, type TimeRange } from "../../model
 import type { StoredLane } from "../../store/timeline/files";
 import { EVENT_LIFE, workloadByName, workloadOf } from "../facts";
 import type { TimelineContext } from "./context";
-import { groupBy } from "./draft";
 
 /** Says where an object's lane belongs in the tree, and when its logs could have spoken. */
 export function laneDescriber(context: TimelineContext): (object: ObjectRef, node: string | null) => StoredLane {
@@ -45,6 +45,7 @@ function operatorNamespaces(snapshot: Snapshot): Map<string, string> {
   );
   const owners = new Map<string, string>();
   for (const [namespace, claimants] of groupBy(claims, (claim) => claim.namespace)) {
+    if (namespace === null) continue;
     const names = claimants.map(({ operator }) => operator);
     const named = names.filter((name) => namespace.includes(name)).sort((a, b) => b.length - a.length)[0];
     const owner = named ?? (new Set(names).size === 1 ? names[0] : undefined);

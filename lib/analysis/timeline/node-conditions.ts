@@ -1,6 +1,7 @@
+import { groupBy } from "../../model/collections";
 import { occurrences } from "../facts";
 import { type Change, changesOf, conditionIntervals } from "./conditions";
-import { type Builder, type Draft, groupBy, nodeRef } from "./draft";
+import { type Builder, type Draft, nodeRef } from "./draft";
 
 const TYPES = ["Ready", "MemoryPressure", "DiskPressure", "PIDPressure", "OutOfDisk", "NetworkUnavailable"];
 

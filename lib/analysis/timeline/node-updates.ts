@@ -1,9 +1,10 @@
+import { groupBy } from "../../model/collections";
 import { listAt, textAt, valueAt } from "../../model/json";
 import type { Resource } from "../../model/resources";
 import { parseTime } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
 import { type Occurrence, occurrences as occurrencesOf } from "../facts";
-import { type Builder, type Draft, groupBy, nodeRef } from "./draft";
+import { type Builder, type Draft, nodeRef } from "./draft";
 
 /** The phase that each event opens. Any of these or of UPDATE_ENDS closes the one before. */
 const PHASES = new Map([
@@ -21,9 +22,10 @@ export const nodeUpdates: Builder = {
   *build(context): Generator<Draft> {
     const reasons = new Set([...PHASES.keys(), ...UPDATE_ENDS, ...CORDONS, ...UNCORDONS]);
     // The daemon also uses the reason Drain to say "Drain not required, skipping".
-    const byNode = groupBy(occurrencesOf(context.snapshot, [...reasons]), ({ object, event }) =>
-      object.kind === "Node" && !event.message.includes("not required") ? object.name : null,
+    const reports = occurrencesOf(context.snapshot, [...reasons]).filter(
+      ({ object, event }) => object.kind === "Node" && !event.message.includes("not required"),
     );
+    const byNode = groupBy(reports, ({ object }) => object.name);
     const nodes = new Map(context.snapshot.ofKind("", "Node").map((node) => [node.name, node]));
     for (const name of new Set([...nodes.keys(), ...byNode.keys()])) {
       const occurrences = byNode.get(name) ?? [];

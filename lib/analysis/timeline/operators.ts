@@ -1,6 +1,8 @@
+import { groupBy } from "../../model/collections";
+import { operatorRef } from "../../model/resources";
 import { operatorTransitions } from "../facts";
 import { conditionIntervals } from "./conditions";
-import { type Builder, type Draft, groupBy, operatorRef } from "./draft";
+import type { Builder, Draft } from "./draft";
 
 const TYPES = ["Available", "Progressing", "Degraded", "Failing", "Upgradeable"];
 

@@ -1,5 +1,6 @@
+import { groupBy } from "../../model/collections";
 import { changesOf, conditionIntervals } from "./conditions";
-import { type Builder, type Draft, groupBy } from "./draft";
+import type { Builder, Draft } from "./draft";
 
 const TYPES = ["Updated", "Updating", "Degraded", "NodeDegraded", "RenderDegraded"];
 

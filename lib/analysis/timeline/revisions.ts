@@ -1,9 +1,11 @@
+import { groupBy } from "../../model/collections";
 import { listAt, numberAt, textAt } from "../../model/json";
+import { operatorRef } from "../../model/resources";
 import { parseTime } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
 import { type Occurrence, occurrences } from "../facts";
 import type { TimelineContext } from "./context";
-import { type Builder, type Draft, groupBy, operatorRef, sentence } from "./draft";
+import { type Builder, type Draft, sentence } from "./draft";
 
 const TRACK = "Static pod revisions";
 const OPERATOR_KINDS = new Map([

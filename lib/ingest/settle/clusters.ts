@@ -1,7 +1,8 @@
 import { compareText } from "../../model/ids";
 import type { ClusterChoice } from "../../model/manifest";
 import { hostingOf, isGuestOf } from "./hosted-clusters";
-import { closeness, type Root } from "./roots";
+import type { Root } from "./root";
+import { closeness } from "./roots";
 
 /** These always list every node. */
 const WHOLE_CLUSTER_LAYOUTS = new Set(["cluster-info-dump", "troubleshoot", "ci-gather"]);

@@ -1,5 +1,6 @@
 import { HOUR } from "../../model/time";
-import { closeness, type Root } from "./roots";
+import type { Root } from "./root";
+import { closeness } from "./roots";
 
 /** Two whole snapshots further apart than this are two moments of a cluster, not two parts of one collection. */
 const SAME_COLLECTION = HOUR;

@@ -2,15 +2,7 @@ import { guestOfFolder } from "../../archive/layouts/hypershift";
 import type { Hosting } from "../../model/hosting";
 import { listAt, textAt } from "../../model/json";
 import type { Resource } from "../../model/resources";
-import type { Root } from "./roots";
-
-/** A HostedCluster object of a management cluster. */
-export interface HostedCluster {
-  name: string;
-  clusterId: string | null;
-  controlPlaneNamespace: string;
-  trouble: string | null;
-}
+import type { HostedCluster, Root } from "./root";
 
 const UNWELL: Record<string, string> = { Available: "False", Degraded: "True" };
 

@@ -10,15 +10,16 @@ import {
   newUploadRow,
   updateArchive,
 } from "../catalogue/archives";
-import type { Services } from "../services";
+import type { JobQueue } from "../jobs/job-queue";
 import { filesUnder } from "../storage/files";
+import type { Stores } from "../stores";
 
 /**
  * The id of the archive for a file or folder of this machine, which is read where it is. A path that was opened before
  * keeps its archive, and is indexed again if it has changed.
  */
 export async function openLocalPath(
-  { catalogue, queue, settings, accessLog }: Services,
+  { catalogue, queue, settings, accessLog }: Stores & { queue: JobQueue },
   given: string,
 ): Promise<string> {
   const path = resolve(given);

@@ -7,7 +7,7 @@ import { measure } from "../archives/local-paths";
 import { type AttachedUpload, AWAITING_JOB } from "../catalogue/archives";
 import { toRuleFiles } from "../rules/rule-folder";
 import { teamRules } from "../rules/team-rules";
-import type { Stores } from "../services";
+import type { Stores } from "../stores";
 
 /** What made a renewal fail, such as a full disk or an unmounted original, may pass. */
 const RETRY_AFTER_MS = 86_400_000;

@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { byText } from "../../model/collections";
 import { InputError } from "../../model/errors";
 import type { BucketSettings } from "../settings";
 import type { ArchiveStore, HeldIndex } from "./archive-store";
@@ -55,7 +56,7 @@ export class BucketStore implements ArchiveStore {
   async *read(key: string, size: number): AsyncGenerator<Uint8Array> {
     let position = 0;
     // Pieces overlap where one was stored, never acknowledged, and sent again.
-    for (const piece of (await this.bucket.list(key)).sort((a, b) => (a.key < b.key ? -1 : 1))) {
+    for (const piece of (await this.bucket.list(key)).sort((a, b) => byText(a.key, b.key))) {
       const start = Number.parseInt(piece.key, 10);
       const end = Math.min(start + piece.size, size);
       if (start > position) break;

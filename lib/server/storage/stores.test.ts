@@ -16,7 +16,7 @@ import {
 import { openCatalogue } from "../catalogue/connect";
 import { Lease, waitingArchives } from "../catalogue/leases";
 import type { Catalogue } from "../catalogue/schema";
-import { openStore } from "../services";
+import { openStore } from "../open-services";
 import { readSettings, type Settings } from "../settings";
 import { temporaryFolder } from "../testing";
 import { BACK_ENDS } from "../testing/back-ends";

@@ -5,7 +5,7 @@ import { afterEveryFile, programs } from "../../testing/run";
 import { oidcUserId } from "../auth/users";
 import { Gateway } from "../http/gateway";
 import { createLog } from "../log";
-import { openServices } from "../services";
+import { openServices } from "../open-services";
 import { type Environment, readSettings } from "../settings";
 import { ApiClient } from "./client";
 

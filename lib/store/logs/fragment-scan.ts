@@ -1,8 +1,8 @@
+import { literalPattern } from "../../model/format";
 import type { ArchiveIndex } from "../archive-index";
 import { SharedQuery } from "../shared-query";
 import { sqlText } from "../sql-text";
 import { partsThatMayHold } from "./grams";
-import { toPattern } from "./text-match";
 
 /** RE2 keeps a bounded cache of states. A pattern that outgrows it runs a hundred times slower. */
 const PATTERN_CHARACTERS = 6000;
@@ -23,7 +23,7 @@ export class FragmentScan {
       table = this.scans.ask(fragments);
       this.asked.push({ fragments: new Set(fragments), table });
     }
-    return `(FROM ${await table} WHERE ${holdsAnySql("text", fragments.map(literal))})`;
+    return `(FROM ${await table} WHERE ${holdsAnySql("text", fragments.map(literalPattern))})`;
   }
 
   /** With any digit standing for a fragment's own, it need only be tried on the first line of each shape. */
@@ -31,7 +31,7 @@ export class FragmentScan {
     const { index } = this;
     const table = `matched_${tables++}`;
     const rows = index.fileRows(index.sources, await partsThatMayHold(index, fragments));
-    const blind = fragments.map((fragment) => literal(fragment).replace(/\d/g, "\\d"));
+    const blind = fragments.map((fragment) => literalPattern(fragment).replace(/\d/g, "\\d"));
     // By way of a list, which the planner takes for small: otherwise it may build its hash table from all the lines.
     const shapes = `SELECT unnest(list(shape)) FROM ${rows} WHERE ${holdsAnySql("firstText", blind)}`;
     await index.database.run(
@@ -40,10 +40,6 @@ export class FragmentScan {
     );
     return table;
   }
-}
-
-function literal(fragment: string): string {
-  return toPattern(fragment, false);
 }
 
 function holdsAnySql(column: string, patterns: readonly string[]): string {

@@ -1,4 +1,5 @@
 import type { SourceList } from "../../model/api/explore";
+import { byText } from "../../model/collections";
 import type { LogSource, SourceKind } from "../../model/logs";
 import { formatTimeOrNull } from "../../model/time";
 import type { ArchiveIndex } from "../archive-index";
@@ -19,9 +20,7 @@ export function listSources(index: ArchiveIndex, filter: SourceFilter, search: s
     total: found.length,
     kinds: [...kinds].map(([kind, sources]) => ({ kind, sources })),
     sources: found
-      .sort(
-        (a, b) => rank(a) - rank(b) || (a.path < b.path ? -1 : Number(a.path > b.path)) || a.firstLine - b.firstLine,
-      )
+      .sort((a, b) => rank(a) - rank(b) || byText(a.path, b.path) || a.firstLine - b.firstLine)
       .slice(0, limit)
       .map(({ id, kind, node, namespace, pod, container, unit, path, excerpt, run, first, last, lines, errors }) => ({
         ...{ id, kind, node, namespace, pod, container, unit, path, excerpt, run, lines, errors },

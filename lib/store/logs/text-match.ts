@@ -1,4 +1,5 @@
 import { messageOf, QueryError } from "../../model/errors";
+import { literalPattern } from "../../model/format";
 import type { Database } from "../database";
 
 // A user's pattern only ever runs in DuckDB, whose RE2 takes linear time. Highlights are found there too.
@@ -31,7 +32,7 @@ const LONGEST_HIGHLIGHTED = 20_000;
 const LEAD_IN = 80;
 
 export function toPattern(words: string, regex: boolean | undefined): string {
-  return regex ? words : words.replace(/[\\^$.|?*+()[\]{}]/g, "\\$&");
+  return regex ? words : literalPattern(words);
 }
 
 /** SQL that is true where `column` holds the words. `bind` gives the placeholder of a value. */

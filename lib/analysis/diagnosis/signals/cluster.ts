@@ -2,7 +2,7 @@ import { groupBy } from "../../../model/collections";
 import type { ObjectRef } from "../../../model/contract";
 import { listAt, textAt } from "../../../model/json";
 import type { LogSource } from "../../../model/logs";
-import { type ClusterEvent, type Resource, refKey, refOf } from "../../../model/resources";
+import { type ClusterEvent, operatorRef, type Resource, refKey, refOf } from "../../../model/resources";
 import type { Snapshot } from "../../../model/snapshot";
 import { type Duration, MINUTE, type Micros } from "../../../model/time";
 import {
@@ -170,8 +170,4 @@ export class Cluster {
   }
 }
 
-export { nodeRef };
-
-export function operatorRef(name: string): ObjectRef {
-  return { kind: "ClusterOperator", namespace: null, name };
-}
+export { nodeRef, operatorRef };

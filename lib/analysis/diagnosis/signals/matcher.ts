@@ -1,6 +1,7 @@
 import { addTo } from "../../../model/collections";
 import type { ObjectRef } from "../../../model/contract";
 import { quoteLine } from "../../../model/evidence";
+import { literalPattern } from "../../../model/format";
 import { type Cluster, nodeRef } from "./cluster";
 import { namespacesOf, nodeIn, podIn, podRef } from "./names";
 import type { Details, Observation, Sighting, SignalRule, Signature } from "./signal";
@@ -138,8 +139,6 @@ export function excerpt(text: string, words?: string): string {
 
 /** A pattern for any of these literals, the longest first. */
 export function anyOf(literals: readonly string[], flags: string): RegExp {
-  const escaped = literals
-    .toSorted((a, b) => b.length - a.length)
-    .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const escaped = literals.toSorted((a, b) => b.length - a.length).map(literalPattern);
   return new RegExp(escaped.join("|") || "(?!)", flags);
 }
