@@ -92,7 +92,7 @@ test("in Firefox: upload, timeline gestures, logs, and a link", async () => {
     await expect.poll(() => param("line")).not.toBeNull();
     const line = await param("line");
 
-    await page.locator("header button::-p-text(Copy link)").click();
+    await page.locator("header ::-p-text(Copy link)").click();
     const shortLink = () => page.evaluate(() => document.querySelector<HTMLInputElement>("dialog input")?.value ?? "");
     await expect.poll(shortLink).toContain("/s/");
     await page.goto(await shortLink());

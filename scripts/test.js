@@ -67,6 +67,12 @@ await obtainChromium();
 const [built] = await Promise.all([
   step("build", ["scripts/build.js", "--if-stale"]),
   step("lint", [toolPath("@biomejs/biome", "biome"), "check", "--error-on-warnings", "."]),
+  step("cycles", [
+    toolPath("@biomejs/biome", "biome"),
+    "lint",
+    "--error-on-warnings",
+    "--only=suspicious/noImportCycles",
+  ]),
   step("types", [toolPath("typescript", "tsc")]),
 ]);
 await Promise.all([

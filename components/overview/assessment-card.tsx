@@ -21,7 +21,7 @@ export function AssessmentCard({ overview }: { overview: OverviewPage }): ReactN
           <Icon name={icon} className="size-4" />
           {HEALTH_NAMES[health]}
         </p>
-        <p className="min-w-0 flex-1 font-medium wrap-anywhere text-ink">{describeCluster(overview)}</p>
+        <p className="min-w-40 flex-1 font-medium wrap-anywhere text-ink">{describeCluster(overview)}</p>
         {overview.collectedAt && (
           <p className="text-ink">
             {overview.collectedAtBasis === "inferred" ? "Last record" : "Collected"}{" "}

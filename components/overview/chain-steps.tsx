@@ -29,14 +29,17 @@ export function ChainSteps({ steps }: { steps: readonly ChainStep[] }): ReactNod
   return (
     <ol
       aria-label="From cause to symptom"
-      className="grid grid-cols-[14px_fit-content(45%)_minmax(0,1fr)_auto] gap-x-3"
+      className="grid grid-cols-[14px_minmax(0,1fr)] gap-x-3 sm:grid-cols-[14px_fit-content(45%)_minmax(0,1fr)_auto]"
     >
       {steps.map((step, position) => {
         const { label, evidence, start } = step;
         const root = position === 0;
         return (
-          // biome-ignore lint/suspicious/noArrayIndexKey: the steps never move, and two may read alike
-          <li key={position} className="col-span-full grid grid-cols-subgrid items-center">
+          <li
+            // biome-ignore lint/suspicious/noArrayIndexKey: the steps never change their order
+            key={position}
+            className="col-span-full grid grid-cols-subgrid items-center max-sm:*:not-first:col-start-2"
+          >
             <Icon name={root ? "pin" : "arrow"} className={cx("text-muted", !root && "rotate-90")} />
             <span className={cx("flex min-h-6 items-center", root ? "font-semibold" : "font-medium")}>
               {evidence ? (
@@ -54,7 +57,7 @@ export function ChainSteps({ steps }: { steps: readonly ChainStep[] }): ReactNod
             <Subject step={step} />
             <span className="text-xs text-muted">{start && <TimeText time={start} />}</span>
             {root && evidence && (
-              <div className="col-span-3 col-start-2 min-w-0 pb-1">
+              <div className="col-start-2 sm:col-end-5 min-w-0 pb-1">
                 <EvidenceLine evidence={evidence} />
               </div>
             )}

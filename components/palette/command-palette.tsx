@@ -47,7 +47,9 @@ export function CommandPalette({ archiveId }: { archiveId: string }): ReactNode 
         onClick={() => setOpen(true)}
       >
         <span className="sr-only">Jump to</span>
-        <Kbd>Ctrl K</Kbd>
+        <span className="max-sm:hidden">
+          <Kbd>Ctrl K</Kbd>
+        </span>
       </Button>
       {open && (
         <Dialog title="Jump to" wide onClose={() => setOpen(false)}>

@@ -52,7 +52,7 @@ export function KindList({
   const [best] = sections.flatMap(([, types]) => types);
   const hrefOf = ({ kind, group }: ResourceKind): string => links.page("resources", { kind, group });
   return (
-    <nav aria-label="Kinds" className="flex w-48 shrink-0 flex-col border-r bg-panel">
+    <nav aria-label="Kinds" className="flex w-48 max-sm:w-28 shrink-0 flex-col border-r bg-panel">
       <input
         aria-label="Find a kind"
         placeholder="Find a kind: co, pvc…"

@@ -29,7 +29,7 @@ export function CopyLink(): ReactNode {
           link.mutate(null);
         }}
       >
-        Copy link
+        <span className="max-sm:sr-only">Copy link</span>
       </Button>
       {open && (
         <Dialog title="Link to this view" onClose={() => setOpen(false)}>

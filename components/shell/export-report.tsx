@@ -15,7 +15,7 @@ export function ExportReport(props: ExportReportProps): ReactNode {
   return (
     <>
       <Button icon="download" onClick={() => setOpen(true)}>
-        Export report
+        <span className="max-sm:sr-only">Export report</span>
       </Button>
       {open && (
         <Dialog wide title="Export report" onClose={() => setOpen(false)}>

@@ -33,7 +33,10 @@ export function FindingBar({ findings, chain }: FindingBarProps): ReactNode {
   }, [successor, setView]);
   const formerly = followed?.id === wanted ? followed?.formerly : null;
   return (
-    <section aria-label="Finding" className="flex h-8 shrink-0 items-center gap-2 border-b bg-panel px-3 text-xs">
+    <section
+      aria-label="Finding"
+      className="flex min-h-8 shrink-0 items-center gap-x-2 max-sm:flex-wrap border-b bg-panel px-3 text-xs"
+    >
       {formerly && formerly.title !== finding?.title && (
         <Badge tone="info" icon="info" title={`The link was made to “${formerly.title}”`}>
           The diagnosis has changed

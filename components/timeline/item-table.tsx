@@ -35,9 +35,9 @@ const ONLY_WHEN_WIDE = new Set(["duration", "node", "count", "summary"]);
 function columnsOf(collectedAt: Micros | null, zone: string, rows: readonly DetailedItem[]): Column<DetailedItem>[] {
   const kindOf = kindLabels(rows.map(({ object }) => object));
   const sortable: Column<DetailedItem>[] = [
-    { id: "start", header: "Start", width: zone === UTC ? 176 : 212, cell: ({ start }) => <TimeText time={start} /> },
+    { id: "start", header: "Start", width: zone === UTC ? 190 : 230, cell: ({ start }) => <TimeText time={start} /> },
     { id: "duration", header: "Length", width: 104, align: "right", cell: (item) => lengthText(item, collectedAt) },
-    { id: "severity", header: "Severity", width: 88, cell: ({ severity }) => <SeverityBadge severity={severity} /> },
+    { id: "severity", header: "Severity", width: 96, cell: ({ severity }) => <SeverityBadge severity={severity} /> },
     {
       id: "object",
       header: "Object",

@@ -64,7 +64,10 @@ export function FilterBar({
     severity: ["critical", "warning", "info"],
   };
   return (
-    <search aria-label="Filters" className="flex shrink-0 flex-wrap items-center gap-1.5 border-b bg-panel px-3 py-1.5">
+    <search
+      aria-label="Filters"
+      className="flex shrink-0 max-sm:overflow-x-auto sm:flex-wrap items-center gap-1.5 border-b bg-panel px-3 py-1.5"
+    >
       {show.includes("text") && (
         <SearchField label={textLabel} value={view.q} onChange={(q) => setView({ q }, "gesture")} />
       )}

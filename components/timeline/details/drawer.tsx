@@ -37,7 +37,7 @@ export function Drawer({ label, badge, title, timed, children, onSelect, onZoom,
       type="button"
       aria-pressed={shown === name}
       onClick={() => setView({ tab: name }, "replace")}
-      className="border-b-2 border-transparent px-2 whitespace-nowrap text-muted hover:text-ink aria-pressed:border-accent aria-pressed:text-ink"
+      className="truncate first:shrink-0 border-b-2 border-transparent px-1.5 text-muted hover:text-ink aria-pressed:border-accent aria-pressed:text-ink"
     >
       {text}
       {total !== undefined && ` (${formatCount(total)})`}
@@ -68,7 +68,7 @@ export function Drawer({ label, badge, title, timed, children, onSelect, onZoom,
         <Button variant="ghost" size="small" icon="close" aria-label="Close details" onClick={onClose} />
       </div>
       {timed && (
-        <div className="flex h-7 shrink-0 overflow-x-auto [scrollbar-width:none] border-b px-1 text-xs">
+        <div className="flex h-7 shrink-0 border-b px-1 text-xs">
           {tab("evidence", "Evidence")}
           {nearby?.node !== null && tab("node", "Around then on this node", nearby?.node.total)}
           {nearby?.owner !== null && tab("owner", "For its owner", nearby?.owner.total)}
