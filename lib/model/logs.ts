@@ -1,4 +1,4 @@
-import type { LogLevel } from "./contract";
+import type { Evidence, LogLevel } from "./contract";
 import { type Duration, formatDuration, MINUTE, type Micros } from "./time";
 
 export const MOST_EXPORTED_LINES = 200_000;
@@ -81,6 +81,23 @@ export interface LogDensity {
   errors: number;
 }
 
+export interface Complaint extends LogRecord {
+  /** When its source first wrote a line of its template. */
+  since: Micros | null;
+}
+
+/** A request that changed an object, by the audit log. */
+export interface AuditWrite {
+  time: Micros;
+  user: string;
+  verb: string;
+  resource: string;
+  subresource: string | null;
+  namespace: string | null;
+  name: string;
+  evidence: Evidence;
+}
+
 /** What analysis may ask of the logs. Each call is one query, so ask for many sources at once. */
 export interface LogAccess {
   /**
@@ -91,6 +108,10 @@ export interface LogAccess {
   matches(fragments: readonly string[], differsAfter?: string): AsyncIterable<LogRun>;
   /** The last `count` lines of each source, in file order, by source id. */
   tails(sources: readonly LogSource[], count: number): Promise<Map<number, LogRecord[]>>;
+  /** The last `count` warnings and errors of each source that are untimed or no older than `from`, in file order. */
+  complaints(sources: readonly LogSource[], from: Micros, count: number): Promise<Complaint[]>;
+  /** The latest writes that people and their tools made, oldest first. */
+  writes(): Promise<AuditWrite[]>;
   /** Lines `from` to `to` of one source, both included. */
   lines(source: LogSource, from: number, to: number): Promise<LogRecord[]>;
   /** Timed lines of a window, merged by time. */

@@ -42,7 +42,7 @@ const CASES: Record<keyof typeof incidents, { verdict: RegExp; links: string[]; 
   },
   mirrorLacksImages: {
     verdict:
-      /^critical active high: The upgrade .* because .* from the mirror mirror.example.com:5000, which does not have it/,
+      /^critical active high: The upgrade .* because .* the mirror mirror.example.com:5000 does not have the image/,
     links: ["image-pull-failing > network-rollout-hung"],
     command: "oc debug node/worker-0 -- chroot /host cat /etc/containers/registries.conf",
   },
@@ -53,7 +53,7 @@ const CASES: Record<keyof typeof incidents, { verdict: RegExp; links: string[]; 
     command: "oc adm top pod kube-state-metrics-6c9d7b5f4-x2k4q -n openshift-monitoring --containers",
   },
   webhookBlocksPods: {
-    verdict: /^warning active medium: Deployment cart is unavailable .* because pod policy\S+ is crash-looping/,
+    verdict: /^warning active medium: cart and till are down because .* webhook .* as pod policy\S+ is crash-looping/,
     links: ["crash-loop > webhook-down", "webhook-down > workload-unavailable", "webhook-down > event-storm"],
     command: "oc logs policy-6c9d7b5f4-x2k4q -n policy-system -c main --previous",
   },

@@ -1,4 +1,5 @@
 import type { SignalRule } from "../diagnosis/signals/signal";
+import { FLAW_RULES } from "../diagnosis/trace/flaw";
 import { aggregatedApiDown } from "./api/aggregated-api-down";
 import { apiRefused } from "./api/api-refused";
 import { apiShutdownMishandled } from "./api/api-shutdown-mishandled";
@@ -11,6 +12,12 @@ import { etcdMemberDown } from "./api/etcd-member-down";
 import { etcdNearlyFull } from "./api/etcd-nearly-full";
 import { etcdRequestsSlow } from "./api/etcd-requests-slow";
 import { namespaceStuckTerminating } from "./api/namespace-stuck-terminating";
+import { alertFiring } from "./general/alert-firing";
+import { bootFailed } from "./general/boot-failed";
+import { installFailed } from "./general/install-failed";
+import { lastingError } from "./general/lasting-error";
+import { objectUnwell } from "./general/object-unwell";
+import { unitFailed } from "./general/unit-failed";
 import { apiServiceUnreachable } from "./network/api-service-unreachable";
 import { cniBinaryBroken } from "./network/cni-binary-broken";
 import { cniPluginFailed } from "./network/cni-plugin-failed";
@@ -34,6 +41,7 @@ import { nodeProbesFailing } from "./nodes/node-probes-failing";
 import { nodeRebooted } from "./nodes/node-rebooted";
 import { outOfMemory } from "./nodes/out-of-memory";
 import { poolDegraded } from "./nodes/pool-degraded";
+import { poolPaused } from "./nodes/pool-paused";
 import { runtimeRestarted } from "./nodes/runtime-restarted";
 import { runtimeStuck } from "./nodes/runtime-stuck";
 import { installerCannotStart } from "./static-pods/installer-cannot-start";
@@ -113,6 +121,7 @@ export const RULES: readonly SignalRule[] = [
   drainBlocked,
   machineConfigFailed,
   poolDegraded,
+  poolPaused,
   upgradeBlocked,
   upgradeWaiting,
   upgradeRefused,
@@ -145,4 +154,11 @@ export const RULES: readonly SignalRule[] = [
   certificateRequestsPending,
   ingressPathBroken,
   clockDrift,
+  objectUnwell,
+  lastingError,
+  unitFailed,
+  alertFiring,
+  installFailed,
+  bootFailed,
+  ...FLAW_RULES,
 ];

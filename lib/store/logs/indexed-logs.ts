@@ -1,5 +1,16 @@
 import { LOG_LEVELS, type LogLevel } from "../../model/contract";
-import type { LogAccess, LogDensity, LogRecord, LogRun, LogSource, LogWindow } from "../../model/logs";
+import { quoteLine } from "../../model/evidence";
+import type {
+  AuditWrite,
+  Complaint,
+  LogAccess,
+  LogDensity,
+  LogRecord,
+  LogRun,
+  LogSource,
+  LogWindow,
+} from "../../model/logs";
+import type { Micros } from "../../model/time";
 import { type Duration, MINUTE } from "../../model/time";
 import { Level } from "../../parse/log/line-head";
 import { type ArchiveIndex, amongIds } from "../archive-index";
@@ -18,6 +29,7 @@ interface Row {
 
 /** A source with more matched lines than this gives at most so many runs for each minute and template. */
 const FLOOD = { lines: 20_000, runs: 32 };
+const MOST_WRITES = 5000;
 const LONG_LOG = 50_000;
 const COLUMNS = "source, line, time, level, head";
 
@@ -76,6 +88,34 @@ export class IndexedLogs implements LogAccess {
     return tails;
   }
 
+  async complaints(sources: readonly LogSource[], from: Micros, count: number): Promise<Complaint[]> {
+    const rows = await this.index.database.all<Omit<Row, "text"> & { since: number }>(
+      `WITH loud AS MATERIALIZED (
+         SELECT ${COLUMNS}, template FROM ${this.index.logRows(sources)} WHERE level >= ${Level.warning} AND flags & ${LineFlag.continuation} = 0),
+       firsts AS (SELECT source, template, min(time) AS since FROM loud GROUP BY ALL)
+       SELECT ${COLUMNS}, since FROM loud JOIN firsts USING (source, template) WHERE time >= ${Math.floor(from)}
+       QUALIFY row_number() OVER (PARTITION BY source ORDER BY line DESC) <= ${count} ORDER BY source, line`,
+    );
+    const records = await this.withTexts(rows);
+    return records.map((record, at) => ({ ...record, since: record.time === null ? null : (rows[at]?.since ?? null) }));
+  }
+
+  async writes(): Promise<AuditWrite[]> {
+    const rows = await this.index.database.all<Omit<AuditWrite, "evidence"> & { source: number; line: number }>(
+      `SELECT source, line, time, "user", verb, resource, subresource, namespace, name FROM ${this.index.table("audit")}
+       WHERE verb IN ('create', 'update', 'patch', 'delete') AND code < 300 AND name IS NOT NULL AND time IS NOT NULL
+         AND coalesce(subresource, 'scale') = 'scale' AND NOT contains(uri, 'dryRun=') AND NOT regexp_matches(resource, 'reviews$|tokens$|^events$|^leases$')
+         AND (NOT starts_with("user", 'system:') OR "user" = 'system:admin' OR regexp_matches(userAgent, '^(kubectl|oc|[Hh]elm|argocd)'))
+       ORDER BY time DESC, source, line LIMIT ${MOST_WRITES}`,
+    );
+    const texts = await fetchTexts(this.index, rows);
+    const writes = rows.map(({ source, line, ...write }, at) => {
+      const path = this.index.sourceById.get(source)?.path ?? "";
+      return { ...write, evidence: { path, line, text: quoteLine(texts[at] ?? "", '"verb"') } };
+    });
+    return writes.reverse();
+  }
+
   async lines(source: LogSource, from: number, to: number): Promise<LogRecord[]> {
     const rows = await this.index.database.all<Row>(
       `SELECT ${COLUMNS}, text FROM ${this.index.fileRows([source])} WHERE line BETWEEN $from AND $to ORDER BY line`,
@@ -118,7 +158,10 @@ export class IndexedLogs implements LogAccess {
 
   /** Picks rows by their small columns, then reads the text of those alone. */
   private async records(sql: string): Promise<LogRecord[]> {
-    const rows = await this.index.database.all<Omit<Row, "text">>(sql);
+    return this.withTexts(await this.index.database.all<Omit<Row, "text">>(sql));
+  }
+
+  private async withTexts(rows: readonly Omit<Row, "text">[]): Promise<LogRecord[]> {
     const texts = await fetchTexts(this.index, rows);
     return rows.map((row, position) => this.toRecord({ ...row, text: texts[position] as string }));
   }

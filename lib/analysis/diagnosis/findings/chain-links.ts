@@ -6,6 +6,7 @@ import { distinctEvidence } from "../signals/episodes";
 import type { Signal } from "../signals/signal";
 import { capitalised, counted, moment } from "../signals/wording";
 import { type Chain, gravest, gravity, isSerious, mainPath } from "./chains";
+import { changeInWords, errorInWords, tellsError } from "./root";
 
 /** How many effects of one rule a link shows; the last stands for the rest. */
 const MOST_ALIKE = { serious: 12, slight: 1 };
@@ -33,7 +34,7 @@ function worthShowing(effects: readonly Chain[]): Chain[] {
   );
   return [...groupBy(weighed, ({ chain }) => chain.signal.rule).values()].flatMap((group) => {
     const serious = group.filter(
-      ({ worst }) => isSerious(worst) || (worst.ongoing && worst.tags.has("operator-failure")),
+      ({ worst }) => isSerious(worst) || worst.young || (worst.ongoing && worst.tags.has("operator-failure")),
     ).length;
     const most = Math.min(MOST_ALIKE.serious, serious || MOST_ALIKE.slight);
     const kept = group.slice(0, most).map(({ chain }) => chain);
@@ -48,7 +49,10 @@ export function labelOf(signal: Signal): string {
 
 /** Whether the like signals are further episodes of the same object, rather than other objects. */
 export function isRepeated({ signal, alike }: Pick<Chain, "signal" | "alike">): boolean {
-  return alike.length > 0 && alike.every(({ object }) => object?.name === signal.object?.name);
+  return (
+    alike.length > 0 &&
+    alike.every(({ object }) => object?.name === signal.object?.name && object?.namespace === signal.object?.namespace)
+  );
 }
 
 /** "pod a is crash-looping (and 2 more like it)". */
@@ -77,17 +81,21 @@ function toLink(chain: Chain, causedBy: number | null, why: string | null, clust
   const gaps = spanned.flatMap(({ gap, node }) => (gap && node === signal.node ? gap : []));
   const ongoing = spanned.some((one) => one.ongoing);
   const repeats = count >= 10 ? ` (reported ${counted(count, "time")})` : "";
+  const said = [causedBy === null && tellsError(signal) && errorInWords(signal), message && `${message}${repeats}`]
+    .map((part) => (part ? `: ${part}` : ""))
+    .join("");
+  const changed = signal.change ? `; ${changeInWords(signal.change)}` : "";
   const evidence = [signal, ...alike.slice(0, MOST_EVIDENCE)].flatMap((one) =>
     one.evidence().slice(0, one === signal ? 5 : 2),
   );
   return {
-    summary: `${capitalised(describeChain(chain, cluster))}${message ? `: ${message}${repeats}` : ""}`,
+    summary: `${capitalised(describeChain(chain, cluster))}${said}${changed}`,
     start: formatTimeOrNull(times((one) => one.start)[0]),
     end: ongoing && !signal.exposure ? null : formatTimeOrNull(times((one) => one.end).at(-1)),
     node: signal.node,
     object: signal.object,
     causedBy,
-    evidence: distinctEvidence(evidence).slice(0, MOST_EVIDENCE),
+    evidence: distinctEvidence([...evidence.slice(0, MOST_EVIDENCE), ...(signal.change?.evidence ?? [])]),
     signal: signal.rule.id,
     label: labelOf(signal),
     why,

@@ -32,6 +32,21 @@ export function confirmed(edges: readonly Edge[], cluster: Cluster): Edge[] {
   return kept;
 }
 
+/**
+ * A symptom is as grave as its cause allows: a young one counts at once if the cause will not pass, and is otherwise
+ * shown for information.
+ */
+export function weigh(chains: readonly Chain[]): void {
+  const visit = ({ signal, effects }: Chain, certain: boolean): void => {
+    if (certain && (signal.young || (signal.tags.has("lasting-error") && signal.count > 1)))
+      Object.assign(signal, { young: false, impact: signal.rule.impact });
+    else if (signal.young && !signal.tags.has("flaw")) signal.impact = "notice";
+    const lasts = signal.ongoing && !signal.young && (isSerious(signal) || signal.tags.has("flaw"));
+    for (const effect of effects) visit(effect, (certain || lasts) && effect.edge?.confidence !== "low");
+  };
+  for (const chain of chains) visit(chain, false);
+}
+
 export function isSerious({ impact }: Signal): boolean {
   return impact === "fault" || impact === "outage";
 }
@@ -101,4 +116,18 @@ export function gravest(path: readonly Chain[]): Signal {
 
 export function weakestLink(path: readonly Chain[]): Confidence {
   return path.reduce<Confidence>((least, { edge }) => lower(least, edge?.confidence ?? "high"), "high");
+}
+
+/** A program logs the error that its status also gives, which is no second problem. */
+export function hushEchoes(chains: readonly Chain[]): void {
+  const isEcho = ({ signal, effects }: Chain): boolean =>
+    effects.length === 0 && (signal.tags.has("witness") || signal.rule.layer === "host");
+  const told = chains
+    .filter((chain) => !isEcho(chain))
+    .flatMap(members)
+    .map(({ signal }) => signal)
+    .filter(({ impact, ongoing }) => ongoing && impact !== "none");
+  const errors = new Set(told.flatMap(({ error }) => error?.key ?? []));
+  for (const { signal } of chains.filter(isEcho))
+    if (signal.error && errors.has(signal.error.key)) signal.impact = "none";
 }

@@ -2,10 +2,12 @@ import { groupBy } from "../../../model/collections";
 import type { Severity } from "../../../model/contract";
 import { refKey } from "../../../model/resources";
 import { MINUTE } from "../../../model/time";
+import { namesSubject } from "../../errors";
 import { CONFIDENCES } from "../links/link-signals";
 import type { Cluster } from "../signals/cluster";
 import type { Signal } from "../signals/signal";
 import { type Chain, gravest, gravity, isSerious, mainPath, members, weakestLink } from "./chains";
+import { certaintyOf, depthOf, tellsError } from "./root";
 
 /** Findings of one rule and standing beyond these are folded into the last. */
 const MOST_PER_RULE = { active: 25, resolved: 3 };
@@ -56,7 +58,9 @@ function assess(chain: Chain, cluster: Cluster): Story | null {
   const noise = early ? "install-noise" : active && young && severity !== "critical" ? "install-under-way" : null;
   // The same thing elsewhere, where it passed without harm, is a coincidence and stays apart.
   const standing = active ? "active" : early ? "install" : `resolved-${severity}`;
-  const key = `${root.rule.id}/${standing}/${problemOf(root, cluster)}`;
+  // All who report one error about one thing have one problem, whatever each makes of it.
+  const shared = root.error && tellsError(root) && namesSubject(root.error) ? root.error.key : null;
+  const key = shared ? `${standing}/${shared}` : `${root.rule.id}/${standing}/${problemOf(root, cluster)}`;
   const harmed = [...signals, ...chain.alike].filter(isSerious).length;
   const ofPlatform = signals.some(({ object }) => !object?.namespace || /^(?:openshift|kube)-/.test(object.namespace));
   const rank = [
@@ -64,10 +68,13 @@ function assess(chain: Chain, cluster: Cluster): Story | null {
     SEVERITIES.indexOf(severity),
     Number(!noise),
     Number(lingers && !active),
+    Number(worst.ongoing && worst.rule.layer === "cluster" && worst.impact === "outage"),
+    Number(active),
+    active ? depthOf(root) : 0,
     gravity(worst),
     Number(ofPlatform),
     CONFIDENCES.indexOf(weakestLink(path)),
-    Number(root.rule.evidenceEnds === undefined),
+    CONFIDENCES.indexOf(certaintyOf(root)),
     harmed,
     path.length,
     active ? -(root.start ?? 0) : (root.start ?? 0),

@@ -1,13 +1,19 @@
 import { groupBy } from "../../../model/collections";
 import type { DetailedFinding } from "../../../model/findings";
 import type { Snapshot } from "../../../model/snapshot";
+import { History } from "../../changes";
+import { Graph } from "../../graph/graph";
 import { RULES } from "../../rules";
 import { COMMON_LINKS } from "../links/common-links";
 import { linkRulesOf, linkSignals } from "../links/link-signals";
 import { Cluster } from "../signals/cluster";
 import { detectSignals } from "../signals/detect";
+import { readErrors } from "../signals/read-errors";
 import type { SignalRule } from "../signals/signal";
-import { buildChains, confirmed } from "./chains";
+import { bestFirst, trace } from "../trace";
+import { dateRoots } from "../trace/changes";
+import { isPlatform } from "../trace/platform";
+import { buildChains, confirmed, hushEchoes, weigh } from "./chains";
 import { messagesBefore, signalsBefore } from "./context";
 import { foldChains } from "./fold";
 import { present } from "./present";
@@ -20,8 +26,20 @@ export async function findFindings(
 ): Promise<DetailedFinding[]> {
   const cluster = new Cluster(snapshot);
   const signals = await detectSignals(cluster, rules);
-  const edges = linkSignals(signals, [...linkRulesOf(rules), ...COMMON_LINKS], cluster);
-  const stories = foldChains(buildChains(signals, confirmed(edges, cluster)), cluster);
+  readErrors(signals, cluster);
+  const troubled = new Set(signals.flatMap(({ ongoing, object }) => (ongoing && object?.namespace) || []));
+  const [graph, writes] = await Promise.all([
+    Graph.load(snapshot, (namespace) => troubled.has(namespace) || !isPlatform(namespace)),
+    snapshot.logs.writes(),
+  ]);
+  const traced = trace(signals, cluster, graph);
+  const ruled = linkSignals(signals, [...linkRulesOf(rules), ...COMMON_LINKS], cluster);
+  const edges = confirmed(bestFirst(traced.edges, ruled), cluster);
+  const chains = buildChains([...signals, ...traced.flaws], edges);
+  weigh(chains);
+  hushEchoes(chains);
+  dateRoots(chains, new History(graph, writes), traced.inquiry);
+  const stories = foldChains(chains, cluster);
 
   const contextByNode = groupBy(
     signals.filter(({ rule, node }) => rule.context && node),

@@ -1,5 +1,6 @@
 import { inspection } from "../signals/commands";
 import type { Command, Signal } from "../signals/signal";
+import { tellsError } from "./root";
 
 const MOST_COMMANDS = 6;
 
@@ -7,6 +8,7 @@ const MOST_COMMANDS = 6;
 export function nextStepsFor(path: readonly Signal[]): { nextSteps: string[]; commands: Command[] } {
   const [root, ...rest] = path as [Signal, ...Signal[]];
   const { advice } = root.rule;
+  const cure = tellsError(root) ? root.error?.kind?.advice : undefined;
   const all = [
     ...(root.rule.commands?.(root, rest[0]) ?? []),
     ...inspection(root),
@@ -14,9 +16,10 @@ export function nextStepsFor(path: readonly Signal[]): { nextSteps: string[]; co
   ];
   // What changes the cluster comes after what looks at it, since it destroys evidence.
   const mending = path.flatMap((signal) => (signal.ongoing && signal.rule.recoveryCommands?.(signal)) || []);
-  const commands = [...distinct(all).slice(0, MOST_COMMANDS), ...distinct(mending)];
+  const commands = [...distinct(all).slice(0, MOST_COMMANDS), ...distinct([root.command ?? null, ...mending])];
   const nextSteps = [
-    ...(typeof advice === "function" ? advice(root) : advice),
+    ...(cure ? [cure] : typeof advice === "function" ? advice(root) : advice),
+    ...(root.change ? [`If that change was not meant, undo it: ${root.change.what}.`] : []),
     // A later link's advice is about finding its cause, which the chain has done; what is left is to recover.
     ...new Set(rest.flatMap(({ rule, ongoing }) => (ongoing && rule.recovery) || [])),
     ...commands.map(({ purpose, command }) => `${purpose}: ${command}`),

@@ -11,7 +11,8 @@ import { chainLinks } from "./chain-links";
 import { mainPath, members } from "./chains";
 import type { Story } from "./fold";
 import { nextStepsFor } from "./next-steps";
-import { confidenceOf, endOfEvidence, explain, titleOf } from "./prose";
+import { confidenceOf, endOfEvidence, explain } from "./prose";
+import { titleOf } from "./title";
 
 const MOST_OTHERS = 30;
 

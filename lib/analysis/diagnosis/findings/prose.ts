@@ -3,44 +3,15 @@ import { type Duration, MINUTE } from "../../../model/time";
 import { lower } from "../links/link-signals";
 import type { Cluster } from "../signals/cluster";
 import type { Signal } from "../signals/signal";
-import { capitalised, counted, moment, roughly, sentence, shortened } from "../signals/wording";
-import { describeChain, isRepeated, labelOf } from "./chain-links";
-import { type Chain, gravest, gravity, isSerious, members, weakestLink } from "./chains";
+import { counted, moment, roughly, sentence, shortened } from "../signals/wording";
+import { isRepeated, labelOf } from "./chain-links";
+import { type Chain, gravity, isSerious, members, weakestLink } from "./chains";
 import type { Story } from "./fold";
+import { certaintyOf, changeInWords, tellsError } from "./root";
 
-const BECAUSE: Record<Confidence, string> = { high: " because", medium: " because", low: ", possibly because" };
-const LONGEST_QUOTE = { title: 130, explanation: 500 };
+const LONGEST_QUOTE = 500;
 const MOST_LISTED = 8;
 const MOST_SIDE_EFFECTS = 4;
-
-/** One sentence that could be pasted into a case: what is broken, and why. */
-export function titleOf({ chain, others }: Story, path: readonly Chain[], cluster: Cluster): string {
-  const { rule, details } = chain.signal;
-  const error = details.lastWords ?? details.sandboxError;
-  const said = rule.evidenceEnds
-    ? shortened(details.priorError ?? error ?? details.lastLine ?? "", LONGEST_QUOTE.title)
-    : "";
-  const words = said && (error ? `: ${said}` : `; its last line is "${said}"`);
-  const more =
-    others.length > 0
-      ? `; ${counted(others.length, "other case")} of this kind ${others.length > 1 ? "are" : "is"} included`
-      : "";
-  const cause = `${describeChain(chain, cluster)}${words}${more}`;
-  return capitalised(
-    path.length === 1 ? cause : `${effectOf(chain, path, cluster)}${BECAUSE[weakestLink(path)]} ${cause}`,
-  );
-}
-
-/** Many pods left in Error are what a reader asks about, even if an operator was degraded in passing. */
-function effectOf(chain: Chain, path: readonly Chain[], cluster: Cluster): string {
-  const worst = gravest(path);
-  const all = [...new Set(members(chain).map(({ signal }) => signal))].slice(1);
-  const left = worst.ongoing ? [] : all.filter(({ lingers }) => lingers);
-  const installers = left.every(({ tags }) => tags.has("installer-failed"));
-  if (left.length > 1) return `${counted(left.length, installers ? "installer pod" : "pod")} failed`;
-  const alike = all.filter(({ rule, ongoing }) => rule === worst.rule && ongoing === worst.ongoing).length - 1;
-  return `${worst.rule.describe(worst, cluster)}${alike > 0 ? ` (and ${alike} more like it)` : ""}`;
-}
 
 /** Conditions lag by a minute or two, which needs no remark. */
 const REMARKABLE_LEAD = 2 * MINUTE;
@@ -64,15 +35,18 @@ export function confidenceOf(path: readonly Chain[]): { confidence: Confidence; 
   const root = (path[0] as Chain).signal;
   const links = weakestLink(path);
   const weakest = path.find(({ edge }) => edge?.confidence === links);
-  const known = root.rule.evidenceEnds === undefined;
-  const rootConfidence = known ? "high" : root.message ? "medium" : "low";
-  const ofRoot = known
-    ? "The first link matches a known failure pattern."
-    : `The first link is on record, but ${root.message ? "" : "it left no message, and "}no rule finds what caused it.`;
+  const rootConfidence = certaintyOf(root);
+  const ofRoot = {
+    high: "The archive states the cause itself.",
+    medium: root.certainty
+      ? "The cause is inferred from what the archive shows."
+      : "The archive shows this error, but not for certain what lies behind it.",
+    low: "The archive shows the failure, but nothing of why.",
+  }[rootConfidence];
   const ofLinks = !weakest?.edge
     ? path[0]?.effects.length
-      ? "It is itself the gravest link."
-      : "It is not linked to any further harm."
+      ? "Nothing that follows from it is graver."
+      : "No further harm is seen."
     : links === "high"
       ? `Each later step is tied by a shared node, ownership, a quoted name or a known dependency, ${howTimesFit(path[0] as Chain)}.`
       : `The weakest step is the one to "${labelOf(weakest.signal)}": ${weakest.edge.why()}.`;
@@ -91,7 +65,9 @@ export function explain(story: Story, path: readonly Chain[], before: readonly S
   return [
     sentence(`${describe(root)}${when}`),
     otherOccurrences(first),
-    howItEnded(root),
+    howItEnded(root) ?? (tellsError(root) && root.error && `It reports "${root.error.clause}".`),
+    root.change && sentence(`just before, ${changeInWords(root.change)}`),
+    root.details.consequence,
     root.rule.meaning,
     rest.length > 0 && `${result}, ${rest.map(({ signal }) => describe(signal)).join("; ")}.`,
     sideEffects(path, cluster),
@@ -133,20 +109,19 @@ function otherOccurrences(chain: Chain): string | null {
 function howItEnded({
   details: { lastWords, lastLine, priorError, container, exitCode, restarts, sandboxError },
 }: Signal): string | null {
-  if (sandboxError && !lastWords)
-    return `Its sandbox fails with "${shortened(sandboxError, LONGEST_QUOTE.explanation)}".`;
+  if (sandboxError && !lastWords) return `Its sandbox fails with "${shortened(sandboxError, LONGEST_QUOTE)}".`;
   const subject = container ? `Container ${container}` : "It";
   const after = Number(restarts) > 0 ? ` after ${counted(Number(restarts), "restart")}` : "";
   const exit = exitCode ? `${subject} exited with code ${exitCode}${after}. ` : "";
-  const quoted = `"${shortened(lastWords ?? lastLine ?? "", LONGEST_QUOTE.explanation)}".`;
-  const prior = priorError ? ` The error before that is "${shortened(priorError, LONGEST_QUOTE.explanation)}".` : "";
+  const quoted = `"${shortened(lastWords ?? lastLine ?? "", LONGEST_QUOTE)}".`;
+  const prior = priorError ? ` The error before that is "${shortened(priorError, LONGEST_QUOTE)}".` : "";
   if (lastWords) return `${exit}Its last fatal message is ${quoted}${prior}`;
   return lastLine ? `${exit}It marked no line as an error; its last is ${quoted}` : exit.trim() || null;
 }
 
 export function endOfEvidence(root: Signal, cluster: Cluster): string | null {
   const { node, rule } = root;
-  if (rule.evidenceEnds === undefined) return null;
+  if (rule.evidenceEnds === undefined || root.error?.kind?.nature === "answer") return null;
   const hasJournal = node === null || cluster.once(nodesWithJournals).has(node);
   const missing = hasJournal ? "" : ` The archive holds no journal of ${node}.`;
   return `The evidence ends here: ${typeof rule.evidenceEnds === "string" ? rule.evidenceEnds : rule.evidenceEnds(root)}${missing}`;

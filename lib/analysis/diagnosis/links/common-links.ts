@@ -95,16 +95,6 @@ export const COMMON_LINKS: readonly LinkRule[] = [
     when: (cause, effect) => cause.ongoing && effect.ongoing && !effect.exposure && deprivesOfNetwork(cause, effect),
   },
   {
-    cause: ["pod-stuck-terminating"],
-    effect: ["pod-unschedulable"],
-    via: "same-workload",
-    timing: "while",
-    confidence: "medium",
-    because: "the old pod keeps the place that its replacement needs",
-    lateBecause: "the old pod is dated from the end of its grace period",
-    when: (_, { ongoing, message }) => ongoing && /anti-affinity|free ports/.test(message),
-  },
-  {
     cause: ["sandbox-failure"],
     effect: ["pod-waiting"],
     via: "cause-names-effect",

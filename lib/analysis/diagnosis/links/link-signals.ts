@@ -1,5 +1,5 @@
 import { addTo } from "../../../model/collections";
-import type { Confidence } from "../../../model/contract";
+import type { Confidence, ObjectRef } from "../../../model/contract";
 import type { Duration } from "../../../model/time";
 import type { Cluster } from "../signals/cluster";
 import { LAYERS, type LinkRule, type Signal, type SignalRule } from "../signals/signal";
@@ -20,6 +20,8 @@ export interface Edge {
   confidence: Confidence;
   why(): string;
   distance: Duration;
+  /** The objects between the two, for an edge of the graph. */
+  through?: ObjectRef[];
 }
 
 export function linkRulesOf(rules: readonly SignalRule[]): LinkRule[] {

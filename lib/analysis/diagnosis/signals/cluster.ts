@@ -2,7 +2,7 @@ import { groupBy } from "../../../model/collections";
 import type { ObjectRef } from "../../../model/contract";
 import { listAt, textAt } from "../../../model/json";
 import type { LogSource } from "../../../model/logs";
-import { type ClusterEvent, operatorRef, type Resource, refKey, refOf } from "../../../model/resources";
+import { type ClusterEvent, operatorRef, type Resource, refKey } from "../../../model/resources";
 import type { Snapshot } from "../../../model/snapshot";
 import { type Duration, MINUTE, type Micros } from "../../../model/time";
 import {
@@ -57,15 +57,16 @@ export class Cluster {
     this.operators = snapshot.ofKind("config.openshift.io", "ClusterOperator");
     this.versions = versionHistory(snapshot);
     this.change = this.versions.find(({ state }) => state === "in-progress") ?? null;
-    const workloads = ["Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"].map((kind) =>
-      snapshot.ofKind("apps", kind),
-    );
-    for (const resource of [this.pods, this.nodes, this.operators, ...workloads].flat()) {
-      this.byRef.set(refKey(refOf(resource)), resource);
+    // Other groups use the names of the core kinds too, and give way to them.
+    for (const resource of snapshot.resources) {
+      if (resource.group === "" || !this.byRef.has(refKey(resource))) this.byRef.set(refKey(resource), resource);
     }
     this.podsByName = groupBy(this.pods, (pod) => pod.name);
     this.podNamespaces = new Set(this.pods.map((pod) => pod.namespace));
-    this.sourcesByPod = groupBy(snapshot.sources, (source) => `${source.namespace}/${source.pod}`);
+    this.sourcesByPod = groupBy(
+      snapshot.sources,
+      (source) => `${source.namespace}/${source.pod ?? source.workload?.name}`,
+    );
     // Without a collector's record, the files may have been saved at different times.
     if (Number.isNaN(began)) {
       for (const { kind, node, last } of snapshot.sources) {
@@ -93,12 +94,20 @@ export class Cluster {
     return eventsWith(this.snapshot, reasons);
   }
 
+  /** In the order in which they last occurred. */
+  eventsAbout(object: ObjectRef | null): readonly ClusterEvent[] {
+    return (object && this.once(eventsByObject).get(refKey(object))) || [];
+  }
+
   /** The logs of a container's current and previous runs that hold any lines. */
   logsOf(pod: Resource, container: string): LogSource[] {
-    const sources = this.sourcesByPod.get(`${pod.namespace}/${pod.name}`) ?? [];
+    const sources =
+      [pod.name, this.workload(pod).name]
+        .map((name) => this.sourcesByPod.get(`${pod.namespace}/${name}`))
+        .find(Boolean) ?? [];
     return sources.filter(
       (source) =>
-        (source.container ?? container) === container &&
+        (container === "" || (source.container ?? container) === container) &&
         source.run !== "rotated" &&
         !source.historic &&
         source.lines > 0,
@@ -171,3 +180,8 @@ export class Cluster {
 }
 
 export { nodeRef, operatorRef };
+
+function eventsByObject({ snapshot }: Cluster): Map<string | null, ClusterEvent[]> {
+  const events = snapshot.events.filter(({ historic }) => !historic).sort((a, b) => (a.last ?? 0) - (b.last ?? 0));
+  return groupBy(events, ({ object }) => object && refKey(object));
+}

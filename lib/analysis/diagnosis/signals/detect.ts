@@ -41,6 +41,11 @@ export async function detectSignals(cluster: Cluster, rules: readonly SignalRule
   }
   for (const reader of rules) {
     for (const state of (await reader.read?.(cluster, kept.filter(holdsAny(reader.logFragments)))) ?? []) {
+      if (reader.residual) {
+        const known = state.quotes?.some((quote) => matcher.match(quote).length > 0);
+        episodes.add(reader, known ? { ...state, impact: "none" } : state, "read");
+        continue;
+      }
       episodes.add(reader, state, "read");
       const standing = state.object?.kind === "Pod" || state.object?.kind === "Node" ? "seen" : "relayed";
       for (const { rule, sighting } of (state.quotes ?? []).flatMap((quote) => matcher.match(quote))) {
@@ -50,7 +55,7 @@ export async function detectSignals(cluster: Cluster, rules: readonly SignalRule
     }
   }
   const signals = episodes.signals(cluster).filter((signal) => signal.rule.refine?.(signal, cluster) !== false);
-  return withoutOverlaps(signals);
+  return withoutFallbacks(withoutOverlaps(signals));
 }
 
 function holdsAny(fragments: readonly string[] | undefined): (run: LogRun) => boolean {
@@ -81,6 +86,22 @@ function withoutOverlaps(signals: readonly Signal[]): Signal[] {
     }
   }
   return signals.filter((signal) => !dropped.has(signal));
+}
+
+function withoutFallbacks(signals: readonly Signal[]): Signal[] {
+  const speaks = ({ rule, ongoing, young, impact, lingers }: Signal): boolean =>
+    !rule.fallback &&
+    !rule.traits?.includes("witness") &&
+    (ongoing || Boolean(lingers)) &&
+    (young || impact !== "none");
+  const spokenFor = new Set(
+    signals.flatMap((signal) => (signal.object && speaks(signal) ? refKey(signal.object) : [])),
+  );
+  const alerts = new Set(signals.flatMap(({ rule, details }) => (rule.fallback ? [] : (details.alert ?? []))));
+  return signals.filter(
+    ({ rule, object, details }) =>
+      !rule.fallback || !(alerts.has(details.alert ?? "") || (object && spokenFor.has(refKey(object)))),
+  );
 }
 
 function reportsItself({ tags }: Signal): boolean {

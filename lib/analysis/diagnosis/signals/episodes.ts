@@ -122,7 +122,7 @@ function outranks(offered: Sighting, held: Sighting): boolean {
 
 function toSignal(rule: SignalRule, episode: Episode, cluster: Cluster): Signal {
   const { read, seen, relayed } = episode.firsts;
-  const { quotes: _, ...main } = (read ?? seen ?? relayed) as Sighting;
+  const main = (read ?? seen ?? relayed) as Sighting;
   const witnesses = [...new Set([read, seen, relayed, episode.last])].filter((sighting) => sighting !== undefined);
   const held = episode.end === Number.POSITIVE_INFINITY;
   const start = Number.isFinite(episode.ownStart) ? episode.ownStart : episode.start;

@@ -5,6 +5,7 @@ import { literalPattern } from "../../../model/format";
 import { type Cluster, nodeRef } from "./cluster";
 import { namespacesOf, nodeIn, podIn, podRef } from "./names";
 import type { Details, Observation, Sighting, SignalRule, Signature } from "./signal";
+import { shortened } from "./wording";
 
 /** Signatures see this much of a message on each side of their words, which bounds the work of every pattern. */
 const REACH = 3000;
@@ -132,9 +133,10 @@ export class Matcher {
   }
 }
 
-/** A message whole if it is of a readable length, else the part around the words. */
+/** A message whole if it is of a readable length, else the part around the words; without them, both its ends. */
 export function excerpt(text: string, words?: string): string {
-  return text.length <= 1500 ? text.trim() : quoteLine(text, words);
+  if (text.length <= 1500) return text.trim();
+  return words ? quoteLine(text, words) : shortened(`${text.slice(0, 1500)} ${text.slice(1500).slice(-1500)}`, 1500);
 }
 
 /** A pattern for any of these literals, the longest first. */

@@ -6,6 +6,7 @@ import { type Resource, refOf } from "../../../model/resources";
 import { MINUTE, type Micros, SECOND } from "../../../model/time";
 import { evidenceAt } from "../../../parse/locate";
 import { type Container, type ContainerRun, conditionOf, containersOf, parseRevisionPod } from "../../facts";
+import { isSidecar } from "../../health";
 import type { Cluster } from "./cluster";
 import { finality, isLogExcerpt, lastWordsInLog, lastWordsInStatus, tailsOf, wordDetails } from "./last-words";
 import { excerpt } from "./matcher";
@@ -14,6 +15,7 @@ import type { Observation, Sighting } from "./signal";
 const MOST_TAILS = 150;
 /** Clients retry for up to two minutes before they give up, so a cause may lie that far before the end. */
 const RETRYING = 150 * SECOND;
+const FLUSHING = 2 * SECOND;
 const CONTROL_PLANE_POD =
   /^(?:kube-apiserver|kube-controller-manager|(?:openshift-)?kube-scheduler|etcd|master-(?:api|controllers|etcd))-(?!operator|guard|quorum)/;
 
@@ -63,7 +65,8 @@ function failedRun(cluster: Cluster, pod: Resource, container: Container): Faile
   const { current, previous, waiting, name } = container;
   const failed = (run: ContainerRun | null): boolean => run !== null && !run.running && run.exitCode !== 0;
   const phase = textAt(pod.body, "status", "phase");
-  if (phase === "Succeeded") return null;
+  // The kubelet stops a sidecar when the pod's work is over.
+  if (phase === "Succeeded" || (phase === "Failed" && isSidecar(pod, container))) return null;
   const logs = cluster.logsOf(pod, name);
   const currentLog = logOfRun(
     logs.filter(({ run }) => run !== "previous"),
@@ -73,7 +76,7 @@ function failedRun(cluster: Cluster, pod: Resource, container: Container): Faile
   const earlier = logs.filter(({ run }) => run === "previous" || waiting || run === null);
   const previousLog = logOfRun(earlier, previous);
   // Between two crashes a looping container is seen running, or terminated.
-  const restless = container.restarts >= 3 && failed(previous) && phase !== "Failed";
+  const restless = container.restarts >= (container.ready ? 3 : 2) && failed(previous) && phase !== "Failed";
 
   if (current && failed(current)) {
     const logGoesOn = (currentLog?.last ?? 0) > (current.end ?? Number.POSITIVE_INFINITY) + MINUTE;
@@ -97,13 +100,16 @@ function logOfRun(logs: readonly LogSource[], run: ContainerRun | null): LogSour
   const possible = logs.filter(({ last }) => last === null || last >= (run?.start ?? 0) - MINUTE);
   return (
     possible.sort(
-      (a, b) => distance(a) - distance(b) || Number(b.run === "previous") - Number(a.run === "previous"),
+      (a, b) =>
+        distance(a) - distance(b) || Number(b.run === "previous") - Number(a.run === "previous") || b.lines - a.lines,
     )[0] ?? null
   );
 }
 
 function sight({ pod, container, run, state, log }: FailedRun, tail: readonly LogRecord[]): Sighting {
-  const inLog = state === "stale" ? [] : lastWordsInLog(tail);
+  // A file may go on into the next run.
+  const ofRun = tail.filter(({ time }) => time === null || time <= (run?.end ?? time) + FLUSHING);
+  const inLog = state === "stale" ? [] : lastWordsInLog(ofRun);
   const inStatus = run && state !== "stale" ? lastWordsInStatus(pod, run) : [];
   // A termination message that is no copy of the log's end was written on purpose.
   const deliberate = inStatus.length > 0 && !tail.some(({ text }) => text.includes(inStatus[0]?.text ?? ""));
@@ -127,6 +133,7 @@ function sight({ pod, container, run, state, log }: FailedRun, tail: readonly Lo
   const stateLine = (): Evidence => evidenceAt(pod.origin, [...field, "reason"]);
   const quote = (observation: Observation): Observation => ({ ...observation, channel: "status", start, end, ongoing });
   const exit = { ...(words[0] as Observation), speaker: refOf(pod), node: pod.node, count: 1, text: "" };
+  const evicted = textAt(pod.body, "status", "reason") === "Evicted" ? textAt(pod.body, "status", "message") : null;
   const exitLine = (): Evidence => evidenceAt(pod.origin, [...(run?.field ?? field), "reason"]);
   const signOfLife = (): Evidence[] => (state === "stale" ? tail.slice(-1).map((line) => logEvidence(line)) : []);
   // The kernel stops a program in mid-sentence, so its last error is not what ended it.
@@ -143,14 +150,20 @@ function sight({ pod, container, run, state, log }: FailedRun, tail: readonly Lo
       .map(({ text }) => excerpt(text))
       .slice(0, 2)
       .join("\n"),
-    evidence: () => [...words.slice(0, 2).map((line) => line.evidence()), stateLine(), ...signOfLife()],
+    evidence: () => [
+      ...(evicted ? [evidenceAt(pod.origin, ["status", "message"])] : words.slice(0, 2).map((line) => line.evidence())),
+      stateLine(),
+      ...signOfLife(),
+    ],
     quotes: [...blamed, { ...exit, reason: run?.reason ?? null, evidence: exitLine }].map(quote),
     details: {
       container: container.name,
       restarts: String(container.restarts),
       log: run === container.previous ? "previous" : "current",
       ...(run?.exitCode === null || !run ? {} : { exitCode: String(run.exitCode) }),
-      ...wordDetails(words, words === inStatus && !isLogExcerpt(run?.message ?? "")),
+      ...(evicted
+        ? { lastWords: evicted }
+        : wordDetails(words, words === inStatus && !isLogExcerpt(run?.message ?? ""))),
     },
   };
 }

@@ -5,6 +5,8 @@ import { conditionOf } from "../../facts";
 import { type Cluster, nodeRef } from "./cluster";
 import type { Signal } from "./signal";
 
+const SHOWN_YOUNG = ["pod-failure", "workload-failure", "object-unwell"];
+
 /** How long it has lasted, or lasted. */
 export function lengthOf(signal: Signal, cluster: Cluster): Duration {
   const { start, end, ongoing } = signal;
@@ -19,7 +21,11 @@ export function unlessBrief(least: {
   return (signal, cluster) => {
     const often = least.count !== undefined && signal.count >= least.count;
     const long = least.lasting !== undefined && lengthOf(signal, cluster) >= least.lasting;
-    if (!often && !long) signal.impact = "none";
+    const holds = signal.ongoing && signal.end === null;
+    // An unknown duration is not a short one.
+    if (often || long || (holds && (signal.start === null || cluster.now === null))) return;
+    signal.young ||= holds && signal.impact === "fault" && SHOWN_YOUNG.some((tag) => signal.tags.has(tag));
+    signal.impact = "none";
   };
 }
 

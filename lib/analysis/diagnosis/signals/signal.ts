@@ -2,6 +2,8 @@ import type { Confidence, Evidence, ObjectRef } from "../../../model/contract";
 import type { PeerComparison } from "../../../model/findings";
 import type { LogRun, LogSource } from "../../../model/logs";
 import type { Duration, Micros } from "../../../model/time";
+import type { Change } from "../../changes";
+import type { Reading } from "../../errors";
 import type { Cluster } from "./cluster";
 import type { Durations } from "./durations";
 
@@ -85,7 +87,14 @@ export interface Sighting {
   peers?: PeerComparison;
 }
 
-export interface Signal extends Omit<Sighting, "quotes"> {
+/** Another cause that would fit. */
+export interface Rival {
+  cause: string;
+  /** What would tell the two apart. */
+  test: string;
+}
+
+export interface Signal extends Sighting {
   rule: SignalRule;
   ongoing: boolean;
   count: number;
@@ -98,6 +107,17 @@ export interface Signal extends Omit<Sighting, "quotes"> {
   quotedBy: Set<string>;
   /** For a rule with `timed`: all that were reported while it lasted, however short. */
   durations?: Durations;
+  /** The most telling error among its own words. */
+  error?: Reading;
+  /** A state that holds, but has not yet lasted long enough to be a fault. */
+  young?: boolean;
+  /** How sure it is that this is a cause, where its rule and its error do not say. */
+  certainty?: Confidence;
+  rival?: Rival;
+  /** For a root: the edit that came just before it. */
+  change?: Change;
+  /** The cure, where it is one command. */
+  command?: Command | null;
 }
 
 export type RelationName =
@@ -178,6 +198,14 @@ export interface SignalRule {
   refine?(signal: Signal, cluster: Cluster): boolean | undefined;
   /** A way of failing rather than a cause: in an object's own words, it becomes a tag of that object's signal. */
   symptom?: boolean;
+  /** Says only that the object is unwell, and so gives way to any other rule that says how. */
+  fallback?: boolean;
+  /** Leaves what it quotes to any rule that knows those words. */
+  residual?: boolean;
+  /** Its clause does not say why, so its error belongs in the title. Implied by `evidenceEnds`. */
+  quotesError?: boolean;
+  /** Named in the title when it lies between the root and the symptom. */
+  pivotal?: boolean;
   /** Rules whose signals about the same object and time say less, and are dropped. */
   replaces?: readonly string[];
 

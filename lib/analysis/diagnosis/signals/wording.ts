@@ -10,6 +10,9 @@ const KIND_WORDS: Record<string, string> = {
   Container: "container",
   AnsibleTask: "task",
   SystemdUnit: "service",
+  PersistentVolumeClaim: "claim",
+  LogFile: "log",
+  Alert: "alert",
 };
 
 export function kindOf(object: ObjectRef | null): string {
@@ -45,6 +48,12 @@ export function is(signal: Signal): string {
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** "a, b and c", or "a, b and 3 more". */
+export function listed(names: readonly string[], most: number): string {
+  const parts = names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names;
+  return parts.length > 1 ? `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}` : (parts[0] ?? "");
 }
 
 /** To a tenth of a second: finer figures would claim more than the clocks know. */

@@ -1,14 +1,14 @@
-import { textAt } from "../../../model/json";
+import { objectAt, textAt } from "../../../model/json";
 import { MINUTE } from "../../../model/time";
 import type { Cluster } from "../../diagnosis/signals/cluster";
 import { run } from "../../diagnosis/signals/commands";
 import { accountsFor } from "../../diagnosis/signals/link-conditions";
 import { persistent } from "../../diagnosis/signals/refinements";
 import { conditionSighting, onControlPlane } from "../../diagnosis/signals/rule-parts";
-import { isBehindService } from "../../diagnosis/signals/selectors";
 import type { Details, Observation, Sighting, Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { is } from "../../diagnosis/signals/wording";
 import { conditionOf } from "../../facts";
+import { hasLabels } from "../../graph/selectors";
 
 /** OpenShift's own extension servers, for archives that hold no APIService. */
 const SERVERS = [
@@ -117,7 +117,12 @@ function servicesByGroup({ snapshot }: Cluster): Map<string | null | undefined, 
 function serves({ object }: Pick<Signal, "object">, { details }: Signal, cluster: Cluster): boolean {
   if (!object || object.namespace !== details.space) return false;
   const known = SERVERS.find(({ groups }) => groups.test(details.api ?? ""));
-  return isBehindService(cluster.resource(object), details.service, cluster) ?? known?.pods.test(object.name) ?? false;
+  const [pod, service] = [object, { ...object, kind: "Service", name: details.service ?? "" }].map((ref) =>
+    cluster.resource(ref),
+  );
+  return pod && service
+    ? hasLabels(pod, objectAt(service.body, "spec", "selector"))
+    : (known?.pods.test(object.name) ?? false);
 }
 
 function anotherServes(api: Signal, cluster: Cluster): boolean {

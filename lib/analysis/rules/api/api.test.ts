@@ -260,7 +260,7 @@ describe("an aggregated API that is down", () => {
     deleted(cluster, "old-shop", 5000);
     deleted(cluster, "just-deleted", NOW - 60);
     expect((await analyse(cluster)).chains).toEqual([
-      ["pod-unschedulable", "aggregated-api-down", "namespace-stuck-terminating"],
+      ["no-node-fits", "pod-unschedulable", "aggregated-api-down", "namespace-stuck-terminating"],
     ]);
   });
 

@@ -5,9 +5,9 @@ import { evidenceAt } from "../../../parse/locate";
 import type { Cluster } from "../../diagnosis/signals/cluster";
 import { run } from "../../diagnosis/signals/commands";
 import { unlessBrief } from "../../diagnosis/signals/refinements";
-import { selects } from "../../diagnosis/signals/selectors";
 import type { Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { tense, who } from "../../diagnosis/signals/wording";
+import { selects } from "../../graph/selectors";
 
 export const evictionRefused: SignalRule = {
   id: "eviction-refused",

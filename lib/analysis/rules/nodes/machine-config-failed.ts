@@ -29,6 +29,7 @@ export const machineConfigFailed: SignalRule = {
   impact: "fault",
   traits: ["pool-blocker"],
   about: "node",
+  quotesError: true,
   describe(s) {
     const file = DRIFT.exec(s.message)?.groups?.file;
     if (file) return `${file}${on(s)} differs from its machine config`;
@@ -68,8 +69,11 @@ export const machineConfigFailed: SignalRule = {
       timing: "while",
       confidence: "medium",
       because: "the OS image comes from the same registry",
-      when: ({ ongoing, details: { registry } }, { message }) =>
-        ongoing && /failed to update OS/i.test(message) && registry !== undefined && message.includes(`${registry}/`),
+      when: ({ ongoing, details: { image } }, { message }) =>
+        ongoing &&
+        /failed to update OS/i.test(message) &&
+        image !== undefined &&
+        message.includes(`${image.split("/")[0]}/`),
     },
   ],
   sameCause: ({ message }) => DRIFT.exec(message)?.groups?.file ?? errorOf(message),

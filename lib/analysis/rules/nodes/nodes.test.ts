@@ -64,7 +64,7 @@ describe("a node that is down", () => {
 });
 
 describe("an ordinary node update", () => {
-  it("is not reported, whatever it sets off", async () => {
+  it("is no fault, whatever it sets off", async () => {
     const cluster = new Scenario();
     const node = cluster.node("master-1");
     drainRefused(cluster, "master-1", "openshift-etcd/etcd-guard-master-1", 3000, 3200);
@@ -89,7 +89,9 @@ describe("an ordinary node update", () => {
     cluster.pod("openshift-apiserver", "apiserver-w9z4q", { started: NOW - 600 }).unschedulable(full);
     cluster.node("master-2").cordoned(NOW - 600);
     setDaemonState(cluster, "master-2", "Working");
-    expect(verdictsOf(await analyse(cluster))).toEqual([]);
+    expect(verdictsOf(await analyse(cluster))).toEqual([
+      expect.stringMatching(/^info .* is cordoned; .* only 10 min$/),
+    ]);
   });
 });
 

@@ -1,8 +1,12 @@
+import { textAt } from "../../../model/json";
+import type { Resource } from "../../../model/resources";
 import { MINUTE, SECOND } from "../../../model/time";
 import { run } from "../../diagnosis/signals/commands";
 import { accountsFor } from "../../diagnosis/signals/link-conditions";
 import type { SignalRule } from "../../diagnosis/signals/signal";
-import { on, tense, who } from "../../diagnosis/signals/wording";
+import { is, on, tense, who } from "../../diagnosis/signals/wording";
+import { containersOf } from "../../facts";
+import { containerSpecs } from "../../graph/needs";
 
 const SYSTEM = { system: "true" };
 const VICTIM = /[Kk]ill(?:ed)? process \d{1,10} \((?<process>[^)]{1,40})\)/;
@@ -12,10 +16,13 @@ export const outOfMemory: SignalRule = {
   name: "Out of memory",
   layer: "host",
   impact: "fault",
-  describe: (s) =>
-    s.details.limit
-      ? `process ${s.details.process}${on(s)} was killed at its container's memory limit`
-      : `${who(s)} ${tense(s, "runs", "ran")} out of memory`,
+  describe(s, cluster) {
+    if (s.details.limit) return `process ${s.details.process}${on(s)} was killed at its container's memory limit`;
+    const limit = memoryLimitOf(cluster.resource(s.object));
+    return limit
+      ? `${who(s)} ${is(s)} OOM-killed at its ${limit} memory limit`
+      : `${who(s)} ${tense(s, "runs", "ran")} out of memory`;
+  },
   meaning: "The kernel killed a process, because its container reached its limit or the whole node ran out.",
   // Exit code 137 alone is any SIGKILL, and proves nothing.
   signatures: [
@@ -30,6 +37,13 @@ export const outOfMemory: SignalRule = {
   ],
   distinctBy: ["system"],
   effects: [
+    {
+      effect: ["pod-waiting"],
+      via: "same-object",
+      timing: "while",
+      confidence: "high",
+      when: ({ ongoing }) => ongoing,
+    },
     {
       effect: ["node-down", "node-probes-failing"],
       via: "same-node",
@@ -82,3 +96,12 @@ export const outOfMemory: SignalRule = {
       : run("See the node's memory use")`oc adm top node ${node}`,
   ],
 };
+
+/** That of the container that was killed or, where none has started, of the first. */
+function memoryLimitOf(pod: Resource | null): string | null {
+  const killed =
+    pod &&
+    containersOf(pod).find(({ current, previous }) => [current, previous].some((run) => run?.reason === "OOMKilled"));
+  const container = pod && containerSpecs(pod).find(({ name }) => name === (killed?.name ?? name));
+  return textAt(container?.spec, "resources", "limits", "memory");
+}

@@ -42,9 +42,10 @@ test("installer-cannot-start is what the operator reports, and not a pod that is
   }
   const message = `InstallerPodContainerWaitingDegraded: Pod "installer-5-master-0" on node "master-0" container "installer" is waiting`;
   cluster.operator("etcd").degraded(6420, "InstallerPodContainerWaiting_ContainerCreating", message);
-  const { signals, chains } = await analyse(cluster);
+  const { signals, chains, findings } = await analyse(cluster);
   expect(signals("installer-cannot-start")).toMatchObject([{ node: "master-0", start: cluster.clock.micros(6000) }]);
-  expect(chains).toEqual([["installer-cannot-start", "operator-degraded"]]);
+  expect(chains).toEqual([["installer-cannot-start", "operator-degraded"], ["pod-not-starting"]]);
+  expect(findings[1]).toMatchObject({ severity: "info", title: expect.stringContaining("for only") });
 });
 
 test("static-pod-missing is a fault while it lasts, and noise during an install", async () => {

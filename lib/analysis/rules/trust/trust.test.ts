@@ -94,7 +94,7 @@ describe("the ingress path", () => {
     pod.unschedulable("0/6 nodes are available: 6 node(s) didn't match Pod's node affinity/selector.");
     const analysis = await analyse(cluster);
     expect(analysis.chains).toEqual([
-      ["pod-unschedulable", "ingress-path-broken", "operator-degraded", "operator-degraded"],
+      ["no-node-fits", "pod-unschedulable", "ingress-path-broken", "operator-degraded", "operator-degraded"],
     ]);
     expect(analysis.findings[0]).toMatchObject({ severity: "critical", confidence: "high" });
   });

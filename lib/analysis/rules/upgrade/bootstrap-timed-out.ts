@@ -23,7 +23,7 @@ export const bootstrapTimedOut: SignalRule = {
   name: "Bootstrap failed",
   layer: "cluster",
   impact: "outage",
-  traits: ["reports-cause"],
+  traits: ["awaits-platform", "reports-cause"],
   describe: ({ object, details }) => `the bootstrap (${object?.name}) ${details.outcome}`,
   meaning:
     "The bootstrap machine waits for operators on the masters to start the real control plane, and gives up after twenty minutes.",

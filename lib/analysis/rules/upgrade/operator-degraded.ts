@@ -9,7 +9,10 @@ import { messageLines, statusOf } from "../../diagnosis/signals/observations";
 import { conditionSighting } from "../../diagnosis/signals/rule-parts";
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { is, who } from "../../diagnosis/signals/wording";
+import { readError } from "../../errors";
 import { conditionsOf, operatorTransitions } from "../../facts";
+
+const BLIP = 5 * MINUTE;
 
 const isBad = ({ type, status }: { type: string; status: string }): boolean =>
   type === "Available" ? status === "False" : (type === "Degraded" || type === "Failing") && status === "True";
@@ -44,12 +47,21 @@ function presentState(operator: Resource, cluster: Cluster): Sighting[] {
   const parts = conditions.map((condition) => conditionSighting(operator, condition, cluster));
   if (!parts[0]) return [];
   const down = conditions.some(({ type }) => type === "Available");
+  // Operators go down for a moment as an upgrade replaces their pods, or those that they call.
+  const blip =
+    cluster.change?.kind === "upgrade" &&
+    conditions.every(
+      ({ type, since, message }) =>
+        (type === "Available" || readError(message).kind?.nature === "passing") &&
+        since !== null &&
+        cluster.age(since) < BLIP,
+    );
   const state = conditions.map(({ type }) => (type === "Available" ? "unavailable" : "degraded"));
   return [
     {
       ...parts[0],
       // Operators come up one by one during an install: ClusterVersion says when that has taken too long.
-      impact: down && cluster.change?.kind !== "install" ? "outage" : "fault",
+      impact: blip ? "notice" : down && cluster.change?.kind !== "install" ? "outage" : "fault",
       message: [...new Set(parts.map(({ message }) => message))].join("\n"),
       details: { state: [...new Set(state)].join(" and "), reason: conditions.map(({ reason }) => reason).join(" ") },
       evidence: () => parts.flatMap((part) => part.evidence()),

@@ -28,7 +28,7 @@ export const upgradeBlocked: SignalRule = {
   },
   layer: "cluster",
   impact: "outage",
-  traits: ["reports-cause"],
+  traits: ["awaits-platform", "reports-cause"],
   describe({ details: { change, version, recovering }, impact }) {
     if (recovering)
       return "the cluster is recovering: the operators that ClusterVersion still blames have since become well";

@@ -8,6 +8,7 @@ export const upgradeRefused: SignalRule = {
   name: "Upgrade refused",
   layer: "cluster",
   impact: "outage",
+  quotesError: true,
   describe: () => "the upgrade was refused before it began",
   meaning:
     "The release could not be verified, or a precondition failed. Nothing was changed, so no failing pod is its cause or its effect.",
@@ -20,7 +21,7 @@ export const upgradeRefused: SignalRule = {
           ? status === "False"
           : status === "True" && /^(?:Failing|Progressing)$/.test(type) && REFUSAL.test(message),
       );
-    return refusal ? [{ ...conditionSighting(resource, refusal), quotes: [] }] : [];
+    return refusal ? [conditionSighting(resource, refusal)] : [];
   },
   advice: [
     "For an unverified image, upgrade by digest, and on a disconnected cluster apply the release's signature config map. For a precondition, clear the Upgradeable condition that it names.",

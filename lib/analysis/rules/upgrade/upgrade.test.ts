@@ -35,7 +35,7 @@ test("an upgrade is stuck once nothing has moved for long, and not while operato
   const cluster = new Scenario();
   cluster.version().upgrading("4.13.0", 1000);
   expect((await analyse(cluster)).findings).toMatchObject([
-    { severity: "critical", title: "The upgrade to 4.13.0 is stuck" },
+    { severity: "critical", title: expect.stringMatching(/^The upgrade to 4.13.0 is stuck: /) },
   ]);
   cluster.operator("etcd").degraded(7000, "EtcdMembers_UnhealthyMembers", "a member is restarting");
   expect((await analyse(cluster)).findings.map(({ severity }) => severity)).not.toContain("critical");
@@ -46,7 +46,7 @@ test("a cluster that is available is upgrading, though its history holds nothing
   const version = cluster.version().set({ status: { history: [] } });
   version.upgrading("4.13.0", 6500).failing(7000, "ClusterOperatorDegraded", "Cluster operator dns is degraded");
   expect((await analyse(cluster)).findings).toMatchObject([
-    { severity: "critical", title: "The upgrade to 4.13.0 is stuck" },
+    { severity: "critical", title: expect.stringMatching(/^The upgrade to 4.13.0 is stuck: /) },
   ]);
 });
 

@@ -17,7 +17,7 @@ export const containerFailed: SignalRule = {
   describe(s) {
     if (s.details.stale) return `${who(s)} shows as failed although its log shows it running`;
     const code = s.details.exitCode ? ` with exit code ${s.details.exitCode}` : "";
-    return `${s.object?.kind === "Pod" ? `container ${s.details.container} of ` : ""}${who(s)} failed${code}`;
+    return `${s.object?.kind === "Pod" && s.details.container ? `container ${s.details.container} of ` : ""}${who(s)} failed${code}`;
   },
   meaning: "The pod's status or log records a run that ended in an error.",
   pause: 0,
@@ -29,7 +29,7 @@ export const containerFailed: SignalRule = {
   evidenceEnds: ({ details }) =>
     details.stale
       ? "nothing shows why the pod's status is out of date. Collect its node's kubelet journal."
-      : "no rule knows what made the container fail. Collect the whole log of that run, and whatever its last message names.",
+      : "the archive does not show what made the container fail. Collect the whole log of that run, and whatever its last message names.",
   advice: ({ details }) => [
     details.stale
       ? "Search the node's kubelet journal for failed updates of this pod's status."

@@ -23,7 +23,7 @@ export const crashLoop: SignalRule = {
   replaces: ["container-failed", "pod-unready", "pod-not-starting"],
   evidenceEnds: ({ details }) =>
     details.lastWords
-      ? "no rule knows what lies behind the container's last message. Collect whatever that message names."
+      ? "the archive does not show what lies behind the container's last message. Collect whatever that message names."
       : "the archive holds no error from the container. Collect the log of its previous run, and its node's journal.",
   advice: ({ details }) => [
     `Start from the container's ${details.lastWords ? "last message" : "previous log"}, and check what changed in its configuration or on its node just before the first crash.`,

@@ -23,6 +23,7 @@ export const eventStorm: SignalRule = {
   name: "Event storm",
   layer: "service",
   impact: "notice",
+  traits: ["witness"],
   describe: (s) =>
     `the event ${s.details.reason}${s.object ? ` about ${who(s)}` : ""} was repeated ${counted(s.count, "time")}`,
   meaning: "Something is looping. Each repeat is a write to etcd, and only the first and last times survive.",

@@ -48,7 +48,8 @@ export const podNotStarting: SignalRule = {
     },
   ],
   sameCause: sameSandboxError,
-  evidenceEnds: "no rule knows what holds the pod back. Collect its events, and its node's kubelet and CRI-O journals.",
+  evidenceEnds:
+    "the archive does not show more of what holds the pod back. Collect its events, and its node's kubelet and CRI-O journals.",
   advice: ["Read the pod's events, and check whether other new pods start on that node."],
   commands: (s) => [nodeJournal(s, "kubelet")],
 };

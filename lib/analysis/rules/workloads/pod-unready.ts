@@ -1,5 +1,6 @@
 import { textAt } from "../../../model/json";
 import { MINUTE } from "../../../model/time";
+import { unlessBrief } from "../../diagnosis/signals/refinements";
 import { conditionSighting, isGuard } from "../../diagnosis/signals/rule-parts";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { who } from "../../diagnosis/signals/wording";
@@ -16,10 +17,13 @@ export const podUnready: SignalRule = {
   *read(cluster) {
     for (const pod of cluster.pods) {
       const ready = textAt(pod.body, "status", "phase") === "Running" ? conditionOf(pod, "Ready") : null;
-      if (!ready || ready.status === "True" || cluster.age(ready.since) < 5 * MINUTE) continue;
-      yield { ...conditionSighting(pod, ready), quotes: [], impact: isGuard(pod.name) ? "none" : "fault" };
+      if (!ready || ready.status === "True" || textAt(pod.body, "metadata", "deletionTimestamp")) continue;
+      // `describe` prints no times for conditions.
+      const start = ready.since ?? pod.created;
+      yield { ...conditionSighting(pod, ready), start, quotes: [], impact: isGuard(pod.name) ? "none" : "fault" };
     }
   },
+  refine: unlessBrief({ lasting: 5 * MINUTE }),
   evidenceEnds: "nothing shows why the pod is not ready. Collect its events and its containers' logs.",
   advice: ["Read the pod's readiness probe events, and its log since it stopped being ready."],
 };

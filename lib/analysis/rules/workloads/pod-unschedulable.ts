@@ -1,16 +1,18 @@
-import { objectAt, valueAt } from "../../../model/json";
+import { textAt } from "../../../model/json";
+import { type Resource, refOf } from "../../../model/resources";
 import { MINUTE } from "../../../model/time";
+import { evidenceAt } from "../../../parse/locate";
 import type { Cluster } from "../../diagnosis/signals/cluster";
-import { run } from "../../diagnosis/signals/commands";
+import { excerpt } from "../../diagnosis/signals/matcher";
 import { unlessBrief, whilePodTroubled } from "../../diagnosis/signals/refinements";
 import { conditionSighting } from "../../diagnosis/signals/rule-parts";
-import { hasLabels } from "../../diagnosis/signals/selectors";
-import type { Signal, SignalRule } from "../../diagnosis/signals/signal";
+import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { cannot, who } from "../../diagnosis/signals/wording";
-import { conditionOf } from "../../facts";
+import { conditionOf, conditionsOf } from "../../facts";
 
 const CORDONED = /were unschedulable|node\.kubernetes\.io\/unschedulable/;
-const DOWN = /not-ready|unreachable|were not ready/;
+/** A scheduler answers within a second or two. */
+const UNHEARD = MINUTE / 4;
 
 export const podUnschedulable: SignalRule = {
   id: "pod-unschedulable",
@@ -19,14 +21,9 @@ export const podUnschedulable: SignalRule = {
   impact: "fault",
   traits: ["pod-failure"],
   describe: (s) => `${who(s)} ${cannot(s)} be scheduled`,
-  meaning:
-    "The scheduler's message counts the nodes by why each was ruled out. This is normal for a while when a master is cordoned for an update.",
+  meaning: "The scheduler's message counts the nodes by why each was ruled out.",
   signatures: [{ reason: "FailedScheduling" }],
-  read: ({ pods }) =>
-    pods.flatMap((pod) => {
-      const scheduled = conditionOf(pod, "PodScheduled");
-      return scheduled?.status === "False" ? [conditionSighting(pod, scheduled)] : [];
-    }),
+  read: (cluster) => cluster.pods.flatMap((pod) => sight(pod, cluster) ?? []),
   refine(signal, cluster) {
     if (cluster.resource(signal.object)?.node) signal.ongoing = false;
     whilePodTroubled(signal, cluster);
@@ -41,29 +38,37 @@ export const podUnschedulable: SignalRule = {
       lead: 10 * MINUTE,
       confidence: "medium",
       because: "the scheduler rules out a node that is down",
-      when(cause, effect, cluster) {
-        const cordoned = valueAt(cluster.resource(cause.object)?.body, "spec", "unschedulable") === true;
-        const ruledOut = (cordoned ? CORDONED : DOWN).test(effect.message);
-        return cause.ongoing === effect.ongoing && ruledOut && wouldSuit(cause, effect, cluster);
-      },
-    },
-    {
-      cause: ["node-cordoned"],
-      via: "cluster",
-      timing: "while",
-      confidence: "medium",
-      because: "the scheduler rules out a cordoned node",
-      when: (cause, effect, cluster) =>
-        effect.ongoing && CORDONED.test(effect.message) && wouldSuit(cause, effect, cluster),
+      // While both hold, the nodes themselves are checked.
+      when: (cause, effect) =>
+        !cause.ongoing && !effect.ongoing && /not-ready|unreachable|were not ready/.test(effect.message),
     },
   ],
   sameCause: ({ message }) => /available: (.{1,500}?)(?:\. |\.?$)/.exec(message)?.[1] ?? null,
+  evidenceEnds: "the archive holds no more than the scheduler's message. Collect the nodes, and the pod's claims.",
   advice: ["Compare the pod's requests, selectors and tolerations with the reasons in the scheduler's message."],
-  commands: () => [run("List the nodes")`oc get nodes`],
 };
 
-/** Losing a worker takes nothing from a pod that asks for a master. */
-function wouldSuit(nodeSignal: Signal, podSignal: Signal, cluster: Cluster): boolean {
-  const node = cluster.resource(nodeSignal.object);
-  return !node || hasLabels(node, objectAt(cluster.resource(podSignal.object)?.body, "spec", "nodeSelector"));
+function sight(pod: Resource, cluster: Cluster): Sighting | null {
+  const scheduled = conditionOf(pod, "PodScheduled");
+  if (pod.node !== null || scheduled?.reason === "SchedulingGated" || textAt(pod.body, "status", "phase") !== "Pending")
+    return null;
+  const event = cluster.eventsAbout(pod).findLast(({ reason }) => reason === "FailedScheduling");
+  const stated = scheduled?.status === "False" ? conditionSighting(pod, scheduled) : null;
+  const state = {
+    object: refOf(pod),
+    node: null,
+    start: scheduled?.since ?? event?.first ?? pod.created,
+    end: null,
+    ongoing: true,
+  };
+  if (stated && (scheduled?.message || !event)) return { ...stated, ...state };
+  if (event) return { ...state, message: excerpt(event.message), evidence: () => [evidenceAt(event.origin, [])] };
+  if (conditionsOf(pod).length > 0 || (pod.created !== null && cluster.age(pod.created) < UNHEARD)) return null;
+  // A row of a table shows neither conditions nor events, so their absence says nothing.
+  return {
+    ...state,
+    message: "",
+    details: pod.partial === "listed" ? {} : { unheard: "true" },
+    evidence: () => [evidenceAt(pod.origin, ["status", "phase"])],
+  };
 }

@@ -14,6 +14,7 @@ export const volumeStuck: SignalRule = {
   layer: "service",
   impact: "fault",
   about: "pod",
+  quotesError: true,
   describe: (s) =>
     `${who(s)} ${cannot(s)} ${s.details.held ? "attach a volume that another node still holds" : "mount a volume"}`,
   meaning:
@@ -59,9 +60,7 @@ export const volumeStuck: SignalRule = {
       when: (cause, effect) => cause.ongoing === effect.ongoing,
     },
   ],
-  advice: [
-    "For an attach error, find the node that holds the volume and make sure that it is off before detaching. For a mount error, create what the message says is missing.",
-  ],
+  advice: ["For an attach error, find the node that holds the volume and make sure that it is off before detaching."],
   commands: ({ details }) => (details.held ? [run("See where volumes are attached")`oc get volumeattachments`] : []),
 };
 

@@ -3,7 +3,6 @@ import type { Cluster } from "../../diagnosis/signals/cluster";
 import { run } from "../../diagnosis/signals/commands";
 import { accountsFor } from "../../diagnosis/signals/link-conditions";
 import { lengthOf, unlessBrief } from "../../diagnosis/signals/refinements";
-import { isBehindService } from "../../diagnosis/signals/selectors";
 import type { Details, Observation, Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { tense } from "../../diagnosis/signals/wording";
 
@@ -16,6 +15,7 @@ export const webhookDown: SignalRule = {
   layer: "service",
   impact: "notice",
   about: "cluster",
+  pivotal: true,
   describe: (s) => `calls to the admission webhook ${s.details.webhook} ${tense(s, "fail", "failed")}`,
   meaning: "Every write that the webhook matches is refused until it answers again.",
   signatures: [
@@ -43,19 +43,11 @@ export const webhookDown: SignalRule = {
     {
       cause: ["pod-failure"],
       via: "cluster",
-      timing: "while",
-      confidence: "high",
-      because: "the webhook's service selects that pod",
-      when: (cause, effect, cluster) => accountsFor(cause, effect) && servesWebhook(cause, effect, cluster) === true,
-    },
-    {
-      cause: ["pod-failure"],
-      via: "cluster",
       timing: "onset",
       lead: 2 * MINUTE,
       confidence: "medium",
       because: "the webhook's service is in that namespace",
-      when: (cause, effect, cluster) => accountsFor(cause, effect) && servesWebhook(cause, effect, cluster) === null,
+      when: (cause, effect, cluster) => accountsFor(cause, effect) && mayServe(cause, effect, cluster),
     },
   ],
   // One service often answers for several webhooks.
@@ -78,8 +70,8 @@ function refusesWrites({ text, speaker, channel }: Observation): boolean {
   return fromServer ? text.includes("failing closed") : !text.includes("failing open");
 }
 
-/** Null when the pod is in the service's namespace, and the archive tells no more. */
-function servesWebhook({ object }: Signal, { details }: Signal, cluster: Cluster): boolean | null {
-  if (!object || object.namespace !== details.space) return false;
-  return isBehindService(cluster.resource(object), details.service, cluster);
+/** Where the Service was collected, the graph tells which pods are behind it. */
+function mayServe({ object }: Signal, { details }: Signal, cluster: Cluster): boolean {
+  const service = { kind: "Service", namespace: details.space ?? null, name: details.service ?? "" };
+  return object?.namespace === details.space && cluster.resource(service) === null;
 }

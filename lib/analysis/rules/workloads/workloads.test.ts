@@ -6,7 +6,7 @@ import * as say from "../../diagnosis/testing/messages";
 import { crashLoops, etcdLog, losesLease, NOW } from "../../diagnosis/testing/troubles";
 
 describe("healthy workloads", () => {
-  it("are not reported for what starting, stopping and rolling out leave behind", async () => {
+  it("are no fault for what starting, stopping and rolling out leave behind, though what is young is shown", async () => {
     const cluster = new Scenario();
     const pod = (name: string, started = 0) => cluster.pod("shop", name, { node: "worker-0", started });
     pod("backed-off").warning(3000, "BackOff", "Back-off restarting failed container", { count: 2, last: 3020 });
@@ -31,7 +31,9 @@ describe("healthy workloads", () => {
       .pod("shop", "surge", { started: NOW - 150 })
       .unschedulable("0/3 nodes are available: 3 node(s) didn't match pod anti-affinity rules.");
     cluster.deployment("shop", "rolling").unavailable(NOW - 60);
-    expect(verdictsOf(await analyse(cluster))).toEqual([]);
+    expect(verdictsOf(await analyse(cluster))).toEqual(
+      Array(4).fill(expect.stringMatching(/^info active .* for only/)),
+    );
   });
 });
 
@@ -41,7 +43,7 @@ describe("failures that no rule explains", () => {
     const pod = (name: string) => cluster.pod("shop", name, { node: "worker-0", started: 3000 });
     crashLoops(pod("looping"), 3000, "licence file has expired");
     pod("failed").container("job").exited({ from: 3000, to: 3100, message: "error: no such table" });
-    pod("waiting").container("app").waiting("CreateContainerConfigError", 'secret "db" not found');
+    pod("waiting").container("app").waiting("CreateContainerError", "the runtime is confused");
     pod("unready").container("app").unready(3000);
     pod("held").terminating(3000);
     cluster.deployment("shop", "empty").unavailable(3000);
@@ -143,13 +145,13 @@ describe("a failing image pull", () => {
       pod.warning(4010, "Failed", `Failed to pull image "${registry}/cart:2": ${tail}`);
     }
     const { findings } = await analyse(cluster);
-    expect(findings.map(({ title }) => title.replace(/^.*? from the registry /, "")).sort()).toEqual([
-      "a.example.com, which does not have it (and 1 more like it)",
-      "b.example.com, which refuses the pull secret",
-      "c.example.com, which limits the rate of pulls",
-      "d.example.com, which has a certificate that is not trusted",
-      "e.example.com, which cannot be reached",
-      "f.example.com, which cannot be reached because the name f.example.com does not resolve on worker-0",
+    expect(findings.map(({ title }) => /because (.*?) \(/.exec(title)?.[1]).sort()).toEqual([
+      "c.example.com limits the rate of its requests",
+      "e.example.com cannot be reached in time",
+      "the certificate of d.example.com is not signed by a trusted authority",
+      "the name f.example.com does not resolve",
+      "the registry a.example.com does not have the image",
+      "the registry b.example.com refuses the pull secret, or got no credentials",
     ]);
   });
 });
@@ -186,7 +188,10 @@ describe("a webhook that is down", () => {
     cluster
       .object("apps/v1", "ReplicaSet", "shop", "cart-7d9c8b6f5")
       .warning(4010, "FailedCreate", error, { count: 18, last: NOW - 100 });
-    expect((await analyse(cluster)).chains).toEqual([["webhook-down", "operator-degraded"], ["crash-loop"]]);
+    expect((await analyse(cluster)).chains).toEqual([
+      ["service-broken", "webhook-down", "operator-degraded", "workload-unavailable"],
+      ["crash-loop"],
+    ]);
   });
 });
 

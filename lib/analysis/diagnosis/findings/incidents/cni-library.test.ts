@@ -89,7 +89,7 @@ describe("a CNI binary cannot load", () => {
     const cluster = incident(["master-1"], ["master-1"], "no IP addresses available in range set");
     const { findings, chains } = await analyse(without(cluster.installerBundle(), /clusterversion/));
     expect(chains).toEqual([CHAIN.slice(2), CHAIN.slice(0, 1)]);
-    expect(findings[0].title).toMatch(/does not start: no IP addresses available in range set$/);
+    expect(findings[0].title).toMatch(/does not start: .*no IP addresses available in range set\)$/);
   });
 
   test("but not the sandboxes of another node", async () => {

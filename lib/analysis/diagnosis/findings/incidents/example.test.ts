@@ -13,7 +13,7 @@ describe("the example clusters", () => {
       "upgrade-blocked",
     ]);
     expect(chains[0].filter((rule) => rule === "installer-failed")).toHaveLength(2);
-    expect(chains[1]).toEqual(["crash-loop"]);
+    expect(chains[1]).toEqual(["crash-loop", "workload-unavailable"]);
   });
 
   test("its twin has none", async () => {

@@ -1,0 +1,60 @@
+// Operators and the cluster's version wait for things that their messages do not name.
+import { listAt, textAt } from "../../../model/json";
+import { pluralOf } from "../../changes";
+import { weightOf } from "../../errors";
+import { isSerious } from "../findings/chains";
+import type { Signal } from "../signals/signal";
+import { nameOf } from "../signals/wording";
+import { type Inquiry, type Lead, leadsTo, type Tracer } from "./inquiry";
+
+const weight = ({ error }: Signal): number => (error ? weightOf(error) : 0);
+
+export const traceOperator: Tracer = (signal, inquiry) => {
+  if (signal.object?.kind !== "ClusterOperator" || !signal.tags.has("operator-failure") || weight(signal) >= 2)
+    return [];
+  const { name } = signal.object;
+  const namespaces = inquiry.cluster.namespacesOf(name);
+  const related = listAt(inquiry.graph.get(signal.object)?.body, "status", "relatedObjects");
+  const isRelated = ({ object }: Signal): boolean =>
+    namespaces.includes(object?.namespace ?? "") ||
+    related.some(
+      (entry) =>
+        textAt(entry, "resource") === pluralOf(object?.kind ?? "") &&
+        (textAt(entry, "name") ?? object?.name) === object?.name,
+    );
+  // Programs log errors all day, so one counts only if it says more than the operator does.
+  const tells = (other: Signal): boolean =>
+    other.tags.has("object-unwell")
+      ? isSerious(other)
+      : other.tags.has("lasting-error") && (weight(other) > 2 || !signal.error);
+  return inquiry.signals
+    .filter((other) => tells(other) && isRelated(other))
+    .flatMap((cause) =>
+      leadsTo(
+        [cause],
+        cause.tags.has("lasting-error") && weight(cause) < 2 ? "low" : "medium",
+        `operator ${name} manages ${nameOf(cause.object)}`,
+      ),
+    );
+};
+
+/** An install or upgrade that names no culprit waits for every part of the platform. */
+export function traceStandstill(signal: Signal, inquiry: Inquiry): Lead[] {
+  if (!signal.tags.has("awaits-platform") || weight(signal) > 2 || signal.impactIfCaused) return [];
+  if (signal.names.some((name) => inquiry.troublesOf(name).length > 0)) return [];
+  const holdsUp = ({ object, tags, lingers }: Signal): boolean =>
+    tags.has("holds-platform") ||
+    (!lingers && (tags.has("pod-failure") || tags.has("object-unwell")) && isPlatform(object?.namespace));
+  const causes = inquiry.signals.filter((other) => isSerious(other) && holdsUp(other));
+  return causes.flatMap((cause) =>
+    leadsTo(
+      [cause],
+      cause.tags.has("holds-platform") ? "medium" : "low",
+      "it names no culprit, but waits for every part of the platform",
+    ),
+  );
+}
+
+export function isPlatform(namespace: string | null | undefined): boolean {
+  return /^(?:openshift|kube)(?:-|$)/.test(namespace ?? "");
+}
