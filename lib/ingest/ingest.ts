@@ -91,6 +91,9 @@ function refuseIfEmpty({ files, resources, events, dataFiles, problems }: Parsed
     throw new InputError("nothing_collected", message);
   }
   const [only] = files;
+  if (only?.content === "document" && files.length === 1 && problem) {
+    throw new InputError("not_an_archive", `Nothing could be read from "${only.path}". ${problem.reason} ${send}`);
+  }
   if (only && files.length === 1) {
     throw new InputError(
       "not_an_archive",

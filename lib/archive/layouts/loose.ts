@@ -11,7 +11,7 @@ export const loose: Layout = {
     rule("", /^(?<unit>kubelet|crio|NetworkManager|machine-config-daemon-[a-z]+)_service\.log$/, nodeLogs),
     rule("", /^(?<node>[a-z0-9.-]+)_logs_(?<unit>kubelet)$/, nodeLogs),
     ...CONTAINER_FILES,
-    rule("", /^e2e-(?:timelines|intervals|events)(?:_.*)?\.json$/, data("ci-intervals")),
+    rule("", /^e2e-(?:timelines|intervals|events)(?:_.*)?\.json$/i, data("ci-intervals")),
     // A lossy copy of the events, the collector's shell trace, and what it noted of the API.
     rule(
       "",

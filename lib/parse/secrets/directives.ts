@@ -11,6 +11,8 @@ const WORD_AND_NUMBER = /^(?!(?:sha|md|base|utf|x|v|pbkdf|argon|oauth|ipv)\d)[A-
 /** What a log says of a password, in two words. */
 const VERDICT =
   /(?:ed|ing|ion|ent|less)$|^(?:in)?(?:valid|correct)$|^(?:reset|error|empty|failure|mismatch|policy|file|prompt|change|only|sync|hash|set|ok)$/i;
+/** A line's start, unless the line before is wrapped prose: it has two words at most. */
+const AFTER_DIRECTIVE = /(?:^|\n) *\S*(?: \S+)?\n *$/;
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
 /** `password X`. A sentence goes on after "password" just the same, so the value must not look like a word of one. */
@@ -20,14 +22,15 @@ export function directiveValue(text: string, name: SecretName, nameStart: number
   const key = text.slice(nameStart, nameEnd);
   const isPassword = name.kind === "password";
   const quoted = /^(?:password|psk)$/i.test(key) ? quotedValue(text, at, false) : null;
-  if (quoted) return quoted;
+  // "The password is 'password'" documents a default.
+  if (quoted) return text.slice(quoted.start, quoted.end) === key ? null : quoted;
   const value = bareValue(text, at);
   const word = text.slice(value.start, Math.min(value.end, value.start + 300));
   if (word.length < 6 || /[=/]./.test(word.replace(/=+$/, "")) || text[value.end] === ":") return null;
   if (!isPassword) return key.includes("_") && word.length >= 16 && (isMixed(word) || UUID.test(word)) ? value : null;
   if (isMixed(word) || SYMBOLS.test(word)) return value;
   if (!matchAt(/$|\n|\\+n/y, text, value.end) || text.slice(nameEnd, at).includes("\n")) return null;
-  const startsLine = /(?:^|\n) *$/.test(text.slice(Math.max(0, nameStart - 200), nameStart));
+  const startsLine = AFTER_DIRECTIVE.test(text.slice(Math.max(0, nameStart - 200), nameStart));
   return WORD_AND_NUMBER.test(word) || (startsLine && key === "password" && /^\w+$/.test(word) && !VERDICT.test(word))
     ? value
     : null;

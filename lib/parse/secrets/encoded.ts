@@ -7,7 +7,7 @@ import { characterSet, type Rule, runStart, type Scan, type SecretKind } from ".
 const BASE64 = characterSet(/[A-Za-z0-9+/]/);
 const BASE64_RUN = /[A-Za-z0-9+/]*={0,2}/y;
 const WRAPPED_LINE = /(?:\n|\\{1,4}n) {0,200}([A-Za-z0-9+/]+={0,2})(?=$|[\n\\"'])/y;
-const LINE_ENDS = /$|\\n",/y;
+const LINE_ENDS = /\n?$|\\n",/y;
 const SHORTEST_WRAPPED_LINE = 60;
 const JWT_HEADER = /eyJ[\w-]{7,2048}\./y;
 const JWT_REST = /[\w-]{8}[\w-]*(?:\.[\w-]*){1,3}|\.[\w-]{8}[\w.-]*/y;

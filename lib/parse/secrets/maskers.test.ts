@@ -45,6 +45,12 @@ describe.each(SPECIMENS)("$name", ({ name, kind, text, hidden }) => {
     }
   });
 
+  it("is masked in text that comes a line at a time", () => {
+    const masker = new TextMasker(() => {});
+    const lines = text.split("\n").map((line, at) => masker.mask(`${line}\n`, at + 1));
+    expectHidden(lines.join(""), `${text}\n`);
+  });
+
   it("is masked in JSON, which stays valid", () => {
     for (const note of [text, JSON.stringify({ inner: text })]) {
       const json = JSON.stringify({ before: "kept", note, after: "kept" });
@@ -133,6 +139,8 @@ describe("what is no secret", () => {
     'unexpected token "Foo1Bar2Baz3Quux4"',
     "WRONGPASS invalid username-password pair or user is disabled.",
     "requirepass is not set",
+    "description: enables authentication using keystone\n  password credentials\ntype: object",
+    "the account starts with the password 'password'.",
     "etcdctl --user root endpoint health --key=/etc/tls/peer.key",
     "ipmitool -I lanplus -U root -f /tmp/pw power status",
     "htpasswd -c -B users.htpasswd admin",
