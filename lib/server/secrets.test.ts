@@ -124,6 +124,7 @@ test("no route shows one", async () => {
     "/file": files.map(({ path }: any) => ({ path, count: limit })),
     "/file.txt": files.map(({ path }: any) => ({ path })),
     "/file/object": [{ path: "gather/maps.json", line: 5 }],
+    "/file/layout": [{ path: "gather/maps.json" }],
     "/file/matches": [{ path: "gather/gather.logs", q: "password" }],
     "/files": [{ q: "gather", limit }],
     "/k8s/{rest}": [
