@@ -88,7 +88,7 @@ export class PieceReader implements PieceHandler {
   }
 
   logLines(text: string, source?: Partial<SourceIdentity>): void {
-    const masked = this.segments.mask(text);
+    const masked = this.segments.maskLog(text);
     this.sink.logLines(this.segments.line, text, source);
     this.segments.addMasked(masked);
   }

@@ -1,6 +1,6 @@
 import { countNewlines } from "../../parse/lines";
 import { wholeCharacters } from "../../parse/pieces";
-import { TextMasker } from "../../parse/secrets";
+import { LineMasker, TextMasker } from "../../parse/secrets";
 
 export interface SegmentSink {
   /** `endLine` is the line of the segment's last character. */
@@ -14,6 +14,8 @@ export const LARGEST_SEGMENT = 256 * 1024;
 /** Masks a file's text, counts its lines, and gathers what lies between objects into segments. */
 export class SegmentWriter {
   private readonly masker: TextMasker;
+  private readonly logMasker = new LineMasker((kind) => this.sink.secret(kind, this.logLine));
+  private logLine = 0;
   /** Text waits unmasked until its neighbours have come, since a secret may span pieces. */
   private unmasked = "";
   private masked = "";
@@ -45,6 +47,16 @@ export class SegmentWriter {
   mask(text: string, mayBeSecret = false): string {
     this.maskWaiting();
     return this.masker.mask(text, this.unmaskedLine, mayBeSecret);
+  }
+
+  /** The same for lines of a log, which may come one at a time while a secret runs over several. */
+  maskLog(text: string): string {
+    this.logLine = this.line - 1;
+    const lines = text.split("\n").map((line) => {
+      this.logLine++;
+      return line === "" ? line : this.logMasker.mask(line);
+    });
+    return this.mask(lines.join("\n"));
   }
 
   addMasked(text: string): void {

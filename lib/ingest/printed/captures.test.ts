@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { listingOf } from "../../model/listings";
 import { formatTimeOrNull } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
+import { SPECIMENS } from "../../parse/secrets/testing/specimens";
 import { Scenario } from "../../scenario";
 import { readCaptures } from "./testing/read-captures";
 
@@ -108,6 +109,14 @@ describe("what a terminal showed", () => {
 
   it("takes no remark for a row, even of a table with no ages", () => {
     expect(names("NAME  READY  STATUS\na     0/1    Error\nthis is what we see\n")).toEqual(["Pod null/a"]);
+  });
+
+  it.each(["", "$ oc logs a\n"])("keeps no secret that a log would lose, after %j", (command) => {
+    const shown = SPECIMENS.filter(({ text, hidden }) => {
+      const { stored } = readCaptures(`$ oc get pods\n${TABLE}\n${command}${text}\n`);
+      return hidden.some((part) => stored.includes(part));
+    });
+    expect(shown.map(({ text }) => text.slice(0, 60))).toEqual([]);
   });
 
   it("lists a refusal, and a table of no known kind", () => {

@@ -1,6 +1,8 @@
 import type { SourceIdentity } from "../../../model/logs";
+import type { ClusterEvent } from "../../../model/resources";
 import { sniffContent } from "../../../parse/sniff";
 import { DocumentReader, type DocumentSizes } from "../../documents/document-reader";
+import type { EventSpool } from "../../read/event-spool";
 import { nothingParsed } from "../../read/parsed";
 import { settlePrinted } from "../settle-printed";
 
@@ -34,6 +36,9 @@ export function readCaptures(given: string | Record<string, string>, sizes?: Doc
     reader.write(Buffer.from(text));
     reader.end();
   }
-  const now = settlePrinted(parsed);
-  return { ...parsed, logs, formats, stored, now };
+  const { events } = parsed;
+  const spool = { files: new Map(), add: (settled: readonly ClusterEvent[]) => events.push(...settled) };
+  const upload = { ...parsed, events: spool as unknown as EventSpool };
+  const now = settlePrinted(upload);
+  return { ...upload, events, logs, formats, stored, now };
 }
