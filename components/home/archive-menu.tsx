@@ -1,17 +1,18 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import type { ArchiveDetails } from "@/lib/model/api";
+import { type ArchiveDetails, isReadable } from "@/lib/model/api";
 import { shortenMiddle } from "@/lib/model/format";
 import { AccessLogDialog } from "../shell/access-log";
 import { useSession } from "../shell/app-header";
 import { isBusy, useArchiveAction } from "../shell/use-archive";
 import { ConnectDialog } from "../tools/connect-dialog";
+import { ExtractDialog } from "../tools/extract-dialog";
 import { apiUrl, Dialog, ErrorNotice, MENU_ITEM_CLASS, MenuItem, Popover, TimeText } from "../ui";
 import { AccessDialog, AddFilesDialog, DeleteDialog, RemoveFileDialog, RenameDialog } from "./archive-dialogs";
 import type { OnFiles } from "./drop-zone";
 
-type DialogName = "rename" | "connect" | "add" | "remove" | "access" | "log" | "delete";
+type DialogName = "rename" | "connect" | "extract" | "add" | "remove" | "access" | "log" | "delete";
 
 export interface ArchiveMenuProps {
   archive: ArchiveDetails;
@@ -28,7 +29,8 @@ export function ArchiveMenu({ archive, onAddFiles, onDeleted }: ArchiveMenuProps
   const originals = canManage ? archive.uploads.filter((upload) => upload.complete && upload.bytes !== null) : [];
   const items: [shown: boolean, label: string, run: () => void][] = [
     [true, "Rename or set case number…", () => setDialog("rename")],
-    [archive.state === "ready", "Use with oc…", () => setDialog("connect")],
+    [isReadable(archive), "Use with oc…", () => setDialog("connect")],
+    [isReadable(archive), "Export extract…", () => setDialog("extract")],
     [!busy, "Add files…", () => setDialog("add")],
     [
       archive.uploads.length > 1 && archive.uploads.some(({ canRemove }) => canRemove),
@@ -97,6 +99,7 @@ export function ArchiveMenu({ archive, onAddFiles, onDeleted }: ArchiveMenuProps
       </Popover>
       {dialog === "rename" && <RenameDialog {...props} />}
       {dialog === "connect" && <ConnectDialog {...props} />}
+      {dialog === "extract" && <ExtractDialog {...props} />}
       {dialog === "add" && <AddFilesDialog {...props} onFiles={onAddFiles} />}
       {dialog === "remove" && <RemoveFileDialog {...props} />}
       {dialog === "access" && <AccessDialog {...props} />}

@@ -3,6 +3,7 @@
 import { type ReactNode, useCallback, useState } from "react";
 import { countOf } from "@/lib/model/format";
 import { AppHeader, useSession } from "../shell/app-header";
+import { ImportLink } from "../tools/import-link";
 import { ButtonLink, ErrorNotice, PageTitle } from "../ui";
 import { ArchiveList } from "./archive-list";
 import { DropZone, type OnFiles } from "./drop-zone";
@@ -44,6 +45,7 @@ export function HomePage(): ReactNode {
                   Only me and admins, until I share it
                 </label>
               )}
+              {!!session?.importHosts.length && <ImportLink hosts={session.importHosts} restricted={restricted} />}
             </DropZone>
             <ExampleOffer />
           </div>

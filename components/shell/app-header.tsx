@@ -3,6 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { type Session, signInPath } from "@/lib/model/api";
+import { TokensDialog } from "../tools/tokens-dialog";
 import { AppLink, api, cx, ErrorNotice, Icon, MenuItem, Popover, useApi } from "../ui";
 import { AccessLogDialog } from "./access-log";
 import { parseTheme, THEME_COOKIE, THEMES, type Theme } from "./theme";
@@ -76,6 +77,7 @@ function ThemeChoices({ close }: { close(): void }): ReactNode {
 function UserMenu({ named }: { named: boolean }): ReactNode {
   const session = useSession();
   const [logOpen, setLogOpen] = useState(false);
+  const [tokensOpen, setTokensOpen] = useState(false);
   const signOut = useMutation({
     mutationFn: () => api("DELETE /session", {}),
     onSuccess: () => location.assign(signInPath("/")),
@@ -102,11 +104,22 @@ function UserMenu({ named }: { named: boolean }): ReactNode {
                 Access log…
               </MenuItem>
             )}
+            {session.signIn === "oidc" && (
+              <MenuItem
+                onClick={() => {
+                  close();
+                  setTokensOpen(true);
+                }}
+              >
+                Personal tokens…
+              </MenuItem>
+            )}
             <MenuItem onClick={() => signOut.mutate()}>Sign out</MenuItem>
             <ErrorNotice error={signOut.error} />
           </>
         )}
       </Popover>
+      {tokensOpen && <TokensDialog admin={admin} onClose={() => setTokensOpen(false)} />}
       {logOpen && <AccessLogDialog onClose={() => setLogOpen(false)} />}
     </>
   );

@@ -5,21 +5,18 @@ import type { ArchiveDetails } from "@/lib/model/api";
 import { archiveStem } from "@/lib/model/format";
 import { kubeconfig } from "@/lib/model/kubeconfig";
 import { useSession } from "../shell/app-header";
-import { CopyButton, Dialog, ErrorNotice, Segmented } from "../ui";
+import { Dialog, ErrorNotice, Segmented } from "../ui";
+import { Snippet } from "./snippet";
+
+const TOKEN_SOURCES = {
+  token: "The token is the one that you sign in with.",
+  oidc: "Make a token under Personal tokens, in the menu with your name.",
+};
 
 const FORMS = [
   { value: "command", label: "Command" },
   { value: "kubeconfig", label: "Kubeconfig" },
 ] as const;
-
-export function Snippet({ label, text }: { label: string; text: string }): ReactNode {
-  return (
-    <div className="flex items-start gap-2 rounded-md border bg-sunken py-1.5 pr-1.5 pl-2.5">
-      <pre className="min-w-0 flex-1 py-1 font-mono text-xs wrap-anywhere whitespace-pre-wrap">{text}</pre>
-      <CopyButton text={text} label={`Copy the ${label}`} />
-    </div>
-  );
-}
 
 export function ConnectDialog({ archive, onClose }: { archive: ArchiveDetails; onClose(): void }): ReactNode {
   const [form, setForm] = useState("command");
@@ -45,7 +42,7 @@ export function ConnectDialog({ archive, onClose }: { archive: ArchiveDetails; o
       {form === "kubeconfig" && (
         <p className="text-muted">Save it as a file and set KUBECONFIG to its path: your scripts then run unchanged.</p>
       )}
-      {secured && <p className="text-muted">The token is the one that you sign in with.</p>}
+      {secured && <p className="text-muted">{TOKEN_SOURCES[signIn]}</p>}
       {secured && location.protocol !== "https:" && (
         <ErrorNotice error="oc and kubectl send a token only over HTTPS, and this address is plain HTTP. Ask whoever runs this server for its HTTPS address." />
       )}

@@ -1,12 +1,15 @@
 import { rmSync } from "node:fs";
-import { mkdtemp } from "node:fs/promises";
+import { mkdtemp, writeFile } from "node:fs/promises";
 import { constants, tmpdir } from "node:os";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { buildIndex } from "../indexer/build-index";
 import { tuneEngine } from "../indexer/tune-engine";
 import { describeRuleProblem } from "../model/api/rules";
+import { LIMIT_SETTINGS, type Limits } from "../model/limits";
 import type { Manifest } from "../model/manifest";
 import type { UploadPart } from "../model/upload";
+import { downloadFailed, isUrl, shownUrl, withDownload } from "../server/archives/download";
+import { Transfer } from "../server/archives/transfer";
 import { readRuleFolder, toRuleFiles } from "../server/rules/rule-folder";
 import { readLimits, readRulesDir } from "../server/settings";
 import { ProgressLine, printable } from "./terminal";
@@ -23,7 +26,9 @@ export interface IndexedPaths {
 export async function indexPaths(paths: string[], { cluster }: { cluster?: string } = {}): Promise<IndexedPaths> {
   tuneEngine();
   const limits = readLimits(process.env);
-  const parts = partsOf(paths);
+  const local: string[] = [];
+  for (const path of paths) local.push(isUrl(path) ? await downloaded(path, limits) : path);
+  const parts = partsOf(local);
   const name = parts.length === 1 ? (parts[0]?.name ?? "") : `${parts[0]?.name} and ${parts.length - 1} more`;
   const own = await readRuleFolder(readRulesDir(process.env));
   for (const problem of own.problems)
@@ -44,6 +49,19 @@ export async function indexPaths(paths: string[], { cluster }: { cluster?: strin
     process.stderr.write(`${printable(remark)}\n`);
   }
   return { dir, manifest, name };
+}
+
+/** The user typed the link, so any host is asked, as curl would. */
+function downloaded(url: string, { maxUploadBytes }: Limits): Promise<string> {
+  return withDownload(url, null, async ({ fileName, body }) => {
+    if (process.stderr.isTTY) process.stderr.write(`Downloading ${printable(shownUrl(url))}\n`);
+    const file = join(await temporaryFolder(), fileName);
+    const transfer = new Transfer(body, maxUploadBytes);
+    await writeFile(file, transfer.chunks());
+    if (transfer.ending === "complete") return file;
+    const tooLarge = `it is larger than ${LIMIT_SETTINGS.maxUploadBytes} allows`;
+    throw downloadFailed(url, transfer.ending === "overflow" ? tooLarge : "the connection ended before the file did");
+  });
 }
 
 /** Parts go by their last names. Where two share one, all keep as much of their paths as tells them apart. */

@@ -37,7 +37,7 @@ function defineProgram(web: WebOptions): Command {
   program
     .command("serve")
     .description("serve the dashboard and its API")
-    .argument("[path...]", "archives or folders to open in place, each as an archive of its own")
+    .argument("[path...]", "archives or folders to open in place, or URLs to import, each as an archive of its own")
     .option("--host <address>", "address to listen on (GATHERLINE_HOST; default: 127.0.0.1)")
     .option("--port <number>", "port to listen on, or 0 for any free one (GATHERLINE_PORT; default: 3000)")
     .option("--data <dir>", dataHelp)
@@ -52,7 +52,7 @@ function defineProgram(web: WebOptions): Command {
     .action(async (flags: ServiceFlags) => (await import("./serve")).runWorker(withFlags(flags)));
   program
     .command("analyze")
-    .description("index archives, folders or loose files as one upload, and print the findings")
+    .description("index archives, folders, loose files or URLs as one upload, and print the findings")
     .argument("<path...>")
     .option("--json", "print {archive, findings} as JSON")
     .option("--cluster <key>", "which of several clusters in the upload (default: the largest)")

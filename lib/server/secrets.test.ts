@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { gzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { beforeAll, expect, test } from "vitest";
 import { bundle } from "../../scripts/bundle.js";
 import { root } from "../../scripts/project.js";
@@ -162,7 +162,8 @@ test("no route shows one", async () => {
       const filled = path.replace("{id}", id).replace(/\{\w+\}/, (slot) => encodeURIComponent(ask[slot]));
       const query = new URLSearchParams({ ...(path.startsWith("/compare") && sides), ...ask });
       const response = await api.fetch(`${filled}?${query}`);
-      const text = await response.text();
+      const bytes = Buffer.from(await response.arrayBuffer());
+      const text = String(response.headers.get("content-type") === "application/gzip" ? gunzipSync(bytes) : bytes);
       expect(response.status, `say above what to ask of ${path}: ${text.slice(0, 300)}`).toBe(200);
       expectMasked(text, path);
       if (text.includes("REDACTED")) masking.add(name);
@@ -170,7 +171,7 @@ test("no route shows one", async () => {
   }
   const telling = ["/file", "/logs", "/patterns", "/resource", "/resources.csv", "/timeline", "/findings", "/report"];
   expect([...masking]).toEqual(
-    expect.arrayContaining([...telling, "/k8s/{rest}", "/coverage", "/compare", "/compare/resource"]),
+    expect.arrayContaining([...telling, "/k8s/{rest}", "/extract", "/coverage", "/compare", "/compare/resource"]),
   );
 });
 

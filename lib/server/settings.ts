@@ -45,6 +45,7 @@ export interface Settings {
   oidc: OidcSettings | null;
   admins: string[];
   adminGroup: string | null;
+  importHosts: string[];
   sessionHours: number;
   retentionDays: number | null;
   uploadExpiryHours: number;
@@ -156,6 +157,15 @@ export function readSettings(environment: Environment): Settings {
     oidc: readOidc(read),
     admins: (read.text("GATHERLINE_ADMINS") ?? "").split(/[\s,]+/).filter(Boolean),
     adminGroup: read.text("GATHERLINE_ADMIN_GROUP"),
+    importHosts:
+      read.parsed("GATHERLINE_IMPORT_HOSTS", "hosts such as files.example.com, *.example.com or nas:8443", (text) => {
+        const hosts = text
+          .toLowerCase()
+          .split(/[\s,]+/)
+          .filter(Boolean);
+        const valid = hosts.every((host) => /^(?:(?:\*\.)?[\w.-]+|\[[\da-f:]+\])(?::\d+)?$/.test(host));
+        return valid ? hosts.map((host) => host.replace(/:(?:80|443)$/, "")) : null;
+      }) ?? [],
     sessionHours: read.duration("GATHERLINE_SESSION_HOURS") ?? 12,
     retentionDays: read.duration("GATHERLINE_RETENTION_DAYS"),
     uploadExpiryHours: read.duration("GATHERLINE_UPLOAD_EXPIRY_HOURS") ?? 24,

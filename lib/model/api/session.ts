@@ -17,6 +17,7 @@ export const sessionSchema = z.object({
     .describe('Archives can be restricted only with "oidc": the others cannot tell people apart'),
   retentionDays: count.nullable().describe("New archives are deleted after this many days; null keeps them"),
   maxUploadBytes: count,
+  importHosts: z.array(text).describe("The hosts from which the server downloads an archive on request"),
   version: text,
 });
 export type Session = z.infer<typeof sessionSchema>;

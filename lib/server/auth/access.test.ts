@@ -65,6 +65,10 @@ for (const backEnd of BACK_ENDS) {
       "POST /examples",
       "GET /session",
       "DELETE /session",
+      "POST /imports",
+      "GET /tokens",
+      "POST /tokens",
+      "DELETE /tokens/{tokenId}",
       "GET /openapi.json",
     ];
 

@@ -3,22 +3,27 @@ import type { User } from "../../model/api";
 import type { Catalogue } from "../catalogue/schema";
 import type { Settings } from "../settings";
 import { cookie, readCookie } from "./cookies";
+import { PersonalTokens } from "./personal-tokens";
 import { type Identity, LOCAL_USER, signInMethod, tokenIdentity, withRole } from "./users";
 
 const SESSION_COOKIE = "gatherline_session";
 
 /** Sessions are rows in the catalogue: every server knows them, and signing out really ends one. */
 export class Sessions {
+  readonly tokens: PersonalTokens;
+
   constructor(
     private readonly catalogue: Catalogue,
     private readonly settings: Settings,
-  ) {}
+  ) {
+    this.tokens = new PersonalTokens(catalogue, settings);
+  }
 
   /** Null for a request that is not signed in. */
   async userOf(request: Request): Promise<User | null> {
     if (signInMethod(this.settings) === "none") return LOCAL_USER;
-    const bearer = /^Bearer (.*)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
-    if (bearer !== undefined && this.isToken(bearer.trim())) return withRole(tokenIdentity(), this.settings);
+    const bearer = await this.bearerOf(request);
+    if (bearer) return withRole(bearer, this.settings);
     const secret = readCookie(request, SESSION_COOKIE);
     if (!secret) return null;
     const session = await this.catalogue
@@ -28,6 +33,13 @@ export class Sessions {
       .where("expires_at", ">", Date.now())
       .executeTakeFirst();
     return session ? withRole(JSON.parse(session.identity), this.settings) : null;
+  }
+
+  /** Whom the request's token stands for, be it the server's or a personal one. */
+  async bearerOf(request: Request): Promise<Identity | null> {
+    const secret = /^Bearer (.*)$/i.exec(request.headers.get("authorization") ?? "")?.[1]?.trim();
+    if (secret === undefined) return null;
+    return this.isToken(secret) ? tokenIdentity() : this.tokens.identityOf(secret);
   }
 
   isToken(candidate: string): boolean {
@@ -47,6 +59,7 @@ export class Sessions {
         expires_at: Date.now() + seconds * 1000,
       })
       .execute();
+    await this.tokens.follow(identity);
     return cookie(this.settings, SESSION_COOKIE, secret, seconds);
   }
 
@@ -58,6 +71,7 @@ export class Sessions {
   }
 
   async forgetExpired(): Promise<void> {
+    await this.tokens.forgetExpired();
     await this.catalogue.deleteFrom("sessions").where("expires_at", "<", Date.now()).execute();
   }
 

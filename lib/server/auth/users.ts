@@ -23,6 +23,10 @@ export function oidcUserId(subject: string): string {
   return OIDC_ID_PREFIX + subject;
 }
 
+export function isOidcUser({ id }: Identity): boolean {
+  return id.startsWith(OIDC_ID_PREFIX);
+}
+
 /** Whether a list of logins has this user. "token" means the token alone, whatever names a provider hands out. */
 export function isNamed(user: Identity, logins: readonly string[]): boolean {
   if (user.id === TOKEN_ID) return logins.includes(TOKEN_ID);

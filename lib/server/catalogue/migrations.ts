@@ -188,6 +188,22 @@ function migrations(dialect: DialectName): Record<string, Migration> {
     "0005-upload-metadata": {
       up: (catalogue: Catalogue): Promise<void> => addColumn(catalogue, "uploads", "metadata", "text"),
     },
+    "0006-personal-tokens": {
+      async up({ schema }: Catalogue): Promise<void> {
+        await schema
+          .createTable("tokens")
+          .ifNotExists()
+          .addColumn("id", "text", primary)
+          .addColumn("digest", "text", (column) => column.notNull().unique())
+          .addColumn("name", "text", required)
+          .addColumn("owner_id", "text", required)
+          .addColumn("identity", "text", required)
+          .addColumn("created_at", LARGE, required)
+          .addColumn("expires_at", LARGE, required)
+          .addColumn("last_used_at", LARGE)
+          .execute();
+      },
+    },
   };
 }
 

@@ -157,6 +157,18 @@ export interface LinkRow {
   created_at: number;
 }
 
+export interface TokenRow {
+  id: string;
+  digest: string;
+  name: string;
+  owner_id: string;
+  /** The owner's Identity, as of their last sign-in. */
+  identity: string;
+  created_at: number;
+  expires_at: number;
+  last_used_at: number | null;
+}
+
 export interface Tables {
   archives: ArchiveRow;
   uploads: UploadRow;
@@ -172,6 +184,7 @@ export interface Tables {
   rules: RuleRow;
   links: LinkRow;
   sessions: { digest: string; identity: string; expires_at: number };
+  tokens: TokenRow;
   access_log: {
     id: Generated<number>;
     time: number;

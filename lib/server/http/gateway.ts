@@ -41,7 +41,7 @@ export class Gateway {
       const user = await sessions.userOf(request);
       if (!user && inBrowser) return redirect(signInPath(pathname + search));
       if (!user) {
-        const message = "Sign in at /signin, or send the server's token as the header Authorization: Bearer <token>.";
+        const message = "Sign in at /signin, or send a token as the header Authorization: Bearer <token>.";
         throw new ApiError(401, "unauthenticated", message);
       }
       if (pathname.startsWith("/s/")) return await this.followLink(pathname.slice("/s/".length), user);

@@ -35,7 +35,7 @@ export function describeApi(routes: readonly Route[], version: string): object {
     paths,
     components: {
       securitySchemes: {
-        token: { type: "http", scheme: "bearer", description: "The value of GATHERLINE_TOKEN." },
+        token: { type: "http", scheme: "bearer", description: "GATHERLINE_TOKEN, or a personal token." },
         session: { type: "apiKey", in: "cookie", name: "gatherline_session" },
       },
       responses: {

@@ -5,6 +5,7 @@ import { VERSION } from "../version";
 import { archivesRoutes } from "./archives";
 import { compareRoutes } from "./compare";
 import { examplesRoutes } from "./examples";
+import { extractRoutes } from "./extract";
 import { filesRoutes } from "./files";
 import { findingsRoutes } from "./findings";
 import { kubeRoutes } from "./kube";
@@ -19,6 +20,7 @@ import { rulesRoutes } from "./rules";
 import { searchRoutes } from "./search";
 import { sessionRoutes } from "./session";
 import { timelineRoutes } from "./timeline";
+import { tokensRoutes } from "./tokens";
 import { uploadsRoutes } from "./uploads";
 import { verdictsRoutes } from "./verdicts";
 
@@ -26,6 +28,7 @@ export const ROUTES = [
   ...archivesRoutes,
   ...compareRoutes,
   ...examplesRoutes,
+  ...extractRoutes,
   ...filesRoutes,
   ...findingsRoutes,
   ...kubeRoutes,
@@ -40,6 +43,7 @@ export const ROUTES = [
   ...searchRoutes,
   ...sessionRoutes,
   ...timelineRoutes,
+  ...tokensRoutes,
   ...uploadsRoutes,
   ...verdictsRoutes,
   defineRoute({

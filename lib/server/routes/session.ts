@@ -24,6 +24,7 @@ export const sessionRoutes = [
       signIn: signInMethod(settings),
       retentionDays: settings.retentionDays,
       maxUploadBytes: settings.limits.maxUploadBytes,
+      importHosts: settings.importHosts,
       version: VERSION,
     }),
   }),

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { API_ROOT, ARCHIVE_ID_HEADER, archiveDetailsSchema } from "../../model/api";
 import { ApiError, badRequest, conflict } from "../api-error";
 import { describeArchive } from "../archives/details";
+import { importUrl } from "../archives/import";
 import { abandonUpload, clearAway } from "../archives/removal";
 import { type StartedUpload, UploadSuperseded } from "../archives/uploads";
 import { receiveWhole } from "../archives/whole-upload";
@@ -100,6 +101,20 @@ export const uploadsRoutes = [
     async handle({ services, user, request, query }) {
       const upload = { ...wholeFile(request, query.name), target: newArchive(services, query) };
       return describeArchive(services.catalogue, await receiveWhole(services, user, upload, request.body), user);
+    },
+  }),
+  defineRoute({
+    method: "POST",
+    path: "/imports",
+    summary:
+      "Have the server download a new archive from a host that its operator has listed. Answers once it is stored.",
+    body: newArchiveSchema.extend({ url: z.string().trim().max(8000), name: nameSchema.optional() }),
+    response: archiveDetailsSchema,
+    status: 202,
+    async handle({ services, user, body: { url, name, ...choices } }) {
+      const target = { ...newArchive(services, choices), ...(name && { name }) };
+      const archive = await importUrl(services, user, { url, hosts: services.settings.importHosts, target });
+      return describeArchive(services.catalogue, archive, user);
     },
   }),
   defineRoute({
