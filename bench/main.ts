@@ -6,11 +6,12 @@ import { benchComparison, benchPanAndZoom } from "./browser";
 import { generateArchive, largeClusterShape, shapeOfSize } from "./generate/archive";
 import { benchIndexing, unpack } from "./indexing";
 import { duration, type Figure, ratioFigure, tableRow, timed } from "./measure";
+import { benchOc } from "./oc";
 import { benchReaders, benchViews } from "./reading";
 import { benchSearch } from "./search";
 import { withServer } from "./server";
 
-const SUITES = ["index", "search", "cluster", "huge", "compare"] as const;
+const SUITES = ["index", "search", "cluster", "huge", "compare", "oc"] as const;
 
 interface Options {
   size: number;
@@ -64,6 +65,9 @@ async function bench(given: string[], { size: bytes, seed, runs, dir, suite }: O
     const small = await benchIndexing("1 GB", generated(1e9), dir, runs, 2);
     const huge = await benchIndexing("10 GB", generated(10e9), dir, runs, null);
     print(...huge.figures, ratioFigure("10 GB against 1 GB", huge.ms, { name: "1 GB", ms: small.ms }, 11));
+  }
+  for (const archive of suite.includes("oc") ? subjects() : []) {
+    print(...(await withServer(dir, (server) => benchOc(server, archive, runs))));
   }
   if (suite.includes("compare")) {
     const pair = given.length > 1 ? given.slice(0, 2) : [generated(100e6), generated(150e6, seed + 1)];

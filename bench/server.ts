@@ -79,6 +79,12 @@ export class Server {
     }
   }
 
+  /** The server process's own, on all its threads. It needs /proc, which counts in steps of 10 ms. */
+  cpuMs(): number {
+    const fields = readFileSync(`/proc/${this.child.pid}/stat`, "utf8").split(") ")[1]?.split(" ") ?? [];
+    return (Number(fields[11]) + Number(fields[12])) * 10;
+  }
+
   async stop(): Promise<void> {
     if (this.child.exitCode === null && this.child.kill()) await once(this.child, "exit");
     rmSync(this.dataDir, { recursive: true, force: true });

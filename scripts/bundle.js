@@ -2,7 +2,11 @@ import { build } from "esbuild";
 import { root } from "./project.js";
 
 /** Programs that others start by file name, and so look for beside themselves. */
-const HELPERS = { "index-job": "lib/server/jobs/index-job.ts", "parse-worker": "lib/ingest/read/parse-worker.ts" };
+const HELPERS = {
+  "index-job": "lib/server/jobs/index-job.ts",
+  "sql-job": "lib/server/sql/sql-job.ts",
+  "parse-worker": "lib/ingest/read/parse-worker.ts",
+};
 
 /** Bundles our own code for plain Node, one file per entry. Dependencies stay in node_modules. */
 export async function bundle(outdir, entries = {}) {

@@ -1,5 +1,6 @@
 "use client";
 
+import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { type ArchiveDetails, isReadable } from "@/lib/model/api";
 import { shortenMiddle } from "@/lib/model/format";
@@ -8,7 +9,7 @@ import { useSession } from "../shell/app-header";
 import { isBusy, useArchiveAction } from "../shell/use-archive";
 import { ConnectDialog } from "../tools/connect-dialog";
 import { ExtractDialog } from "../tools/extract-dialog";
-import { apiUrl, Dialog, ErrorNotice, MENU_ITEM_CLASS, MenuItem, Popover, TimeText } from "../ui";
+import { apiUrl, Dialog, ErrorNotice, MENU_ITEM_CLASS, MenuItem, Popover, TimeText, useLinks } from "../ui";
 import { AccessDialog, AddFilesDialog, DeleteDialog, RemoveFileDialog, RenameDialog } from "./archive-dialogs";
 import type { OnFiles } from "./drop-zone";
 
@@ -22,6 +23,7 @@ export interface ArchiveMenuProps {
 
 export function ArchiveMenu({ archive, onAddFiles, onDeleted }: ArchiveMenuProps): ReactNode {
   const session = useSession();
+  const [router, links] = [useRouter(), useLinks(archive.id)];
   const action = useArchiveAction(archive.id);
   const [dialog, setDialog] = useState<DialogName | null>(null);
   const { canManage } = archive;
@@ -29,6 +31,7 @@ export function ArchiveMenu({ archive, onAddFiles, onDeleted }: ArchiveMenuProps
   const originals = canManage ? archive.uploads.filter((upload) => upload.complete && upload.bytes !== null) : [];
   const items: [shown: boolean, label: string, run: () => void][] = [
     [true, "Rename or set case number…", () => setDialog("rename")],
+    [isReadable(archive), "Query with SQL", () => router.push(links.fresh("sql"))],
     [isReadable(archive), "Use with oc…", () => setDialog("connect")],
     [isReadable(archive), "Export extract…", () => setDialog("extract")],
     [!busy, "Add files…", () => setDialog("add")],

@@ -23,6 +23,7 @@ const PAGES: readonly (readonly [ArchivePage, string])[] = [
   ["files", "Files"],
   ["notes", "Notes"],
   ["coverage", "Coverage"],
+  ["sql", "SQL"],
 ];
 
 /** A button, and Ctrl+K anywhere, to jump to any object, file, finding or page. */

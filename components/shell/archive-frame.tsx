@@ -63,7 +63,7 @@ export function ArchiveFrame({ children }: { children: ReactNode }): ReactNode {
   useSearchKey();
   return (
     <div className="flex h-dvh flex-col">
-      <PageTitle parts={archive ? [tab?.label ?? "Archive", archive.name] : []} />
+      <PageTitle parts={archive ? [tab?.label ?? (segment === "sql" ? "SQL" : "Archive"), archive.name] : []} />
       <a href="#page" className="sr-only z-50 bg-panel focus:not-sr-only focus:absolute focus:p-3">
         Skip to the page
       </a>

@@ -75,7 +75,8 @@ function partsOf(paths: string[]): UploadPart[] {
   return files.map((file) => ({ name: relative(common, file).replaceAll(sep, "/"), file }));
 }
 
-async function temporaryFolder(): Promise<string> {
+/** It is removed when the process ends. */
+export async function temporaryFolder(): Promise<string> {
   const dir = await mkdtemp(join(tmpdir(), "gatherline-"));
   const remove = (): void => rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
   process.once("exit", remove);

@@ -64,6 +64,22 @@ function defineProgram(web: WebOptions): Command {
     .argument("<b>")
     .option("--json", "print {differences} as JSON")
     .action(async (a: string, b: string, options) => (await import("./compare")).runCompare(a, b, options));
+  program
+    .command("sql")
+    .description("index an archive or folder, and print the result of one SELECT over its views")
+    .argument("<path>")
+    .argument("<query>")
+    .option("--json", "print {columns, rows, truncated} as JSON")
+    .option("--cluster <key>", "which of several clusters in the upload (default: the largest)")
+    .action(async (path: string, query: string, options) => (await import("./sql")).runSql(path, query, options));
+  program
+    .command("mcp")
+    .description("let an assistant read archives, by the Model Context Protocol over stdio")
+    .argument("[path...]", "archives, folders or URLs, each as an archive of its own (default: the data folder's)")
+    .option("--data <dir>", dataHelp)
+    .action(async (paths: string[], flags: ServiceFlags) =>
+      (await import("./mcp")).runMcp(paths, withFlags(flags), web),
+    );
   return program;
 }
 

@@ -1,11 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { InputError } from "../model/errors";
 import { isUrl, shownUrl } from "../server/archives/download";
-import { importUrl } from "../server/archives/import";
-import { openLocalPath } from "../server/archives/local-paths";
-import { LOCAL_USER } from "../server/auth/users";
 import type { Listener } from "../server/http/node-adapter";
 import { startOperationsServer, startWebServer, type WebOptions } from "../server/http/web-server";
 import { createLog } from "../server/log";
@@ -13,6 +9,7 @@ import { openServices, type ServiceOptions } from "../server/open-services";
 import type { Services } from "../server/services";
 import { checkServingSettings, type Environment, readSettings, type Settings, SettingsError } from "../server/settings";
 import { VERSION } from "../server/version";
+import { checkPathsExist, openPathOrUrl } from "./open-paths";
 import { printable } from "./terminal";
 
 /** For requests under way; well within the 30 s that Kubernetes allows a pod to end. */
@@ -21,33 +18,21 @@ const GRACE_MS = 15_000;
 export async function runServe(paths: string[], environment: Environment, web: WebOptions): Promise<void> {
   const settings = readSettings(environment);
   checkServingSettings(settings);
-  const local = paths.filter((path) => !isUrl(path));
-  if (local.length > 0 && settings.databaseUrl) {
+  if (!paths.every(isUrl) && settings.databaseUrl) {
     throw new SettingsError("Workers on other machines cannot read this one's paths. Upload them instead.");
   }
-  const absent = local.find((path) => !existsSync(path));
-  if (absent !== undefined) throw new InputError("not_an_archive", `There is no file or folder at ${absent}.`);
+  checkPathsExist(paths);
   if (!web.development && !existsSync(join(web.appDir, ".next", "BUILD_ID"))) {
     throw new Error("The dashboard is not built. Run `npm run build`.");
   }
   await runUntilSignal(settings, "server", async (services) => {
     const opened: string[][] = [];
-    for (const path of paths) {
-      opened.push(
-        isUrl(path) ? [shownUrl(path), await openUrl(services, path)] : [path, await openLocalPath(services, path)],
-      );
-    }
+    for (const path of paths) opened.push([isUrl(path) ? shownUrl(path) : path, await openPathOrUrl(services, path)]);
     const listener = await startWebServer(services, web);
     const lines = opened.map(([path, id]) => `${printable(path ?? "")}: ${listener.url}/a/${id}\n`);
     process.stdout.write(`Gatherline is at ${listener.url} (data in ${settings.dataDir})\n${lines.join("")}`);
     return [listener];
   });
-}
-
-/** The operator has named this link's host by giving it. A redirect must lead to a listed one. */
-async function openUrl(services: Services, url: string): Promise<string> {
-  const hosts = [...services.settings.importHosts, ...(URL.canParse(url) ? [new URL(url).host] : [])];
-  return (await importUrl(services, LOCAL_USER, { url, hosts, target: {} })).id;
 }
 
 export async function runWorker(environment: Environment): Promise<void> {

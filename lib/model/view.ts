@@ -152,6 +152,7 @@ export type ArchivePage =
   | "resource"
   | "files"
   | "notes"
+  | "sql"
   | "coverage";
 
 export function archiveHref(archiveId: string, page: ArchivePage = "", query?: Query): string {

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { describeRuleProblem } from "../model/api/rules";
 import { IndexPool } from "./archives/index-pool";
 import { Uploads } from "./archives/uploads";
@@ -13,6 +13,7 @@ import { Metrics } from "./metrics";
 import { teamRules } from "./rules/team-rules";
 import type { Services } from "./services";
 import type { Settings } from "./settings";
+import { SqlRunner } from "./sql/runner";
 import type { ArchiveStore } from "./storage/archive-store";
 import { FolderStore } from "./storage/folder-store";
 import { SpareRoom } from "./storage/spare-room";
@@ -21,7 +22,7 @@ import type { Stores } from "./stores";
 
 export interface ServiceOptions {
   log: Log;
-  /** The bundle of jobs/index-job.ts. */
+  /** The bundle of jobs/index-job.ts. That of sql/sql-job.ts lies beside it. */
   jobScript: string;
   /** A worker leaves retention and the like to the servers, whose settings for them it need not have. */
   role: "server" | "worker";
@@ -62,7 +63,8 @@ export async function openServices(settings: Settings, { log, jobScript, role }:
       : new LocalQueue(stores, runner);
     const [uploads, indexes] = [new Uploads(stores, queue), new IndexPool(stores)];
     const sessions = new Sessions(catalogue, settings);
-    const services: Services = { ...stores, runner, queue, uploads, indexes, sessions, spareRoom, close };
+    const sql = new SqlRunner(join(dirname(jobScript), "sql-job.js"), settings.sql);
+    const services: Services = { ...stores, runner, queue, uploads, indexes, sessions, sql, spareRoom, close };
     closers.push(
       () => indexes.close(),
       () => queue.close(),

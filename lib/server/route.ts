@@ -32,6 +32,8 @@ export interface RouteContext<Params = unknown, Query = unknown, Body = unknown>
   findArchive(id: string): Promise<ArchiveRow>;
   /** Checks access; refuses an archive that is unknown, failed or still indexing, with a clear message. */
   openArchive(id: string): Promise<OpenArchive>;
+  /** Answers another request, as the same user. */
+  dispatch(request: Request): Promise<Response>;
   services: Services;
 }
 

@@ -7,12 +7,14 @@ import { beforeAll, expect, test } from "vitest";
 import { bundle } from "../../scripts/bundle.js";
 import { root } from "../../scripts/project.js";
 import { type Files, packTar, packTarGz, packZip } from "../archive/testing/pack";
+import { SQL_VIEWS } from "../model/sql";
 import { opaque, SPECIMENS } from "../parse/secrets/testing/specimens";
 import { Scenario } from "../scenario";
 import { Database } from "../store/database";
 import { ROUTES } from "./routes";
 import { filesUnder } from "./storage/files";
 import { startApi, type TestApi, temporaryFolder } from "./testing";
+import { assistantOf, callsOfEachTool, callTool } from "./testing/assistant";
 
 const TOKEN = opaque("in a name", 43);
 const VALUE = opaque("a Secret's value");
@@ -81,7 +83,7 @@ let tars: Buffer[];
 let [id, twin] = ["", ""];
 
 beforeAll(async () => {
-  api = await startApi({ GATHERLINE_LOG_LEVEL: "debug" });
+  api = await startApi({ GATHERLINE_LOG_LEVEL: "debug", GATHERLINE_SQL_SECONDS: "170" });
   tars = [await leakyGather(), await gatherSaying(["all is well"])];
   id = (await api.upload(tars[0]!)).id;
   twin = (await api.upload(tars[1]!)).id;
@@ -139,6 +141,7 @@ test("no route shows one", async () => {
       .filter(({ kind }: any, i: number) => /Secret|Cluster/.test(kind) || i % 17 === 0)
       .map(({ kind, namespace, name }: any) => ({ kind, name, namespace: namespace ?? "" })),
     "/search": [{ q: "app", limit: 1000 }],
+    "/sql.csv": Object.keys(SQL_VIEWS).map((view) => ({ query: `FROM ${view}` })),
     "/timeline": [{ limit }],
     "/timeline/window": lanes.map((lane: any) => ({ ...range, row: lane.id })),
     "/timeline/nearby": [{ at: "2025-03-04T10:01:10Z", node: "master-0" }],
@@ -171,8 +174,28 @@ test("no route shows one", async () => {
   }
   const telling = ["/file", "/logs", "/patterns", "/resource", "/resources.csv", "/timeline", "/findings", "/report"];
   expect([...masking]).toEqual(
-    expect.arrayContaining([...telling, "/k8s/{rest}", "/extract", "/coverage", "/compare", "/compare/resource"]),
+    expect.arrayContaining([
+      ...telling,
+      "/k8s/{rest}",
+      "/extract",
+      "/sql.csv",
+      "/coverage",
+      "/compare",
+      "/compare/resource",
+    ]),
   );
+});
+
+test("no assistant's tool shows one", async () => {
+  const assistant = await assistantOf(api);
+  const answers: string[] = [];
+  for (const [name, input] of await callsOfEachTool(api, id, twin)) {
+    const { text, failed } = await callTool(assistant, name, input);
+    expect(failed, `${name}: ${text}`).toBe(false);
+    expectMasked(text, name);
+    answers.push(text);
+  }
+  expect(answers.filter((text) => text.includes("REDACTED")).length).toBeGreaterThan(5);
 });
 
 test("no search finds one", async () => {

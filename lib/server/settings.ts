@@ -3,6 +3,7 @@ import { isIPv4 } from "node:net";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { DEFAULT_LIMITS, LIMIT_SETTINGS, type Limits } from "../model/limits";
+import type { SqlLimits } from "./sql/protocol";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -56,6 +57,7 @@ export interface Settings {
   jobs: number;
   jobLeaseSeconds: number;
   queryMemoryBytes: number;
+  sql: SqlLimits;
   querySeconds: number;
   databaseUrl: string | null;
   bucket: BucketSettings | null;
@@ -145,6 +147,14 @@ export function readRulesDir(environment: Environment): string | null {
   );
 }
 
+export function readSqlLimits(environment: Environment): SqlLimits {
+  const read = new SettingsReader(environment);
+  return {
+    seconds: read.duration("GATHERLINE_SQL_SECONDS") ?? 30,
+    memoryBytes: read.bytes("GATHERLINE_SQL_MEMORY_BYTES") ?? 1e9,
+  };
+}
+
 export function readSettings(environment: Environment): Settings {
   const read = new SettingsReader(environment);
   const settings: Settings = {
@@ -175,6 +185,7 @@ export function readSettings(environment: Environment): Settings {
     jobLeaseSeconds: read.integer("GATHERLINE_JOB_LEASE_SECONDS", 2, 3600) ?? 30,
     queryMemoryBytes: read.bytes("GATHERLINE_QUERY_MEMORY_BYTES") ?? 1e9,
     querySeconds: read.integer("GATHERLINE_QUERY_SECONDS", 1, 3600) ?? 60,
+    sql: readSqlLimits(environment),
     databaseUrl: read.text("GATHERLINE_DATABASE_URL"),
     bucket: readBucket(read),
     operationsPort: read.integer("GATHERLINE_OPERATIONS_PORT", 0, 65_535),

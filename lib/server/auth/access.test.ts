@@ -66,6 +66,8 @@ for (const backEnd of BACK_ENDS) {
       "GET /session",
       "DELETE /session",
       "POST /imports",
+      // Its tools call the other routes; mcp.test.ts tries each as a stranger.
+      "POST /mcp",
       "GET /tokens",
       "POST /tokens",
       "DELETE /tokens/{tokenId}",

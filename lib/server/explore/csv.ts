@@ -9,8 +9,8 @@ export function csvCell(value: string | null | undefined): string {
   return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 
-function csvLine(cells: readonly (string | null | undefined)[]): string {
-  return `${cells.map(csvCell).join(",")}\r\n`;
+export function csvLine(cells: readonly (string | number | null | undefined)[]): string {
+  return `${cells.map((cell) => (typeof cell === "number" ? cell : csvCell(cell))).join(",")}\r\n`;
 }
 
 /** The byte order mark makes Excel read UTF-8. */

@@ -23,7 +23,7 @@ export function extractOf(index: ArchiveIndex, scope: Scope, { workDir, log }: S
   const spool = join(workDir, `extract-${randomId()}`);
   // A failure cuts the download short, and a reader who leaves ends the writing.
   Promise.all([pipeline(tar, gzip), writeEntries(tar, piecesOf(index, scope), spool)]).catch((error: Error) => {
-    if (!/PREMATURE_CLOSE|ABORT|DESTROYED/.test(errorCode(error))) log.error({ error }, "extract failed");
+    if (!/PREMATURE_CLOSE|ABORT|DESTROYED/.test(errorCode(error) ?? "")) log.error({ error }, "extract failed");
     tar.destroy();
     gzip.destroy(error);
   });

@@ -3,7 +3,7 @@ import type { ArchiveIndex } from "../../store/archive-index";
 import { readBodies } from "../../store/resources/bodies";
 import { IS_EVENT, STORED_SQL, type StoredResource } from "../../store/resources/rows";
 import { asServed } from "../kube/objects";
-import { apiVersionOf, type KubeType, kubeTypes } from "../kube/types";
+import { apiVersionOf, isListedIn, type KubeType, kubeTypes } from "../kube/types";
 import type { Piece, Places } from "./places";
 import type { Scope } from "./scope";
 
@@ -32,7 +32,7 @@ export async function* objectPieces(index: ArchiveIndex, scope: Scope, places: P
       const type = types.get(`${group}/${kind}`) as KubeType;
       const object = asServed(type, body);
       const core = group === "" ? kind : null;
-      if (core === "Event" || (core !== "Namespace" && type.listedIn.has(namespace) && scope.covers(namespace))) {
+      if (core === "Event" || (core !== "Namespace" && isListedIn(type, namespace) && scope.covers(namespace))) {
         const key = `${group}/${kind}/${namespace}`;
         if (!lists.has(key)) yield startList(type, namespace, "");
         yield { path: lists.get(key) as string, text: yaml([object]) };
@@ -50,6 +50,7 @@ export async function* objectPieces(index: ArchiveIndex, scope: Scope, places: P
   }
   for (const [key, type] of types) {
     for (const namespace of key === "/Namespace" ? [] : type.listedIn) {
+      if (type.namespaced && namespace === null) continue;
       if (scope.covers(namespace) && !lists.has(`${key}/${namespace}`)) yield startList(type, namespace, " []");
     }
   }

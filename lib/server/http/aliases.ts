@@ -5,7 +5,7 @@ const KUBE_ROUTE = new RegExp(`^${API_ROOT}/archives/[^/]+/k8s(?:/|$)`);
 
 /** Addresses at the root that other programs are given, as the routes that they stand for. Any other path as it is. */
 export function routedPath(path: string): string {
-  return path.replace(KUBE_ALIAS, `${API_ROOT}/archives/$1/k8s$2`);
+  return /^\/mcp\/?$/.test(path) ? `${API_ROOT}/mcp` : path.replace(KUBE_ALIAS, `${API_ROOT}/archives/$1/k8s$2`);
 }
 
 export function isKubePath(path: string): boolean {

@@ -115,6 +115,7 @@ export class Dispatcher {
       signal,
       findArchive: (id) => archives.find(id),
       openArchive: (id) => archives.open(id),
+      dispatch: (other) => this.dispatch(other, user, signal),
       services: this.services,
     });
     if (result === undefined) return new Response(null, { status: 204 });

@@ -51,6 +51,7 @@ function gather() {
     .condition("Ready", true, 0);
   cluster.object("other.example.com/v1beta1", "Gadget", null, "red");
   cluster.file("namespaces/shop/batch/jobs.yaml", "apiVersion: batch/v1\nitems: []\nkind: JobList\n");
+  cluster.file("notes/session.txt", "$ oc get pvc -n shop\nNo resources found in shop namespace.\n");
   const map = (name: string, data: string) => `- metadata:\n    name: ${name}\n    uid: ${name}\n  data: ${data}\n`;
   const maps = `apiVersion: v1\nkind: ConfigMapList\nitems:\n${map("first", "&shared\n    colour: green")}${map("second", "*shared")}`;
   return cluster.file("namespaces/shop/core/configmaps.yaml", maps).mustGather("gather");
@@ -140,7 +141,7 @@ for (const program of ["oc", "kubectl"]) {
         ["get wd -n shop -o wide", "NAME READY SIZE AGE\nblue True 3 120m"],
         ["get gadgets", "NAME AGE\nred 120m"],
         ["get all -n shop -o name", "pod/cart-0\ndeployment.apps/cart\nreplicaset.apps/cart-6c9d7b5f4"],
-        ["get jobs -n shop", ""],
+        ["get jobs,pvc -n shop", ""],
         ["get events -n shop --no-headers", "3m20s Warning BackOff pod/cart-0 Back-off restarting failed container"],
         ["describe pod cart-0 -n shop", expect.stringMatching(/Restart Count: 3.*Warning BackOff/s)],
         ["describe node worker-0", expect.stringMatching(/Non-terminated Pods: \(1 in total\).*cart-0/s)],

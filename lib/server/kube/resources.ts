@@ -9,7 +9,7 @@ import { valuesAt } from "./json-path";
 import { definitionOf, findObject, findObjects, holdsNamespace, wholeNumber } from "./objects";
 import { kubeJson } from "./status";
 import { TablePrinter } from "./table";
-import { apiVersionOf, isProject, type KubeType, resourceName, wasCollected } from "./types";
+import { apiVersionOf, isListedIn, isProject, type KubeType, resourceName, wasCollected } from "./types";
 
 const LARGEST_PAGE = 5000;
 /** For a client that does not page. The whole answer is held in memory. */
@@ -56,7 +56,7 @@ export async function listObjects(request: ResourceRequest): Promise<Response> {
     // `oc describe` of a node, a claim or a workload would fail with the list of its pods.
     if (lack && !(type.kind === "Pod" && narrowed)) throw notFound(lack);
     if (lack) warnings.push(lack);
-    else if (namespace !== null && !narrowed && !type.listedIn.has(namespace)) {
+    else if (namespace !== null && !narrowed && !isListedIn(type, namespace)) {
       warnings.push(`the archive does not show whether ${type.plural} were collected in namespace ${namespace}`);
     }
   }
@@ -98,7 +98,7 @@ async function whyNotCollected({ index, type, namespace }: ResourceRequest): Pro
 function bareNamespace(type: KubeType, name: string): Bodied {
   const body: JsonObject = { apiVersion: apiVersionOf(type), kind: type.kind, metadata: { name } };
   const absent = { namespace: null, uid: null, created: null, node: null, labels: null, owners: null, columns: null };
-  return { body, text: null, partial: false, row: { ...type, ...absent, name, path: "", segment: 0, line: 0 } };
+  return { body, partial: false, row: { ...type, ...absent, name, path: "", segment: 0, line: 0 } };
 }
 
 async function printerOf({ index, type, asTable }: ResourceRequest): Promise<TablePrinter | null> {

@@ -1,9 +1,11 @@
 import { listAt, objectAt, textAt } from "../../model/json";
+import { namesKind } from "../../model/short-names";
 import { parseBody } from "../../parse/object-text";
 import { allBut, only } from "../../parse/selection";
 import type { ArchiveIndex } from "../../store/archive-index";
 import { withTexts } from "../../store/resources/bodies";
 import type { StoredResource } from "../../store/resources/rows";
+import { readRecords } from "../../store/snapshot/files";
 import { BUILT_IN_TYPES } from "./built-in-types";
 
 /** A kind as the API offers it: in one version, that of its objects where the archive has any. */
@@ -17,7 +19,7 @@ export interface KubeType {
   categories: string[];
   /** How many the archive holds. */
   count: number;
-  /** The namespaces for which the archive has a list of this kind, be it empty; null stands for the cluster. */
+  /** The namespaces for which the archive has a list of this kind, be it empty; null stands for all. */
   listedIn: Set<string | null>;
 }
 
@@ -41,6 +43,10 @@ export function resourceName({ group, plural }: KubeType): string {
 
 export function isProject({ group, kind }: Pick<KubeType, "group" | "kind">): boolean {
   return group === "project.openshift.io" && kind === "Project";
+}
+
+export function isListedIn({ listedIn }: KubeType, namespace: string | null): boolean {
+  return listedIn.has(namespace) || listedIn.has(null);
 }
 
 export function wasCollected({ count, listedIn }: KubeType): boolean {
@@ -67,6 +73,9 @@ export function kubeTypes(index: ArchiveIndex): Promise<KubeType[]> {
     types.delete("events.k8s.io/Event");
     const byName = new Map([...types.values()].map((type) => [`${type.group || "core"}/${type.plural}`, type]));
     for (const [, namespace = null, group, plural] of lists) byName.get(`${group}/${plural}`)?.listedIn.add(namespace);
+    for (const { kind, namespace } of await otherListings(index)) {
+      [...types.values()].find((type) => namesKind(kind, type.kind))?.listedIn.add(namespace);
+    }
     for (const type of types.values()) if (isProject(type)) type.count ||= types.get("/Namespace")?.count ?? 0;
     return [...types.values()];
   });
@@ -174,6 +183,14 @@ async function heldTypes(
       categories: [],
     };
   });
+}
+
+/** Those that name no API group, such as a pasted `oc get secrets` that found none. */
+async function otherListings(index: ArchiveIndex): Promise<{ kind: string; namespace: string | null }[]> {
+  const files = index.manifest.format < 2 ? [] : await readRecords(index.dir, "data-files");
+  return files
+    .filter(({ kind, historic, origin }) => kind === "listing" && !historic && !LIST_FILE.test(origin.path))
+    .map(({ value }) => ({ kind: textAt(value, "kind") ?? "", namespace: textAt(value, "namespace") }));
 }
 
 async function listFiles(index: ArchiveIndex): Promise<RegExpExecArray[]> {

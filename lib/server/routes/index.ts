@@ -11,6 +11,7 @@ import { findingsRoutes } from "./findings";
 import { kubeRoutes } from "./kube";
 import { linksRoutes } from "./links";
 import { logsRoutes } from "./logs";
+import { mcpRoutes } from "./mcp";
 import { memoryRoutes } from "./memory";
 import { notesRoutes } from "./notes";
 import { overviewRoutes } from "./overview";
@@ -19,6 +20,7 @@ import { resourcesRoutes } from "./resources";
 import { rulesRoutes } from "./rules";
 import { searchRoutes } from "./search";
 import { sessionRoutes } from "./session";
+import { sqlRoutes } from "./sql";
 import { timelineRoutes } from "./timeline";
 import { tokensRoutes } from "./tokens";
 import { uploadsRoutes } from "./uploads";
@@ -35,6 +37,7 @@ export const ROUTES = [
   ...linksRoutes,
   ...logsRoutes,
   ...memoryRoutes,
+  ...mcpRoutes,
   ...notesRoutes,
   ...overviewRoutes,
   ...reportRoutes,
@@ -42,6 +45,7 @@ export const ROUTES = [
   ...rulesRoutes,
   ...searchRoutes,
   ...sessionRoutes,
+  ...sqlRoutes,
   ...timelineRoutes,
   ...tokensRoutes,
   ...uploadsRoutes,

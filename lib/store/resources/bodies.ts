@@ -37,8 +37,6 @@ export async function withTexts<Row extends Pick<StoredResource, "path" | "segme
 export interface Bodied {
   row: StoredResource;
   body: JsonObject;
-  /** The object's own YAML or JSON. Null if it has none: it is damaged, or was read from printed text or a shared list. */
-  text: string | null;
   /** Only some of its fields are known. */
   partial: boolean;
 }
@@ -51,21 +49,29 @@ export async function readBodies(
   signal?: AbortSignal,
 ): Promise<Bodied[]> {
   const wanted = selection === true ? true : withIdentity(selection);
-  const read = (await withTexts(index, rows, signal)).map(({ text, ...row }) => {
-    const body = parseBody(text, wanted);
-    return { row, text, body: body && isBodyOf(row, body) ? body : null };
-  });
+  const read = (await withTexts(index, rows, signal)).map(({ text, ...row }) => ({
+    row,
+    body: ownBody(row, text, wanted),
+  }));
   const others = await ingestedBodies(
     index,
     read.flatMap(({ row, body }) => (body || isEvent(row) ? [] : row)),
   );
-  return read.map(({ row, text, body }) => {
-    const found = body ?? (isEvent(row) ? eventOf(row) : others.get(keyOf(row)));
-    const { kind, name, namespace } = row;
-    const metadata = { ...objectAt(found, "metadata"), name, ...(namespace !== null && { namespace }) };
-    const partial = !body && textAt(found, "metadata", "resourceVersion") === null;
-    return { row, body: { ...found, kind, metadata }, text: body && text, partial };
+  return read.map(({ row, body }) => {
+    if (body) return { row, body, partial: false };
+    const found = isEvent(row) ? eventOf(row) : others.get(keyOf(row));
+    return { row, body: identified(row, found), partial: textAt(found, "metadata", "resourceVersion") === null };
   });
+}
+
+/** Null unless the text is this object alone: it may be damaged, printed by `describe`, or a whole list. */
+export function ownBody(row: StoredResource, text: string, selection: Selection | true = true): JsonObject | null {
+  const body = parseBody(text, selection);
+  return body && isBodyOf(row, body) ? identified(row, body) : null;
+}
+
+function identified({ kind, name, namespace }: StoredResource, body: JsonObject | undefined): JsonObject {
+  return { ...body, kind, metadata: { ...objectAt(body, "metadata"), name, ...(namespace !== null && { namespace }) } };
 }
 
 function withIdentity({ fields, rest }: Selection): Selection {

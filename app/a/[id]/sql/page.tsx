@@ -1,0 +1,1 @@
+export { SqlPage as default } from "@/components/sql/sql-page";
