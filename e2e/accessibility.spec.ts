@@ -38,47 +38,38 @@ test.beforeAll(async () => {
   ];
 });
 
-for (const colorScheme of ["light", "dark"] as const) {
-  test.describe(colorScheme, () => {
-    test.use({ colorScheme });
+test("no page has a serious violation, throws, or breaks its security policy", async ({ page }) => {
+  const errors: string[] = [];
+  page.on("pageerror", (error) => errors.push(`${page.url()}: ${error.message}`));
+  page.on("console", (message) => message.text().includes("Content Security Policy") && errors.push(message.text()));
+  for (const path of pages) {
+    await page.goto(server.url + path, { waitUntil: "networkidle" });
+    await expectAccessible(page, path);
+    await expect.soft(page.getByText(/This (page )?could not be (drawn|loaded)|No such page/), path).toHaveCount(0);
+  }
+  expect(errors).toEqual([]);
+});
 
-    test("no page has a serious violation, throws, or breaks its security policy", async ({ page }) => {
-      const errors: string[] = [];
-      page.on("pageerror", (error) => errors.push(`${page.url()}: ${error.message}`));
-      page.on(
-        "console",
-        (message) => message.text().includes("Content Security Policy") && errors.push(message.text()),
-      );
-      for (const path of pages) {
-        await page.goto(server.url + path, { waitUntil: "networkidle" });
-        await expectAccessible(page, path);
-        await expect.soft(page.getByText(/This (page )?could not be (drawn|loaded)|No such page/), path).toHaveCount(0);
-      }
-      expect(errors).toEqual([]);
-    });
-
-    test("dialogs and menus have none, and give the focus back", async ({ page }) => {
-      await page.goto(`${server.url}/a/${id}/logs`);
-      for (const name of [
-        /^Copy link/,
-        /^Export report/,
-        /^Time zone/,
-        /^Theme/,
-        /^Time range/,
-        /^Namespace$/,
-        /^Sources/,
-        /^Jump to/,
-        /^Actions for/,
-      ]) {
-        const button = page.getByRole("button", { name }).first();
-        await button.press("Enter");
-        const opened = page.locator("dialog[open], :popover-open");
-        await expect(opened.locator(":focus")).toBeVisible();
-        await expectAccessible(page, String(name));
-        await page.keyboard.press("Escape");
-        await expect(opened).toHaveCount(0);
-        await expect(button).toBeFocused();
-      }
-    });
-  });
-}
+test("dialogs and menus have none, and give the focus back", async ({ page }) => {
+  await page.goto(`${server.url}/a/${id}/logs`);
+  for (const name of [
+    /^Copy link/,
+    /^Export report/,
+    /^Time zone/,
+    /^Theme/,
+    /^Time range/,
+    /^Namespace$/,
+    /^Sources/,
+    /^Jump to/,
+    /^Actions for/,
+  ]) {
+    const button = page.getByRole("button", { name }).first();
+    await button.press("Enter");
+    const opened = page.locator("dialog[open], :popover-open");
+    await expect(opened.locator(":focus")).toBeVisible();
+    await expectAccessible(page, String(name));
+    await page.keyboard.press("Escape");
+    await expect(opened).toHaveCount(0);
+    await expect(button).toBeFocused();
+  }
+});

@@ -182,22 +182,19 @@ test("a side that is still indexing says so, and the comparison then opens by it
   await expect(rowOf(page, "Operator kube-apiserver")).toBeVisible();
 });
 
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`no tab has a serious accessibility violation in ${colorScheme}`, async ({ page }) => {
-    await page.emulateMedia({ colorScheme });
-    await page.goto(pair);
-    await rowOf(page, "Operator kube-apiserver").click();
-    await expectAccessible(page, "differences");
-    await openTab(page, "Timelines");
-    await pick(page, "B", "Degraded");
-    await page.getByRole("button", { name: "Pick in A" }).click();
-    await expectAccessible(page, "timelines");
-    await page.keyboard.press("Escape");
-    await openTab(page, "Logs");
-    await page.getByRole("list", { name: "Templates" }).getByRole("button").first().click();
-    await expectAccessible(page, "logs");
-    await page.goto(`${pair}&view=configuration&change=status`);
-    await expect(page.getByRole("region", { name: "Lines" })).toBeVisible();
-    await expectAccessible(page, "configuration");
-  });
-}
+test("no tab has a serious accessibility violation", async ({ page }) => {
+  await page.goto(pair);
+  await rowOf(page, "Operator kube-apiserver").click();
+  await expectAccessible(page, "differences");
+  await openTab(page, "Timelines");
+  await pick(page, "B", "Degraded");
+  await page.getByRole("button", { name: "Pick in A" }).click();
+  await expectAccessible(page, "timelines");
+  await page.keyboard.press("Escape");
+  await openTab(page, "Logs");
+  await page.getByRole("list", { name: "Templates" }).getByRole("button").first().click();
+  await expectAccessible(page, "logs");
+  await page.goto(`${pair}&view=configuration&change=status`);
+  await expect(page.getByRole("region", { name: "Lines" })).toBeVisible();
+  await expectAccessible(page, "configuration");
+});

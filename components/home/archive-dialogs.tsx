@@ -5,7 +5,8 @@ import type { ArchiveDetails, UploadedFile } from "@/lib/model/api";
 import { countOf, formatBytes } from "@/lib/model/format";
 import { useArchiveAction } from "../shell/use-archive";
 import { Dialog, FormDialog, Notice, TextField } from "../ui";
-import { type OnFiles, PickButton } from "./drop-zone";
+import { PickButton } from "./drop-zone";
+import type { OnFiles } from "./picked-files";
 
 export interface ArchiveDialogProps {
   archive: ArchiveDetails;

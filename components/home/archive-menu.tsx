@@ -11,7 +11,7 @@ import { ConnectDialog } from "../tools/connect-dialog";
 import { ExtractDialog } from "../tools/extract-dialog";
 import { apiUrl, Dialog, ErrorNotice, MENU_ITEM_CLASS, MenuItem, Popover, TimeText, useLinks } from "../ui";
 import { AccessDialog, AddFilesDialog, DeleteDialog, RemoveFileDialog, RenameDialog } from "./archive-dialogs";
-import type { OnFiles } from "./drop-zone";
+import type { OnFiles } from "./picked-files";
 
 type DialogName = "rename" | "connect" | "extract" | "add" | "remove" | "access" | "log" | "delete";
 

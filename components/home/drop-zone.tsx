@@ -3,9 +3,8 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Button, type ButtonProps, cx, Icon } from "../ui";
 import { PasteBox } from "./paste-box";
-import { droppedFiles, type PickedFile, pickedFrom } from "./picked-files";
-
-export type OnFiles = (files: Promise<PickedFile[]>) => void;
+import type { OnFiles } from "./picked-files";
+import { droppedFiles, pickedFrom } from "./picked-files";
 
 export interface PickButtonProps extends Omit<ButtonProps, "onClick"> {
   folder?: boolean;

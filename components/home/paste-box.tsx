@@ -2,7 +2,7 @@
 
 import { type ReactNode, useEffect, useId, useState } from "react";
 import { Button, FormDialog, TextField } from "../ui";
-import type { OnFiles } from "./drop-zone";
+import type { OnFiles } from "./picked-files";
 import { pickedFrom } from "./picked-files";
 
 const EXAMPLE = `$ oc get pods -n shop

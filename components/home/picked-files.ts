@@ -69,3 +69,5 @@ function digest(text: string): string {
   }
   return `${(a >>> 0).toString(16)}-${(b >>> 0).toString(16)}-${text.length}`;
 }
+
+export type OnFiles = (files: Promise<PickedFile[]>) => void;

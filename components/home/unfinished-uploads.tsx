@@ -5,7 +5,8 @@ import type { ArchiveDetails } from "@/lib/model/api";
 import { formatBytes } from "@/lib/model/format";
 import { useArchiveAction } from "../shell/use-archive";
 import { Button, ErrorNotice, Notice } from "../ui";
-import { type OnFiles, PickButton } from "./drop-zone";
+import { PickButton } from "./drop-zone";
+import type { OnFiles } from "./picked-files";
 import { useUploads } from "./uploads";
 import type { SendFiles } from "./use-sender";
 

@@ -11,8 +11,3 @@ export function stableId(text: string): number {
   high = Math.imul(high ^ (high >>> 16), 2246822507) ^ Math.imul(low ^ (low >>> 13), 3266489909);
   return (high & 0xffff) * 2 ** 32 + (low >>> 0);
 }
-
-/** By code unit, so that no locale changes an order. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
-}

@@ -1,5 +1,5 @@
-import { groupBy } from "../../model/collections";
-import { compareText, stableId } from "../../model/ids";
+import { byText, groupBy } from "../../model/collections";
+import { stableId } from "../../model/ids";
 import { isObject, type JsonObject, objectAt, textAt, valueAt } from "../../model/json";
 import type { ClusterEvent, Resource } from "../../model/resources";
 import { namesKind } from "../../model/short-names";
@@ -20,7 +20,7 @@ import type { PrintedObject } from "./records";
 export function settlePrinted(parsed: ParsedUpload): Micros | null {
   const { printed, resources, events } = parsed;
   if (printed.length === 0) return null;
-  printed.sort((a, b) => compareText(a.origin.path, b.origin.path) || a.origin.line - b.origin.line);
+  printed.sort((a, b) => byText(a.origin.path, b.origin.path) || a.origin.line - b.origin.line);
   const now = latestTime(parsed);
   const objects = printed.filter(({ type }) => !isEvent(type));
   const printedEvents = printed.filter(({ type }) => isEvent(type));

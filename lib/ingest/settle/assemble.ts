@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { allDone } from "../../model/all-done";
-import { compareText } from "../../model/ids";
+import { byText } from "../../model/collections";
 import { type ClusterChoice, INDEX_FORMAT, type Manifest, type ZoneCorrection } from "../../model/manifest";
 import { formatTimeOrNull, MINUTE, type Micros } from "../../model/time";
 import { ArchiveIndex, SOURCES_FILE } from "../../store/archive-index";
@@ -44,8 +44,8 @@ export async function assemble(parsed: ParsedUpload, assembly: Assembly): Promis
   for (const list of [parsed.resources, parsed.dataFiles])
     for (const item of list) item.historic = isHistoric(item.origin.path);
 
-  const files = parsed.files.sort((a, b) => compareText(a.path, b.path));
-  const dataFiles = parsed.dataFiles.sort((a, b) => compareText(a.origin.path, b.origin.path));
+  const files = parsed.files.sort((a, b) => byText(a.path, b.path));
+  const dataFiles = parsed.dataFiles.sort((a, b) => byText(a.origin.path, b.origin.path));
   const resources = mergeResources(withoutManifests(parsed.resources, files).filter((resource) => !resource.historic));
   const history = sortResources(parsed.resources.filter((resource) => resource.historic));
   const events = await writeEventsTable(database, outDir, parsed.events, isHistoric);
@@ -74,10 +74,10 @@ export async function assemble(parsed: ParsedUpload, assembly: Assembly): Promis
     layouts: listLayouts(roots, historic),
     files: files.length,
     unpackedBytes: files.reduce((sum, file) => sum + file.bytes, 0),
-    problems: parsed.problems.sort((a, b) => compareText(a.path, b.path) || compareText(a.reason, b.reason)),
+    problems: parsed.problems.sort((a, b) => byText(a.path, b.path) || byText(a.reason, b.reason)),
     incomplete: parsed.problems.some((problem) => problem.outcome === "cut-short"),
     assumptions: [],
-    secrets: parsed.secrets.sort((a, b) => compareText(a.path, b.path) || compareText(a.kind, b.kind)),
+    secrets: parsed.secrets.sort((a, b) => byText(a.path, b.path) || byText(a.kind, b.kind)),
     clusterKey: cluster.key,
     clusters,
     logParts: parts("logs").length,

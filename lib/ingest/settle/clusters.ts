@@ -1,4 +1,4 @@
-import { compareText } from "../../model/ids";
+import { byText } from "../../model/collections";
 import type { ClusterChoice } from "../../model/manifest";
 import { hostingOf, isGuestOf } from "./hosted-clusters";
 import type { Root } from "./root";
@@ -35,7 +35,7 @@ export function groupClusters(roots: readonly Root[]): ClusterChoice[] {
         hosting: hostingOf(members, roots),
       };
     })
-    .sort((a, b) => b.bytes - a.bytes || compareText(a.key, b.key));
+    .sort((a, b) => b.bytes - a.bytes || byText(a.key, b.key));
 }
 
 function evidenceIn(root: Root): number {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { withoutCopyNumber } from "../../archive/entry-paths";
-import { compareText } from "../../model/ids";
+import { byText } from "../../model/collections";
 import type { LogSource } from "../../model/logs";
 import { type Micros, SECOND } from "../../model/time";
 import { Level } from "../../parse/log/line-head";
@@ -98,7 +98,7 @@ function byPreference(a: LogSource, b: LogSource): number {
     RUN_ORDER[a.run ?? "current"] - RUN_ORDER[b.run ?? "current"] ||
     b.lines - a.lines ||
     a.path.length - b.path.length ||
-    compareText(a.path, b.path) ||
+    byText(a.path, b.path) ||
     a.id - b.id
   );
 }

@@ -1,4 +1,4 @@
-import { compareText } from "../../model/ids";
+import { byText } from "../../model/collections";
 import { listAt, objectAt, textAt, valueAt } from "../../model/json";
 import type { LogSource, SourceIdentity, SourceKind } from "../../model/logs";
 import type { DataFile, Resource } from "../../model/resources";
@@ -79,7 +79,7 @@ export function identifySources(
       return { source, raw, file };
     }),
   );
-  found.sort((a, b) => compareText(a.source.path, b.source.path) || a.source.firstLine - b.source.firstLine);
+  found.sort((a, b) => byText(a.source.path, b.source.path) || a.source.firstLine - b.source.firstLine);
   assignLogs(
     found.filter(isSavedByHand).map(({ source }) => source),
     [...resources].filter(({ historic }) => !historic),
@@ -89,7 +89,7 @@ export function identifySources(
   const hostOf = ({ node, pod, namespace }: LogSource): string | undefined =>
     node ?? (pods.has(`${namespace}/${pod}`) ? undefined : INSTALLER_POD.exec(pod ?? "")?.groups?.node);
   const hosts = new Set(found.flatMap(({ source }) => hostOf(source) ?? []));
-  for (const host of [...hosts].sort((a, b) => b.length - a.length || compareText(a, b))) nodes.claim(host);
+  for (const host of [...hosts].sort((a, b) => b.length - a.length || byText(a, b))) nodes.claim(host);
   for (const { source } of found) {
     const key = `${source.namespace}/${source.pod}`;
     const host = hostOf(source);

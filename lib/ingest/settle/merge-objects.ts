@@ -1,11 +1,11 @@
-import { compareText } from "../../model/ids";
+import { byText } from "../../model/collections";
 import type { Resource } from "../../model/resources";
 import type { ParsedFile } from "../read/parsed";
 
 // Collection repeats objects, in lists and in files of their own, read at different moments. Names are reused, UIDs not.
 
 function byPlace(a: Resource, b: Resource): number {
-  return compareText(a.stored.path, b.stored.path) || a.stored.segment - b.stored.segment;
+  return byText(a.stored.path, b.stored.path) || a.stored.segment - b.stored.segment;
 }
 
 function fullName(resource: Resource): string {
@@ -52,7 +52,7 @@ export function sortResources(resources: readonly Resource[]): Resource[] {
     .map((resource) => ({ resource, name: fullName(resource) }))
     .sort(
       (a, b) =>
-        compareText(a.name, b.name) ||
+        byText(a.name, b.name) ||
         (a.resource.created ?? 0) - (b.resource.created ?? 0) ||
         byPlace(a.resource, b.resource),
     )

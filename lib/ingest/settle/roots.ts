@@ -1,4 +1,4 @@
-import { compareText } from "../../model/ids";
+import { byText } from "../../model/collections";
 import { textAt } from "../../model/json";
 import type { Manifest } from "../../model/manifest";
 import type { Resource } from "../../model/resources";
@@ -39,7 +39,7 @@ export function describeRoots(parsed: ParsedUpload): Roots {
     const id = kind === "cluster-id" ? origin.text.trim() : "";
     if (/^[\w-]{1,64}$/.test(id)) rootOf(origin.path).clusterId ??= id;
   }
-  return { roots: roots.sort((a, b) => compareText(a.root, b.root)), rootOf };
+  return { roots: roots.sort((a, b) => byText(a.root, b.root)), rootOf };
 }
 
 /** How near two roots lie: by the folders that they share, then by how their names begin. */
@@ -80,7 +80,7 @@ function commonestLayout(files: readonly ParsedFile[]): LayoutKind {
   const counts = new Map<LayoutKind, number>();
   for (const { placement } of files) counts.set(placement.layout, (counts.get(placement.layout) ?? 0) + 1);
   counts.delete("loose");
-  return [...counts].sort((a, b) => b[1] - a[1] || compareText(a[0], b[0]))[0]?.[0] ?? "loose";
+  return [...counts].sort((a, b) => b[1] - a[1] || byText(a[0], b[0]))[0]?.[0] ?? "loose";
 }
 
 function fixtureName({ kind, name, group }: Resource): string | null {

@@ -164,6 +164,13 @@ describe("related items", () => {
     expect([node!.items.map(({ label }) => label), owner]).toEqual([["Unhealthy"], null]);
   });
 
+  it("include trouble elsewhere, which may be the cause", async () => {
+    const elsewhere = async (node: string) =>
+      (await nearbyItems(result.timeline, { at: at(15_300), node })).cluster.items.map(({ label }) => label);
+    expect(await elsewhere("worker-1")).toEqual(["Unhealthy"]);
+    expect(await elsewhere("worker-2")).toContain("CrashLoopBackOff");
+  });
+
   it("are those of the same node, and of the same owner, around then", async () => {
     const crash = result.timeline.itemWithId(result.find("cart-a", "Error (exit 1)").id)!;
     const { node, owner, previous, next } = await relatedItems(result.timeline, crash);

@@ -1,5 +1,5 @@
+import { byText } from "../../model/collections";
 import { countOf } from "../../model/format";
-import { compareText } from "../../model/ids";
 import {
   type Grouping,
   type LaneRow,
@@ -109,7 +109,7 @@ function compareLanes(a: Lane, b: Lane): number {
     concernOf(b) - concernOf(a) ||
     (b.lastTrouble ?? 0) - (a.lastTrouble ?? 0) ||
     Number(b.object.kind === "Pod") - Number(a.object.kind === "Pod") ||
-    compareText(a.id, b.id)
+    byText(a.id, b.id)
   );
 }
 
