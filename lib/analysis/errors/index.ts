@@ -75,11 +75,9 @@ export function weightOf({ kind, fields }: Reading): number {
   return (kind.nature === "lasting" ? 2.5 : 1) + (kind.blames && fields.host ? 1 : 0);
 }
 
-/** Whether the error names what is wrong, so that all who report it have one problem. */
-export function namesSubject({ kind, fields }: Reading): boolean {
-  return (
-    kind !== null &&
-    ["host", "name", "quota", "policy", "user", "driver"].some((field) => fields[field]) &&
-    !/^(?:localhost|127\.|\[::1)/.test(fields.host ?? "")
-  );
+/** Equal for all who have one problem: the error names one thing, or is a peer's and comes from one namespace. */
+export function sharedKey({ kind, fields, key }: Reading, namespace: string | null): string | null {
+  if (!kind || /^(?:localhost|127\.|\[::1)/.test(fields.host ?? "")) return null;
+  if (["host", "name", "quota", "policy", "user", "driver"].some((field) => fields[field])) return key;
+  return kind.blames === "peer" ? `${namespace}/${key}` : null;
 }

@@ -4,6 +4,9 @@ const LONGEST = 170;
 const ERROR_FIELD = /(?:^|[\s{,])"?(?:err|error|errorMessage|exception|reason)"?\s?[=:]\s?"((?:[^"\\]|\\.){4,4000})"/;
 const MESSAGE_FIELD = /(?:^|[\s{,])"?(?:msg|message)"?\s?[=:]\s?"((?:[^"\\]|\\.){4,4000})"/;
 const BETWEEN_CLAUSES = /(?<=: |; |\. (?=[A-Z]))/;
+/** A program's own time, level and process id, and Java's lead-in. */
+const HEADER =
+  /^(?:Caused by: |(?:\d+:[A-Z] \d\d \w{3} )?(?:[\d[][\d/:.,+\]TZ#-]{3,40} ){1,3}(?:(?:\[\w{1,10}\]|[A-Z]{4,8}|[#*]|\d+#\d+:) +){0,2})/;
 const STRUCTURED = /^\s*\{|\b(?:level|msg|err|error)"?="/;
 /** What a wrapped error says when it has nothing to add. */
 const EMPTY =
@@ -20,7 +23,7 @@ export function errorText(line: string): string {
   const fields = STRUCTURED.test(text)
     ? [MESSAGE_FIELD, ERROR_FIELD].flatMap((field) => field.exec(text)?.[1] ?? [])
     : [];
-  return (fields.join(": ") || text)
+  return (fields.join(": ") || text.replace(HEADER, ""))
     .replace(/\\+"/g, '"')
     .replace(/\\+[nt]|\s+/g, " ")
     .trim();

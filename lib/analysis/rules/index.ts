@@ -16,6 +16,7 @@ import { alertFiring } from "./general/alert-firing";
 import { bootFailed } from "./general/boot-failed";
 import { installFailed } from "./general/install-failed";
 import { lastingError } from "./general/lasting-error";
+import { lastingWarning } from "./general/lasting-warning";
 import { objectUnwell } from "./general/object-unwell";
 import { unitFailed } from "./general/unit-failed";
 import { apiServiceUnreachable } from "./network/api-service-unreachable";
@@ -156,6 +157,7 @@ export const RULES: readonly SignalRule[] = [
   clockDrift,
   objectUnwell,
   lastingError,
+  lastingWarning,
   unitFailed,
   alertFiring,
   installFailed,

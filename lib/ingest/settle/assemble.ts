@@ -2,6 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { allDone } from "../../model/all-done";
 import { byText } from "../../model/collections";
+import type { LogSource } from "../../model/logs";
 import { type ClusterChoice, INDEX_FORMAT, type Manifest, type ZoneCorrection } from "../../model/manifest";
 import { formatTimeOrNull, MINUTE, type Micros } from "../../model/time";
 import { ArchiveIndex, SOURCES_FILE } from "../../store/archive-index";
@@ -107,9 +108,14 @@ export async function assemble(parsed: ParsedUpload, assembly: Assembly): Promis
   const journalEnds = files.map(
     (file) => file.log?.journalEnd && file.log.journalEnd - clockOf(file).zone.offsetMinutes * MINUTE,
   );
+  // A program's clock in an unknown zone may be hours ahead, which would make everything else look long past.
+  const isGuess = ({ kind, zone }: LogSource): boolean => kind === "container" && zone?.basis === "assumed";
+  const ends = (guessed: boolean): (number | null)[] =>
+    logs.flatMap((source) => (isGuess(source) === guessed ? [source.last] : []));
   const collectedAt =
     time.recordedEnd ??
-    newest([time.newestObject, assembly.printedAt, ...journalEnds, ...logs.map((source) => source.last)]);
+    newest([time.newestObject, assembly.printedAt, ...journalEnds, ...ends(false)]) ??
+    newest(ends(true));
   manifest.counts.logLines = logs.reduce((sum, source) => sum + source.lines, 0);
   manifest.collectedAt = formatTimeOrNull(collectedAt);
   manifest.collectedAtBasis = time.recordedEnd !== null ? "recorded" : collectedAt === null ? null : "inferred";

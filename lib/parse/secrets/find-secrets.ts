@@ -46,5 +46,6 @@ export function findSecrets(text: string, depth = 0): Scan {
     start = SEARCH.find(text, Math.max(rule.inspect(scan, start, end), start + 1));
   }
   for (let at = text.indexOf("@"); at >= 0; ) at = text.indexOf("@", inspectUrlPassword(scan, at));
-  return scan;
+  // An option's value may be the next item of a YAML list, and with its dash masked the whole object would be lost.
+  return { ...scan, spans: scan.spans.filter(({ start, end }) => end - start !== 1 || text[start] !== "-") };
 }

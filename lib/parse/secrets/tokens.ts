@@ -118,7 +118,7 @@ export const TOKEN_RULES: readonly Rule[] = [
   ),
   shaped(
     ["requirepass", "masterauth"],
-    /(?:requirepass|masterauth)\s{1,200}\\?["']?(?!(?:is|or|and|to|not)\s)([^\s"'\\]+)/y,
+    /(?:requirepass|masterauth)\s{1,200}(?:- {1,10})?\\?["']?(?!(?:is|or|and|to|not|-)\s|\$\()([^\s"'\\]+)/y,
     "password",
   ),
   shaped(["incomingwebhook/"], /IncomingWebhook\/([\w/-]{16}[\w/-]*)/y, "token"),

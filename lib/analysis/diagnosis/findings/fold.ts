@@ -2,7 +2,7 @@ import { groupBy } from "../../../model/collections";
 import type { Severity } from "../../../model/contract";
 import { refKey } from "../../../model/resources";
 import { MINUTE } from "../../../model/time";
-import { namesSubject } from "../../errors";
+import { sharedKey } from "../../errors";
 import { CONFIDENCES } from "../links/link-signals";
 import type { Cluster } from "../signals/cluster";
 import type { Signal } from "../signals/signal";
@@ -59,7 +59,7 @@ function assess(chain: Chain, cluster: Cluster): Story | null {
   // The same thing elsewhere, where it passed without harm, is a coincidence and stays apart.
   const standing = active ? "active" : early ? "install" : `resolved-${severity}`;
   // All who report one error about one thing have one problem, whatever each makes of it.
-  const shared = root.error && tellsError(root) && namesSubject(root.error) ? root.error.key : null;
+  const shared = root.error && tellsError(root) ? sharedKey(root.error, root.object?.namespace ?? null) : null;
   const key = shared ? `${standing}/${shared}` : `${root.rule.id}/${standing}/${problemOf(root, cluster)}`;
   const harmed = [...signals, ...chain.alike].filter(isSerious).length;
   const ofPlatform = signals.some(({ object }) => !object?.namespace || /^(?:openshift|kube)-/.test(object.namespace));

@@ -20,10 +20,11 @@ export function changeInWords({ what, who, time }: Change): string {
   return `${what}${who ? `, by ${who}` : ""}${time === null ? "" : `${who ? "" : ","} at ${moment(time)}`}`;
 }
 
-/** 2 for a cause, 1 for an error that may be one, 0 for a mere symptom; among notices, a broken edge comes first. */
+/** How near it comes to a cause: 0 for a mere symptom, 1 for an error that may be one, and most for a broken edge. */
 export function depthOf(root: Signal): number {
   const nature = root.error?.kind?.nature;
-  if (root.tags.has("flaw") && root.impact === "notice") return 3;
+  // Of the broken edges that harm nothing, one that is known to be new is the one to look at.
+  if (root.tags.has("flaw")) return root.impact !== "notice" ? 4 : root.start === null ? 2.5 : 3;
   if (root.rule.evidenceEnds === undefined || root.tags.has("node-failure")) return 2;
   // Programs log errors all day, and most do no harm.
   if (root.tags.has("lasting-error")) return Number(nature === "answer");

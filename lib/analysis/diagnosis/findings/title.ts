@@ -39,7 +39,7 @@ function reasonOf(root: Signal, standsAlone: boolean): string {
   const changed = change && error?.kind?.nature !== "answer" ? `, since ${change.what}` : "";
   const words = errorInWords(root);
   if (words)
-    return `${standsAlone ? " because" : ":"} ${words}${error?.kind?.complete ? "" : ` (${error?.clause})`}${changed}`;
+    return `${standsAlone ? " because" : ":"} ${words}${error?.kind?.complete || words.includes(error?.clause ?? "") ? "" : ` (${error?.clause})`}${changed}`;
   const said = error?.clause ?? details.priorError ?? details.lastWords ?? details.sandboxError;
   if (said) return `: ${shortened(said, 220)}${changed}`;
   return `${details.lastLine ? `; its last line is "${shortened(details.lastLine, 130)}"` : ""}${changed}`;
@@ -76,7 +76,9 @@ function effectOf(chain: Chain, path: readonly Chain[], cluster: Cluster): strin
     return `${listed(names, MOST_NAMED)} are ${names.every((name) => down.includes(name)) ? "down" : "failing"}`;
   }
   // "Deployment x is unavailable because its pod …" is plain enough, but what the pod cannot do says more.
-  const nearest = path.slice(1).findLast(({ signal }) => signal.tags.has("pod-failure"))?.signal;
+  const nearest = path
+    .slice(1)
+    .findLast(({ signal }) => signal.tags.has("pod-failure") && !signal.tags.has("witness"))?.signal;
   const shown = ofWorkloads && chain.signal.object?.kind !== "Pod" && nearest ? nearest : worst;
   const alike = all.filter(({ rule, ongoing }) => rule === shown.rule && ongoing === shown.ongoing).length - 1;
   return `${shown.rule.describe(shown, cluster)}${alike > 0 ? ` (and ${alike} more like it)` : ""}`;

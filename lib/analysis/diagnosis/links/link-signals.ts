@@ -64,7 +64,7 @@ function edgesOf(link: LinkRule, causes: Signal[], effects: Signal[], cluster: C
       const meeting = cause === effect ? null : meet(link, cause, effect, uncertainty);
       if (!meeting || link.when?.(cause, effect, cluster) === false) continue;
       // Without times, only a name or a host ties two signals; sharing a cluster or a node is no tie.
-      if (meeting.doubt === "untimed" && !relation.stated && link.via !== "dialled-host") continue;
+      if (meeting.doubt === "untimed" && !relation.stated && !link.untimed && link.via !== "dialled-host") continue;
       // Nothing says that a cause which passed held just when an untimed effect happened.
       const stillHolds = meeting.doubt === "untimed" && cause.ongoing;
       const cap = relation.stated || !meeting.doubt ? "high" : stillHolds ? "medium" : "low";

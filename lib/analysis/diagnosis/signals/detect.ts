@@ -89,19 +89,17 @@ function withoutOverlaps(signals: readonly Signal[]): Signal[] {
 }
 
 function withoutFallbacks(signals: readonly Signal[]): Signal[] {
-  const speaks = ({ rule, ongoing, young, impact, lingers }: Signal): boolean =>
-    !rule.fallback &&
-    !rule.traits?.includes("witness") &&
-    (ongoing || Boolean(lingers)) &&
-    (young || impact !== "none");
-  const spokenFor = new Set(
-    signals.flatMap((signal) => (signal.object && speaks(signal) ? refKey(signal.object) : [])),
-  );
+  const speaks = ({ rule, tags, ongoing, young, impact, lingers }: Signal): boolean =>
+    !tags.has("witness") && (ongoing || Boolean(lingers)) && (young || impact !== "none" || Boolean(rule.fallback));
+  // Of two fallbacks, one that reads the object's own status goes first.
+  const standing = ({ rule }: Signal): number => (rule.fallback ? Number(!rule.residual) : 2);
+  const speakers = groupBy(signals.filter(speaks), ({ object }) => object && refKey(object));
   const alerts = new Set(signals.flatMap(({ rule, details }) => (rule.fallback ? [] : (details.alert ?? []))));
-  return signals.filter(
-    ({ rule, object, details }) =>
-      !rule.fallback || !(alerts.has(details.alert ?? "") || (object && spokenFor.has(refKey(object)))),
-  );
+  const isOutspoken = (signal: Signal): boolean =>
+    alerts.has(signal.details.alert ?? "") ||
+    (signal.object !== null &&
+      (speakers.get(refKey(signal.object)) ?? []).some((other) => standing(other) > standing(signal)));
+  return signals.filter((signal) => !signal.rule.fallback || !isOutspoken(signal));
 }
 
 function reportsItself({ tags }: Signal): boolean {

@@ -94,10 +94,12 @@ function failedRun(cluster: Cluster, pod: Resource, container: Container): Faile
   return failed(previous) && !rebooted ? { pod, container, run: previous, state: "restarted", log: previousLog } : null;
 }
 
-/** The log that ends nearest to the run's end. One that ended before the run began is of another run. */
+/** The log that ends nearest to the run's end. One that ended before the run began, or began after it, is of another. */
 function logOfRun(logs: readonly LogSource[], run: ContainerRun | null): LogSource | null {
   const distance = ({ last }: LogSource): number => Math.abs((last ?? 0) - (run?.end ?? 0));
-  const possible = logs.filter(({ last }) => last === null || last >= (run?.start ?? 0) - MINUTE);
+  const isLater = ({ first, run: which }: LogSource): boolean =>
+    which === "current" && (first ?? 0) > (run?.end ?? Number.POSITIVE_INFINITY) + MINUTE;
+  const possible = logs.filter((log) => (log.last === null || log.last >= (run?.start ?? 0) - MINUTE) && !isLater(log));
   return (
     possible.sort(
       (a, b) =>
@@ -108,7 +110,10 @@ function logOfRun(logs: readonly LogSource[], run: ContainerRun | null): LogSour
 
 function sight({ pod, container, run, state, log }: FailedRun, tail: readonly LogRecord[]): Sighting {
   // A file may go on into the next run.
-  const ofRun = tail.filter(({ time }) => time === null || time <= (run?.end ?? time) + FLUSHING);
+  const ofRun = tail.filter(
+    ({ time, source }) =>
+      time === null || source.zone !== null || source.run === "previous" || time <= (run?.end ?? time) + FLUSHING,
+  );
   const inLog = state === "stale" ? [] : lastWordsInLog(ofRun);
   const inStatus = run && state !== "stale" ? lastWordsInStatus(pod, run) : [];
   // A termination message that is no copy of the log's end was written on purpose.

@@ -145,6 +145,8 @@ export interface LinkRule {
    * "while": the two overlap at all, for conditions, whose message may be much newer than their transition.
    */
   timing: "onset" | "run" | "while";
+  /** Holds between two states even where neither has a time, as in a pasted table. */
+  untimed?: boolean;
   /** How long after the cause ended the effect may still begin. */
   lag?: Duration;
   /** How long before its first trace the cause may already have acted. */

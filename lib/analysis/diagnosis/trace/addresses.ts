@@ -3,7 +3,7 @@ import type { Evidence } from "../../../model/contract";
 import { textAt } from "../../../model/json";
 import { type Resource, refOf } from "../../../model/resources";
 import { evidenceAt } from "../../../parse/locate";
-import { serviceNamed } from "../../graph/graph";
+import { serviceNamed, WORKLOAD_KINDS } from "../../graph/graph";
 import type { Address } from "../../graph/settings";
 import { listed } from "../signals/wording";
 import { addressWrong, type Flaw } from "./flaw";
@@ -33,6 +33,15 @@ export function meantBy(host: string, namespace: string | null, { graph }: Inqui
   return names.includes(name) ? name : nearest(name, names);
 }
 
+/** Programs are often told of optional services that nobody deployed, so a name must resemble something that is there. */
+export function isExpected(host: string, namespace: string | null, inquiry: Inquiry): boolean {
+  const name = serviceNamed(host, namespace)?.name ?? "";
+  return (
+    meantBy(host, namespace, inquiry) !== null ||
+    WORKLOAD_KINDS.some((kind) => inquiry.graph.get({ kind, namespace, name }))
+  );
+}
+
 export function lacksPort(service: Resource, port: string | null): port is string {
   const ports = portsOf(service).map((entry) => textAt(entry, "port"));
   // A headless Service gives its pods' addresses, and any port may be called there.
@@ -50,8 +59,7 @@ export function misaddressed(address: Address, pod: Resource, inquiry: Inquiry):
       ? noSuchPort(target, port, { pod, address }, inquiry)
       : null;
   const local = serviceNamed(host, pod.namespace)?.namespace === pod.namespace;
-  // Programs are often told of optional services that nobody deployed.
-  return local && meantBy(host, pod.namespace, inquiry)
+  return local && inquiry.graph.isCollected("Service", pod.namespace) && isExpected(host, pod.namespace, inquiry)
     ? noSuchService(host, pod.namespace, { pod, address }, [], inquiry)
     : null;
 }

@@ -9,10 +9,10 @@ import type { Address } from "../../graph/settings";
 import { lower } from "../links/link-signals";
 import type { Signal } from "../signals/signal";
 import { nameOf } from "../signals/wording";
-import { lacksPort, meantBy, noSuchPort, noSuchService, whoIsTold } from "./addresses";
+import { isExpected, lacksPort, meantBy, noSuchPort, noSuchService, whoIsTold } from "./addresses";
 import { addressWrong, trafficBlocked } from "./flaw";
 import { type Inquiry, type Lead, leadsTo, type Tracer } from "./inquiry";
-import { sameObject } from "./needs";
+import { isInitialising, sameObject } from "./needs";
 import { portsOf, targetOf, unserved } from "./services";
 
 const LOOKUPS = new Set(["unknown-name", "name-server-silent"]);
@@ -35,7 +35,12 @@ export const traceDial: Tracer = (signal, inquiry) => {
   }
   // The error names no peer, so any that the pod is told of may be the one.
   const runs = ["crash-loop", "container-failed", "pod-unready", "lasting-error"].some((tag) => signal.tags.has(tag));
-  if (!client || !runs || (!error?.kind && signal.tags.has("lasting-error"))) return [];
+  if (
+    !client ||
+    !(runs || (signal.tags.has("pod-waiting") && isInitialising(client))) ||
+    (!error?.kind && signal.tags.has("lasting-error"))
+  )
+    return [];
   const addresses = inquiry.addressesOf(client);
   const leads = addresses.flatMap((one) =>
     configured(one, client, addresses.length === 1 && !!error?.kind, signal, inquiry),
@@ -51,8 +56,7 @@ function capped(leads: readonly Lead[], most: Lead["confidence"] = "medium"): Le
 function configured(address: Address, client: Resource, isOnly: boolean, signal: Signal, inquiry: Inquiry): Lead[] {
   const { host, port, setting } = address;
   const target = inquiry.graph.resolve(host, client.namespace);
-  // Programs are often told of optional services that nobody deployed.
-  if (!target && !isOnly && !meantBy(host, client.namespace, inquiry)) return [];
+  if (!target && !isOnly && !isExpected(host, client.namespace, inquiry)) return [];
   if (target && (target.kind !== "Service" || inquiry.graph.selectedBy(target)?.includes(client))) return [];
   const leads = reach(host, port, undefined, signal, inquiry) ?? [];
   return leads.map((lead) => ({ ...lead, why: `it is told to call ${host} (${setting.label}), and ${lead.why}` }));
@@ -94,7 +98,7 @@ function reach(
     graph.all("Namespace").length > 1 &&
     !graph.get({ kind: "Namespace", namespace: null, name: named.namespace ?? "" });
   if (!named || !(inCluster || (mistyped && lookup && meantBy(host, namespace, inquiry))))
-    return /^[\d.]+$|\./.test(host) ? [] : null;
+    return /[a-z].*\./i.test(host) ? [] : null;
   const told = whoIsTold((one) => one.host === host, inquiry.pod(signal), inquiry);
   // Without a failed lookup, a word and a number in an error are an address only if a setting says so.
   if (!told && !lookup) return null;
@@ -116,6 +120,7 @@ function reachService(service: Resource, port: string | null, signal: Signal, in
   }
   const leads = unserved(service, entry ? port : null, inquiry);
   if (leads.length > 0) return leads;
+  if (LOOKUPS.has(kind?.id ?? "")) return resolverFault(signal, inquiry);
   const [client, server] = [inquiry.pod(signal), pods.find(isReady)];
   const blocked =
     client && server && kind?.blames !== "peer" ? blockOf(client, server, targetOf(entry), signal, inquiry) : [];

@@ -9,7 +9,7 @@ import { traceClaim } from "./claims";
 import { traceDial } from "./dials";
 import { Inquiry, type Lead, leadsTo, type Tracer } from "./inquiry";
 import { traceNamedObject, traceNeeds } from "./needs";
-import { traceOperator, traceStandstill } from "./platform";
+import { traceFoundation, traceOperator, traceStandstill } from "./platform";
 import { traceProbe } from "./probes";
 import { traceMissingWorkers, traceScheduling } from "./scheduling";
 import { survey } from "./survey";
@@ -38,6 +38,7 @@ const TRACERS: readonly Tracer[] = [
   traceMissingWorkers,
   traceNodeAtFault,
   traceOperator,
+  traceFoundation,
   traceStandstill,
 ];
 

@@ -8,6 +8,7 @@ import { MINUTE } from "../../../model/time";
 import { evidenceAt } from "../../../parse/locate";
 import { pluralOf } from "../../changes";
 import { kindNamed } from "../../errors/admission-errors";
+import { containersOf } from "../../facts";
 import { serviceNamed } from "../../graph/graph";
 import { type Need, needsOf, refTo } from "../../graph/needs";
 import { isNetworkPod } from "../signals/rule-parts";
@@ -76,7 +77,7 @@ export const traceNeeds: Tracer = (signal, inquiry) => {
   return [
     ...needsOf(resource).flatMap((need) => follow(need, resource, signal, inquiry)),
     ...owned,
-    ...mentioned(signal, inquiry),
+    ...mentioned(signal, resource, inquiry),
   ];
 };
 
@@ -126,20 +127,37 @@ function lacksKey(holder: Resource, key: string | null): boolean {
 }
 
 /** Unwell objects that an object's own message names. Only a name that is no plain word can be told from the prose. */
-function mentioned(signal: Signal, inquiry: Inquiry): Lead[] {
-  if (!signal.tags.has("object-unwell") && !signal.tags.has("operator-failure")) return [];
-  const words = new Set(signal.message.match(/[a-z\d]+(?:[.-][a-z\d]+)+/g));
+function mentioned(signal: Signal, resource: Resource, inquiry: Inquiry): Lead[] {
+  // An init container that runs and runs is waiting for something, which its command names.
+  const waits = isInitialising(resource);
+  const mayBlame = waits || signal.tags.has("object-unwell");
+  if (!mayBlame && !signal.tags.has("operator-failure")) return [];
+  const commands = waits
+    ? inquiry.settingsOf(resource).filter(({ variable, holder }) => variable === null && holder.kind === "Pod")
+    : [];
+  const words = new Set(
+    [signal.message, ...commands.map(({ value }) => value)].join(" ").match(/[a-z\d]+(?:[.-][a-z\d]+)+/g),
+  );
+  const isNamed = ({ object }: Signal): boolean =>
+    object !== null && object.namespace !== null && words.has(object.name) && !sameObject(object, signal.object);
   return inquiry.signals
     .filter(
-      ({ object }) =>
-        object && words.has(object.name) && object.name !== signal.object?.name && object.namespace !== null,
-    )
-    .filter(
       (other) =>
+        isNamed(other) &&
         inquiry.troublesOf(other.object).includes(other) &&
-        (signal.tags.has("object-unwell") || other.tags.has("object-unwell")),
+        (mayBlame || other.tags.has("object-unwell")),
     )
-    .flatMap((cause) => leadsTo([cause], "medium", `its message names ${nameOf(cause.object)}`));
+    .filter(({ object }) => !waits || object?.name !== inquiry.owner(resource).name)
+    .flatMap((cause) =>
+      leadsTo([cause], "medium", `its ${waits ? "init container" : "message"} names ${nameOf(cause.object)}`),
+    );
+}
+
+export function isInitialising(pod: Resource): boolean {
+  return (
+    textAt(pod.body, "status", "phase") === "Pending" &&
+    containersOf(pod).some(({ init, current }) => init && current?.running)
+  );
 }
 
 /** An object, or a key of one, that is asked for and is not there. */

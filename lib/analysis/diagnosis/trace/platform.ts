@@ -1,5 +1,7 @@
 // Operators and the cluster's version wait for things that their messages do not name.
+
 import { listAt, textAt } from "../../../model/json";
+import { operatorRef, refKey } from "../../../model/resources";
 import { pluralOf } from "../../changes";
 import { weightOf } from "../../errors";
 import { isSerious } from "../findings/chains";
@@ -36,6 +38,38 @@ export const traceOperator: Tracer = (signal, inquiry) => {
         `operator ${name} manages ${nameOf(cause.object)}`,
       ),
     );
+};
+
+/** The operators that must work for another to, beside those that all need. */
+const RESTS_ON: Record<string, readonly string[]> = {
+  ingress: ["dns", "machine-api", "cloud-credential"],
+  authentication: ["ingress", "dns"],
+  console: ["authentication", "ingress", "dns"],
+  monitoring: ["storage", "ingress", "machine-api"],
+  "image-registry": ["storage", "cloud-credential", "machine-api"],
+  "kube-apiserver": ["etcd"],
+  "openshift-apiserver": ["etcd", "kube-apiserver"],
+};
+const FOUNDATION = ["network"];
+
+/** An operator that says only that a call fails, while one that it rests on says more. */
+export const traceFoundation: Tracer = (signal, inquiry) => {
+  const name = signal.tags.has("ingress-path-broken")
+    ? "authentication"
+    : signal.object?.kind === "ClusterOperator"
+      ? signal.object.name
+      : null;
+  if (name === null || !isSerious(signal) || (signal.error && signal.error.kind?.nature !== "passing")) return [];
+  return [...(RESTS_ON[name] ?? []), ...FOUNDATION]
+    .flatMap((other) => inquiry.troublesOf(operatorRef(other)))
+    .filter(
+      (cause) =>
+        isSerious(cause) &&
+        cause.error &&
+        cause.error.key !== signal.error?.key &&
+        !signal.quotedBy.has(refKey(cause.object ?? operatorRef(""))),
+    )
+    .flatMap((cause) => leadsTo([cause], "low", `it cannot work without ${nameOf(cause.object)}`));
 };
 
 /** An install or upgrade that names no culprit waits for every part of the platform. */

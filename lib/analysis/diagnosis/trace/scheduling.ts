@@ -84,10 +84,9 @@ function lostNodes({ pod, reasons, nodes, inquiry }: Case, obstacle: Obstacle): 
   const confidence = isOnlyReason ? "high" : "medium";
   if (down.length > 0) return leadsTo(down, confidence, "the scheduler rules out that node, which would suit the pod");
   const cordoned = said("cordoned") && obstacle !== "resources" ? usable.filter(isCordoned) : [];
-  // A control plane node that is cordoned for good is no cause while a worker's taint or label is.
-  const workers = cordoned.filter((node) => !inquiry.cluster.isControlPlane(node.name));
-  if (workers.length === 0 && nodes.some((node) => !isCordoned(node)) && !FOR_WANT_OF_NODES.includes(obstacle))
-    return [];
+  // A control plane node may be cordoned for good, and is no loss to a pod that may run on workers.
+  const isWorker = ({ name }: Resource): boolean => !inquiry.cluster.isControlPlane(name);
+  if (!cordoned.some(isWorker) && nodes.some((node) => isWorker(node) && !isCordoned(node))) return [];
   if (cordoned.length !== 1) return [];
   return leadsTo(
     inquiry.about(cordoned[0] ?? null, "node-cordoned"),
@@ -242,9 +241,17 @@ function unmet(about: Case, obstacle: Obstacle): Flaw {
     ...flaw,
     clause: clause ?? "",
     advice: advice ?? "",
-    passing: FOR_WANT_OF_NODES.includes(obstacle),
+    passing: FOR_WANT_OF_NODES.includes(obstacle) && mayMakeRoom(about),
     certainty: early ? "medium" : "high",
   };
+}
+
+/** In a rollout, a pod of the old revision leaves its place to the new one. */
+function mayMakeRoom({ pod, owner, inquiry }: Case): boolean {
+  const revisions = new Set(
+    inquiry.graph.owned(owner).flatMap(({ kind, owners }) => (kind === "Pod" ? owners[0]?.name : [])),
+  );
+  return !pod || revisions.size !== 1;
 }
 
 function unmatched({ pod, owner, nodes, evidence }: Case): Flaw {

@@ -69,7 +69,8 @@ function scaledDown(workload: Resource, inquiry: Inquiry): Signal {
 function selectsNothing(service: Resource, inquiry: Inquiry): Signal[] {
   const { graph } = inquiry;
   const { name, namespace, origin } = service;
-  if (!graph.isCollected("Pod", namespace)) return [];
+  const served = listAt(graph.get({ kind: "Endpoints", namespace, name })?.body, "subsets").length > 0;
+  if (served || !graph.isCollected("Pod", namespace)) return [];
   const selector = objectAt(service.body, "spec", "selector");
   const workloads = WORKLOAD_KINDS.flatMap((kind) => graph.all(kind, namespace));
   const names = workloads.map((workload) => workload.name);
@@ -112,7 +113,8 @@ function misrouted(service: Resource, port: string | null, pods: readonly Resour
       return { clause, advice: `Set the port's protocol to ${protocolOf(declared[0])}.`, evidence: place("protocol") };
     }
     // A container may listen on a number that it does not declare; a name must be declared.
-    if (declared.length > 0 || specs.length === 0) return null;
+    const unprinted = Number.isNaN(Number(target)) && pods.some(({ partial }) => partial);
+    if (declared.length > 0 || specs.length === 0 || unprinted) return null;
     const numbers = [...new Set(specs.flatMap((spec) => textAt(spec, "containerPort") ?? []))];
     return {
       clause: `Service ${service.name} forwards to target port ${target}, but its pods have only port ${listed(numbers, 4)}`,

@@ -27,7 +27,9 @@ export function survey(inquiry: Inquiry): void {
   for (const service of own("Service")) {
     // OpenShift scales an idled Service up again at its next call.
     if (textAt(service.body, "metadata", "annotations", "idling.alpha.openshift.io/idled-at")) continue;
-    for (const flaw of flawsOf(service)) note(flaw, "notice", unseen);
+    // A Service that has outlived its workload is litter.
+    for (const flaw of flawsOf(service))
+      if (flaw.names.length > 0 || flaw.rule.id === "scaled-to-zero") note(flaw, "notice", unseen);
   }
   for (const pod of own("Pod").filter(isReady)) {
     for (const address of inquiry.addressesOf(pod)) {

@@ -34,7 +34,7 @@ export const lastingError: SignalRule = {
   impact: "fault",
   traits: ["witness"],
   describe: (s) =>
-    `${who(s)}${s.object?.kind === "SystemdUnit" ? on(s) : ""} ${s.count > 1 ? "keeps reporting errors" : "ends with an error"}`,
+    `${s.object?.kind === "SystemdUnit" ? `the ${s.object.name} service${on(s)}` : who(s)} ${s.count > 1 ? "keeps reporting errors" : "ends with an error"}`,
   meaning: "It was still logging this when its log was collected.",
   residual: true,
   quotesError: true,

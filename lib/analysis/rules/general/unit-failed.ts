@@ -6,7 +6,7 @@ import { nodeJournal } from "../../diagnosis/signals/commands";
 import { lastWordsInLog, wordDetails } from "../../diagnosis/signals/last-words";
 import { excerpt } from "../../diagnosis/signals/matcher";
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
-import { on, who } from "../../diagnosis/signals/wording";
+import { on } from "../../diagnosis/signals/wording";
 import { conditionOf } from "../../facts";
 
 const FAILED = /(?<unit>[\w@.-]{1,100})\.service(?:: Failed with result '(?!signal)| entered failed state)/;
@@ -22,7 +22,7 @@ export const unitFailed: SignalRule = {
   impact: "fault",
   traits: ["holds-platform", "reports-cause"],
   fallback: true,
-  describe: (s) => `${who(s)}${on(s)} failed`,
+  describe: (s) => `the ${s.object?.name} service${on(s)} failed`,
   meaning: "systemd starts nothing that needs it, and on a node that often includes the runtime and the kubelet.",
   logFragments: [".service: failed with result", ".service entered failed state"],
   distinctBy: ["node"],

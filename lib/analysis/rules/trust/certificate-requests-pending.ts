@@ -47,6 +47,7 @@ export const certificateRequestsPending: SignalRule = {
       via: "cluster",
       timing: "while",
       confidence: "medium",
+      untimed: true,
       because: "a kubelet waits for its client certificate, though the archive does not say which",
       when: (cause, effect) => cause.node === null && silences(cause, effect),
     },
@@ -62,7 +63,8 @@ export const certificateRequestsPending: SignalRule = {
 };
 
 function silences({ details }: Signal, effect: Signal): boolean {
-  const unheard = effect.details.silent !== undefined || effect.details.purpose === "client";
+  // A table says NotReady of a silent node too.
+  const unheard = effect.details.silent !== undefined || effect.message === "" || effect.details.purpose === "client";
   return details.purpose === "client" && effect.ongoing && unheard;
 }
 
@@ -77,7 +79,8 @@ function* read(cluster: Cluster): Generator<Sighting> {
     const answered = series.findLastIndex(({ request, node }) => node !== null && conditionsOf(request).length > 0);
     const pending = series.slice(answered + 1).filter(({ request }) => conditionsOf(request).length === 0);
     const [oldest, newest] = [pending[0], pending.at(-1)];
-    if (!oldest || !newest || cluster.age(oldest.request.created) < 10 * MINUTE) continue;
+    if (!oldest || !newest || (oldest.request.created !== null && cluster.age(oldest.request.created) < 10 * MINUTE))
+      continue;
     const { node, purpose, request } = newest;
     yield {
       object: node ? nodeRef(node) : null,

@@ -104,15 +104,19 @@ function settle(signal: Signal, pod: Resource, cluster: Cluster): void {
   const failsAgain =
     restarts > 0 && ((signal.end ?? 0) > latestStart || (restarts > 1 && cluster.age(latestStart) < MINUTE));
   const kills = signal.details.probe !== "Readiness" && restarts > 0 && (unready || failsAgain);
+  const flaps = signal.count >= 10 && lengthOf(signal, cluster) >= 5 * MINUTE;
   // Between its runs a container is not probed, and the events about its probe are among the first to be dropped.
   const looping =
     kills &&
     signal.details.killed !== undefined &&
     containers.some(({ waiting, previous }) => waiting && [0, 137, 143].includes(previous?.exitCode ?? 1));
   signal.ongoing =
-    (signal.ongoing || signal.start === null || looping) && (signal.details.probe === "Liveness" ? kills : unready);
-  if (signal.ongoing && kills && signal.details.killed && textAt(pod.body, "metadata", "deletionTimestamp") === null)
+    (signal.ongoing || signal.start === null || looping) &&
+    (signal.details.probe === "Liveness" ? kills : unready || flaps);
+  if (signal.ongoing && kills && signal.details.killed && textAt(pod.body, "metadata", "deletionTimestamp") === null) {
     signal.impact = "fault";
+    signal.tags.add("pod-failure");
+  }
 }
 
 /** Ended by SIGKILL or SIGTERM. */
