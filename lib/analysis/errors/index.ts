@@ -28,6 +28,7 @@ export const ERROR_CLASSES: readonly ErrorClass[] = [
   ...ALL.filter((kind) => WEAKEST.has(kind.id)),
 ];
 
+const WRAPPED_FROM = 60;
 const MIRROR = /Mirrors also failed: \[(?<mirror>[\w.:-]{1,260})\/(?<error>.{0,1500}?)(?:\]\)|$)/;
 const REGISTRY = /(?:docker:\/\/|[Ii]mage "|pull )(?<host>[\w-]{1,63}[.:][\w.:-]{1,253})\//;
 const OF_IMAGES = new Set(["no-such-image", "pull-denied", "rate-limited"]);
@@ -80,4 +81,9 @@ export function sharedKey({ kind, fields, key }: Reading, namespace: string | nu
   if (!kind || /^(?:localhost|127\.|\[::1)/.test(fields.host ?? "")) return null;
   if (["host", "name", "quota", "policy", "user", "driver"].some((field) => fields[field])) return key;
   return kind.blames === "peer" ? `${namespace}/${key}` : null;
+}
+
+/** What to cite of a message that YAML may have wrapped: wrapping puts the cause last. Nothing for a short one. */
+export function tellingWords(message: string): string | undefined {
+  return message.length > WRAPPED_FROM ? readError(message).words : undefined;
 }

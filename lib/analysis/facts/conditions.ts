@@ -3,6 +3,7 @@ import { type JsonPath, listAt, textAt } from "../../model/json";
 import type { Resource } from "../../model/resources";
 import { type Micros, parseTime } from "../../model/time";
 import { evidenceAt } from "../../parse/locate";
+import { tellingWords } from "../errors";
 
 export interface Condition {
   type: string;
@@ -36,8 +37,8 @@ export function conditionOf(resource: Resource, type: string): Condition | null 
   return conditionsOf(resource).find((condition) => condition.type === type) ?? null;
 }
 
-/** The line of the condition's message that holds the words; without a message, its reason or type. */
+/** The line of the condition's message that holds the words, or else its cause; without a message, its reason or type. */
 export function conditionEvidence(resource: Resource, condition: Condition, words?: string | RegExp): Evidence {
   const part = condition.message ? "message" : condition.reason ? "reason" : "type";
-  return evidenceAt(resource.origin, [...condition.field, part], words);
+  return evidenceAt(resource.origin, [...condition.field, part], words ?? tellingWords(condition.message));
 }

@@ -9,6 +9,7 @@ export * from "./network-startups";
 export * from "./nodes";
 export * from "./operator-transitions";
 export * from "./per-snapshot";
+export * from "./pod-roles";
 export * from "./rare-lines";
 export * from "./reboots";
 export * from "./versions";

@@ -9,11 +9,11 @@ const HOSTS: incidents.Hosts = {
   workers: ["worker-0", "worker-1", "worker-2"],
 };
 
-const CASES: Record<keyof typeof incidents, { verdict: RegExp; links: string[]; command: string }> = {
+const CASES: Record<keyof typeof incidents, { verdict: RegExp; links: string[]; command?: string }> = {
   masterGoesSilent: {
     verdict: /^critical active medium: .*[Nn]ode master-1 has stopped reporting/,
     links: ["node-down > operator-degraded", "node-down > pod-stuck-terminating", "pod-unready > etcd-member-down"],
-    command: "oc describe node master-1",
+    command: "oc get machines.machine.openshift.io -n openshift-machine-api -o wide",
   },
   budgetStallsUpgrade: {
     verdict:
@@ -55,13 +55,11 @@ const CASES: Record<keyof typeof incidents, { verdict: RegExp; links: string[]; 
   webhookBlocksPods: {
     verdict: /^warning active medium: cart and till are down because .* webhook .* as pod policy\S+ is crash-looping/,
     links: ["crash-loop > webhook-down", "webhook-down > workload-unavailable", "webhook-down > event-storm"],
-    command: "oc logs policy-6c9d7b5f4-x2k4q -n policy-system -c main --previous",
   },
   wildcardRecordGone: {
     verdict:
       /^critical active high: Operator authentication is unavailable .* because .*apps.prod.example.com does not resolve/,
     links: ["name-lookup-failed > ingress-path-broken", "ingress-path-broken > crash-loop"],
-    command: "oc describe clusteroperator authentication",
   },
   etcdFillsUp: {
     verdict: /^critical active high: etcd is out of space and refuses writes/,
@@ -72,7 +70,7 @@ const CASES: Record<keyof typeof incidents, { verdict: RegExp; links: string[]; 
     verdict:
       /^warning active high: Operator machine-config is degraded because \/etc\/chrony.conf on worker-\d differs/,
     links: ["machine-config-failed > pool-degraded", "pool-degraded > operator-degraded"],
-    command: "oc describe machineconfigpool worker",
+    command: expect.stringMatching(/^oc debug node.* stat \/etc\/chrony.conf$/),
   },
 };
 
@@ -85,6 +83,10 @@ describe("one cause with many symptoms is one finding", () => {
     const analysis = await analyse(cluster);
     expect(verdictsOf(analysis)).toEqual([expect.stringMatching(verdict)]);
     expect(linksOf(analysis)).toEqual(expect.arrayContaining(links));
-    expect(analysis.findings[0]?.commands.map((one) => one.command)).toContain(command);
+    const commands = analysis.findings[0]?.commands.map((one) => one.command);
+    if (command) expect(commands).toContainEqual(command);
+    // Of all that these chains name, the archive lacks only the pod that cannot be evicted.
+    const asked = commands.filter((one) => /^oc (?:describe (?:node|pod|cluster|machine)|logs \S+ -n)/.test(one));
+    expect(asked).toEqual(name === "budgetStallsUpgrade" ? ["oc describe pod db-0 -n ledger"] : []);
   });
 });

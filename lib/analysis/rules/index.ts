@@ -33,6 +33,7 @@ import { ovnPodNotWired } from "./network/ovn-pod-not-wired";
 import { ovsStall } from "./network/ovs-stall";
 import { drainBlocked } from "./nodes/drain-blocked";
 import { evictionRefused } from "./nodes/eviction-refused";
+import { hostnameShared } from "./nodes/hostname-shared";
 import { kubeletLostApi } from "./nodes/kubelet-lost-api";
 import { machineConfigFailed } from "./nodes/machine-config-failed";
 import { nodeCordoned } from "./nodes/node-cordoned";
@@ -114,6 +115,7 @@ export const RULES: readonly SignalRule[] = [
   kubeletLostApi,
   runtimeStuck,
   nodeRebooted,
+  hostnameShared,
   runtimeRestarted,
   nodeCordoned,
   outOfMemory,

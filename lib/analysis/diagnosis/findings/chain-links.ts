@@ -1,6 +1,6 @@
 import { groupBy } from "../../../model/collections";
 import type { ChainLink } from "../../../model/findings";
-import { formatTime, formatTimeOrNull, type Micros } from "../../../model/time";
+import { formatTime, formatTimeOrNull, MINUTE, type Micros } from "../../../model/time";
 import type { Cluster } from "../signals/cluster";
 import { distinctEvidence } from "../signals/episodes";
 import type { Signal } from "../signals/signal";
@@ -80,16 +80,22 @@ function toLink(chain: Chain, causedBy: number | null, why: string | null, clust
     spanned.flatMap((one) => pick(one) ?? []).sort((a, b) => a - b);
   const gaps = spanned.flatMap(({ gap, node }) => (gap && node === signal.node ? gap : []));
   const ongoing = spanned.some((one) => one.ongoing);
+  const { dating, start } = signal;
+  const late = dating && start !== null && dating.saidAt - start > 2 * MINUTE ? dating : null;
+  const when = late
+    ? ` (from the latest crash, at ${moment(late.saidAt)}; the pod has not been ready since ${moment(start ?? 0)})`
+    : "";
+  // The count is of the failure, in whatever words, and so stands apart from the message.
   const repeats = count >= 10 ? ` (reported ${counted(count, "time")})` : "";
-  const said = [causedBy === null && tellsError(signal) && errorInWords(signal), message && `${message}${repeats}`]
+  const said = [causedBy === null && tellsError(signal) && errorInWords(signal), message && `${message}${when}`]
     .map((part) => (part ? `: ${part}` : ""))
     .join("");
   const changed = signal.change ? `; ${changeInWords(signal.change)}` : "";
   const evidence = [signal, ...alike.slice(0, MOST_EVIDENCE)].flatMap((one) =>
-    one.evidence().slice(0, one === signal ? 5 : 2),
+    one === signal ? [...one.evidence().slice(0, 5), ...(late ? [late.evidence()] : [])] : one.evidence().slice(0, 2),
   );
   return {
-    summary: `${capitalised(describeChain(chain, cluster))}${said}${changed}`,
+    summary: `${capitalised(describeChain(chain, cluster))}${repeats}${said}${changed}`,
     start: formatTimeOrNull(times((one) => one.start)[0]),
     end: ongoing && !signal.exposure ? null : formatTimeOrNull(times((one) => one.end).at(-1)),
     node: signal.node,

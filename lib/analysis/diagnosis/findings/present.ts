@@ -41,7 +41,10 @@ export function present(story: Story, surroundings: Surroundings, cluster: Clust
     ...confidenceOf(path),
     explanation: explain(story, path, surroundings.signals, cluster),
     evidenceEnds: endOfEvidence(root, cluster),
-    ...nextStepsFor(path.map(({ signal }) => signal)),
+    ...nextStepsFor(
+      path.map(({ signal }) => signal),
+      cluster,
+    ),
     chain: links,
     context: distinctEvidence(context).filter(({ path, line }) => !inChain.has(`${line}:${path}`)),
     peers: root.peers ?? null,

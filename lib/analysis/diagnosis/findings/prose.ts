@@ -19,16 +19,15 @@ const REMARKABLE_LEAD = 2 * MINUTE;
 function howTimesFit(root: Chain): string {
   const lead = longestLead(root);
   return lead > REMARKABLE_LEAD
-    ? `and overlaps its cause in time, though one is on record ${roughly(lead)} before it`
+    ? `and overlaps its cause in time, though one is first seen ${roughly(lead)} before it`
     : "and fits in time";
 }
 
 /** The most by which an effect's first trace precedes its cause's. */
-function longestLead({ signal: { start }, effects }: Chain): Duration {
-  return effects.reduce((most, effect) => {
-    const lead = start === null || effect.signal.start === null ? 0 : start - effect.signal.start;
-    return Math.max(most, lead, longestLead(effect));
-  }, 0);
+function longestLead({ edge, effects }: Chain): Duration {
+  // A root stands for several episodes, and only the link knows which of them is the cause.
+  const [cause, effect] = [edge?.cause.start ?? null, edge?.effect.start ?? null];
+  return Math.max(cause === null || effect === null ? 0 : cause - effect, ...effects.map(longestLead));
 }
 
 export function confidenceOf(path: readonly Chain[]): { confidence: Confidence; confidenceReason: string } {
@@ -122,11 +121,7 @@ function howItEnded({
 export function endOfEvidence(root: Signal, cluster: Cluster): string | null {
   const { node, rule } = root;
   if (rule.evidenceEnds === undefined || root.error?.kind?.nature === "answer") return null;
-  const hasJournal = node === null || cluster.once(nodesWithJournals).has(node);
+  const hasJournal = node === null || cluster.hasJournal(node, null);
   const missing = hasJournal ? "" : ` The archive holds no journal of ${node}.`;
-  return `The evidence ends here: ${typeof rule.evidenceEnds === "string" ? rule.evidenceEnds : rule.evidenceEnds(root)}${missing}`;
-}
-
-function nodesWithJournals({ snapshot }: Cluster): Set<string | null> {
-  return new Set(snapshot.sources.filter(({ kind }) => kind === "journal").map(({ node }) => node));
+  return `The evidence ends here: ${typeof rule.evidenceEnds === "string" ? rule.evidenceEnds : rule.evidenceEnds(root, cluster)}${missing}`;
 }

@@ -62,8 +62,8 @@ function effectOf(chain: Chain, path: readonly Chain[], cluster: Cluster): strin
   const all = [...new Set(members(chain).map(({ signal }) => signal))].slice(1);
   // Many pods left in Error are what a reader asks about, even if an operator was degraded in passing.
   const left = worst.ongoing ? [] : all.filter(({ lingers }) => lingers);
-  const installers = left.every(({ tags }) => tags.has("installer-failed"));
-  if (left.length > 1) return `${counted(left.length, installers ? "installer pod" : "pod")} failed`;
+  const nouns = new Set(left.map(({ rule }) => rule.noun ?? "pod"));
+  if (left.length > 1) return `${counted(left.length, nouns.size === 1 ? [...nouns].join() : "pod")} failed`;
   const ofWorkloads =
     worst.ongoing &&
     LAYERS.indexOf(worst.rule.layer) <= LAYERS.indexOf("workload") &&

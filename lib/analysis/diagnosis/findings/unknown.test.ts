@@ -32,9 +32,7 @@ describe("a failure that no rule knows", () => {
     });
     expect(findings[0].title).toContain(NOVEL);
     expect(findings[0].chain[0].evidence[0].text).toContain(NOVEL);
-    expect(findings[0].commands[0].command).toBe(
-      "oc logs console-6c9d7b5f4-x2k4q -n openshift-console -c console --previous",
-    );
+    expect(findings[0].nextSteps.join()).not.toContain("oc logs console");
   });
 
   test("is reached though the operator, being itself the pod that is down, reports nothing", async () => {

@@ -1,6 +1,6 @@
 import { MINUTE } from "../../../model/time";
+import { isNetworkPod } from "../../facts";
 import { notOnAnotherNode } from "../signals/link-conditions";
-import { isNetworkPod } from "../signals/rule-parts";
 import type { LinkRule, Signal } from "../signals/signal";
 
 const bothOrNeitherOngoing = (cause: Signal, effect: Signal): boolean => cause.ongoing === effect.ongoing;
@@ -8,9 +8,10 @@ const bothOrNeitherOngoing = (cause: Signal, effect: Signal): boolean => cause.o
 const ABOUT_WORKLOADS =
   /deployment|daemon ?set|stateful ?set|replica|\bpods?\b|container|roll(?:ing )?out|endpoint|not ready|unavailable|not available|waiting/i;
 
+/** What fails in the host itself, such as its runtime, does not need the pod network. */
 function deprivesOfNetwork(cause: Signal, effect: Signal): boolean {
   const lasted = cause.ongoing || !effect.ongoing;
-  return isNetworkPod(cause.object) && lasted && cause.impact !== "notice" && !effect.tags.has("runtime-stuck");
+  return isNetworkPod(cause.object) && lasted && cause.impact !== "notice" && effect.rule.layer !== "host";
 }
 
 /** Links between traits rather than rules. Through these, a new rule joins existing chains by itself. */
@@ -62,8 +63,7 @@ export const COMMON_LINKS: readonly LinkRule[] = [
     when: (cause, effect) =>
       cause.impact !== "none" &&
       bothOrNeitherOngoing(cause, effect) &&
-      // An operator that is held up by its installer says so.
-      !cause.tags.has("installer-failed") &&
+      !cause.tags.has("reported-by-operator") &&
       !(cause.lingers && (effect.start ?? 0) > (cause.end ?? 0) + 15 * MINUTE),
   },
   {
@@ -77,7 +77,7 @@ export const COMMON_LINKS: readonly LinkRule[] = [
   },
   {
     cause: ["pod-failure"],
-    effect: ["sandbox-failure", "api-service-unreachable"],
+    effect: ["sandbox-failure", "needs-pod-network"],
     via: "same-node",
     timing: "onset",
     lead: 3 * MINUTE,
@@ -87,7 +87,7 @@ export const COMMON_LINKS: readonly LinkRule[] = [
   },
   {
     cause: ["pod-failure"],
-    effect: ["sandbox-failure", "api-service-unreachable"],
+    effect: ["sandbox-failure", "needs-pod-network"],
     via: "same-node",
     timing: "while",
     confidence: "medium",

@@ -40,8 +40,10 @@ export function linkSignals(signals: readonly Signal[], links: readonly LinkRule
   const byTag = new Map<string, Signal[]>([["*", [...signals]]]);
   for (const signal of signals) for (const tag of signal.tags) addTo(byTag, tag, signal);
   const tagged = (tags: readonly string[]): Signal[] => [...new Set(tags.flatMap((tag) => byTag.get(tag) ?? []))];
-  const drifts = tagged(["clock-drift"]).map(({ details }) => Number(details.microseconds));
-  const uncertainty = drifts.reduce((most, drift) => Math.max(most, drift || 0), USUAL_CLOCK_UNCERTAINTY);
+  const uncertainty = signals.reduce(
+    (most, { clockError }) => Math.max(most, clockError ?? 0),
+    USUAL_CLOCK_UNCERTAINTY,
+  );
   return links
     .flatMap((link) => edgesOf(link, tagged(link.cause), tagged(link.effect), cluster, uncertainty))
     .sort(byConviction);

@@ -40,6 +40,8 @@ export class Cluster {
   /** The install or upgrade that has not finished. */
   readonly change: VersionChange | null;
   private readonly byRef = new Map<string, Resource>();
+  /** The logs of the final state, less those of which only chosen lines were collected. */
+  readonly wholeLogs: readonly LogSource[];
   private readonly podsByName: Map<string, Resource[]>;
   private readonly podNamespaces: Set<string | null>;
   private readonly sourcesByPod: Map<string, LogSource[]>;
@@ -61,6 +63,7 @@ export class Cluster {
     for (const resource of snapshot.resources) {
       if (resource.group === "" || !this.byRef.has(refKey(resource))) this.byRef.set(refKey(resource), resource);
     }
+    this.wholeLogs = snapshot.sources.filter(({ historic, excerpt, lines }) => !historic && !excerpt && lines > 0);
     this.podsByName = groupBy(this.pods, (pod) => pod.name);
     this.podNamespaces = new Set(this.pods.map((pod) => pod.namespace));
     this.sourcesByPod = groupBy(
@@ -112,6 +115,12 @@ export class Cluster {
         !source.historic &&
         source.lines > 0,
     );
+  }
+
+  /** Whether the archive has that unit's journal of the node; without a unit, any of its journals. */
+  hasJournal(node: string | null, unit: string | null): boolean {
+    const journals = this.once(journalsByNode).get(node) ?? [];
+    return journals.some((source) => unit === null || (source.unit ?? unit) === unit);
   }
 
   nodeName(host: string | null | undefined): string | null {
@@ -184,4 +193,11 @@ export { nodeRef, operatorRef };
 function eventsByObject({ snapshot }: Cluster): Map<string | null, ClusterEvent[]> {
   const events = snapshot.events.filter(({ historic }) => !historic).sort((a, b) => (a.last ?? 0) - (b.last ?? 0));
   return groupBy(events, ({ object }) => object && refKey(object));
+}
+
+function journalsByNode({ wholeLogs }: Cluster): Map<string | null, LogSource[]> {
+  return groupBy(
+    wholeLogs.filter(({ kind }) => kind === "journal"),
+    ({ node }) => node,
+  );
 }

@@ -1,3 +1,5 @@
+import { isResource } from "../../../model/resources";
+import type { Cluster } from "./cluster";
 import type { Command, Signal } from "./signal";
 import { nameOf } from "./wording";
 
@@ -25,28 +27,42 @@ export function run(
 }
 
 export function nodeJournal({ node }: Signal, unit: string): Command | null {
-  return run(`Read the node's ${unit} journal`)`oc adm node-logs ${node} -u ${unit}`;
+  const command = run(`Read the node's ${unit} journal`)`oc adm node-logs ${node} -u ${unit}`;
+  return command && { ...command, held: (cluster) => cluster.hasJournal(node, unit) };
 }
 
 export function podsOnNode({ node }: Signal): Command | null {
   return run("List the node's pods")`oc get pods -A -o wide --field-selector spec.nodeName=${node}`;
 }
 
-export function etcdStatus(): Command | null {
-  return run("Check etcd's members")`oc get pods -n openshift-etcd -l app=etcd -o wide`;
-}
-
-/** What shows the present state of a signal's object. */
-export function inspection({ object, details }: Signal): (Command | null)[] {
-  if (!object || object.kind === "AnsibleTask" || object.kind === "Container" || object.kind === "SystemdUnit")
-    return [];
+/** What shows the state of a signal's object and its container's log, where the archive does not. */
+export function inspection({ object, details }: Signal, cluster: Cluster): (Command | null)[] {
+  if (!object || !isResource(object)) return [];
   const { name, namespace } = object;
   const kind = object.kind.toLowerCase();
-  if (!namespace) return [run(`See the state of ${nameOf(object)}`)`oc describe ${kind} ${name}`];
-  const logs =
+  const resource = cluster.resource(object);
+  const state = namespace
+    ? run(`See the state and events of ${nameOf(object)}`)`oc describe ${kind} ${name} -n ${namespace}`
+    : run(`See the state of ${nameOf(object)}`)`oc describe ${kind} ${name}`;
+  const log =
     details.log === "previous"
       ? run("Read the log of the run that failed")`oc logs ${name} -n ${namespace} -c ${details.container} --previous`
       : run("Read the container's log")`oc logs ${name} -n ${namespace} -c ${details.container}`;
-  const state = run(`See the state and events of ${nameOf(object)}`)`oc describe ${kind} ${name} -n ${namespace}`;
-  return object.kind === "Pod" ? [logs, state] : [state];
+  const lacksLog =
+    object.kind === "Pod" &&
+    !cluster.wholeLogs.some(
+      ({ pod, container }) => pod === name && (container ?? details.container) === details.container,
+    );
+  return [lacksLog ? log : null, resource && resource.partial !== "listed" ? null : state];
+}
+
+const THROUGH_NODE =
+  /^oc (?:adm node-logs (?<host>\w[\w.-]*) (?<options>-.*)|debug node\/(?<node>[\w.-]+) -- chroot \/host (?<rest>.*))$/;
+
+/** The same command for a cluster with no API: run on the host itself, or not at all. */
+export function withoutApi(command: Command): Command | null {
+  if (!command.command.startsWith("oc ")) return command;
+  const { host, options, node, rest } = THROUGH_NODE.exec(command.command)?.groups ?? {};
+  const direct = options ? `journalctl ${options.replace("--tail=", "--lines=")}` : rest;
+  return direct ? { purpose: `${command.purpose}, logged in to ${host ?? node}`, command: `sudo ${direct}` } : null;
 }

@@ -88,7 +88,7 @@ export class Matcher {
     Object.assign(details, signature.derive?.(observation, details, this.cluster));
     if (signature.when?.(observation, details, this.cluster) === false) return null;
     const words = signature.words && observation.text.slice(at, at + signature.words.length);
-    const { start, end, count, channel, ongoing, localTime } = observation;
+    const { start, end, count, channel, ongoing, localTime, dating } = observation;
     const { object, node, names } = this.place(rule, observation, text, details);
     return {
       object,
@@ -100,6 +100,7 @@ export class Matcher {
       channel,
       ongoing,
       localTime,
+      dating,
       details,
       message: excerpt(observation.text, words) || (observation.reason ?? ""),
       evidence: () => [observation.evidence(words)],

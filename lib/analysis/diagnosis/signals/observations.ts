@@ -4,6 +4,7 @@ import type { LogRecord, LogRun } from "../../../model/logs";
 import { type ClusterEvent, type Resource, refOf } from "../../../model/resources";
 import { MINUTE, type Micros } from "../../../model/time";
 import { evidenceAt } from "../../../parse/locate";
+import { tellingWords } from "../../errors";
 import { type Condition, conditionEvidence } from "../../facts";
 import { type Cluster, nodeRef } from "./cluster";
 import type { Observation } from "./signal";
@@ -50,7 +51,7 @@ export function fromEvent(event: ClusterEvent, cluster: Cluster): Observation[] 
     end: last ?? first,
     count,
     ongoing: event.historic ? false : undefined,
-    evidence: (words) => evidenceAt(event.origin, [], words),
+    evidence: (words) => evidenceAt(event.origin, [], words ?? tellingWords(event.message)),
   };
   if (first === null || last === null || (last - first) / Math.max(1, count - 1) < SPARSE_REPEATS) return [observation];
   return [
@@ -66,7 +67,7 @@ export function fromCondition(resource: Resource, condition: Condition): Observa
     ...statusOf(refOf(resource), node, condition.since, null),
     text,
     reason: condition.reason,
-    evidence: (words) => conditionEvidence(resource, condition, words),
+    evidence: (words) => conditionEvidence(resource, condition, words ?? tellingWords(text)),
   }));
 }
 

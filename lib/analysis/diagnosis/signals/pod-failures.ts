@@ -5,7 +5,7 @@ import type { LogRecord, LogSource } from "../../../model/logs";
 import { type Resource, refOf } from "../../../model/resources";
 import { MINUTE, type Micros, SECOND } from "../../../model/time";
 import { evidenceAt } from "../../../parse/locate";
-import { type Container, type ContainerRun, conditionOf, containersOf, parseRevisionPod } from "../../facts";
+import { type Container, type ContainerRun, conditionOf, containersOf } from "../../facts";
 import { isSidecar } from "../../health";
 import type { Cluster } from "./cluster";
 import { finality, isLogExcerpt, lastWordsInLog, lastWordsInStatus, tailsOf, wordDetails } from "./last-words";
@@ -16,8 +16,6 @@ const MOST_TAILS = 150;
 /** Clients retry for up to two minutes before they give up, so a cause may lie that far before the end. */
 const RETRYING = 150 * SECOND;
 const FLUSHING = 2 * SECOND;
-const CONTROL_PLANE_POD =
-  /^(?:kube-apiserver|kube-controller-manager|(?:openshift-)?kube-scheduler|etcd|master-(?:api|controllers|etcd))-(?!operator|guard|quorum)/;
 
 export interface PodFailure {
   pod: Resource;
@@ -30,18 +28,6 @@ export interface PodFailure {
 
 interface FailedRun extends Omit<PodFailure, "sighting"> {
   log: LogSource | null;
-}
-
-export function isControlPlanePod(name: string | undefined): boolean {
-  // A hosted control plane runs as Deployments, and etcd as a StatefulSet.
-  return (
-    CONTROL_PLANE_POD.test(name ?? "") &&
-    !/-[b-df-hj-np-tv-xz24-9]{6,10}-[b-df-hj-np-tv-xz24-9]{5}$|^etcd-\d$/.test(name ?? "")
-  );
-}
-
-export function isInstaller(name: string | undefined): boolean {
-  return parseRevisionPod(name ?? "")?.role === "installer";
 }
 
 /** Every container whose status records a failure, with its last words. Ask through `cluster.once`. */
@@ -133,10 +119,21 @@ function sight({ pod, container, run, state, log }: FailedRun, tail: readonly Lo
   const onset = state === "stale" ? failedAt : (exposure?.start ?? began);
   const start = unreadySince !== null && (onset === null || unreadySince < onset) ? unreadySince : onset;
   const end = ongoing ? null : failedAt;
+  const dating =
+    ready && start === unreadySince && failedAt !== null
+      ? { saidAt: failedAt, evidence: () => evidenceAt(pod.origin, [...ready.field, "lastTransitionTime"]) }
+      : undefined;
 
   const field = container.waiting?.field ?? run?.field ?? container.field;
   const stateLine = (): Evidence => evidenceAt(pod.origin, [...field, "reason"]);
-  const quote = (observation: Observation): Observation => ({ ...observation, channel: "status", start, end, ongoing });
+  const quote = (observation: Observation): Observation => ({
+    ...observation,
+    channel: "status",
+    start,
+    end,
+    ongoing,
+    dating,
+  });
   const exit = { ...(words[0] as Observation), speaker: refOf(pod), node: pod.node, count: 1, text: "" };
   const evicted = textAt(pod.body, "status", "reason") === "Evicted" ? textAt(pod.body, "status", "message") : null;
   const exitLine = (): Evidence => evidenceAt(pod.origin, [...(run?.field ?? field), "reason"]);
@@ -150,6 +147,7 @@ function sight({ pod, container, run, state, log }: FailedRun, tail: readonly Lo
     end,
     ongoing,
     failedAt,
+    dating,
     exposure: ongoing ? undefined : exposure,
     message: words
       .map(({ text }) => excerpt(text))

@@ -1,5 +1,3 @@
-// Readings and tests that several rules share.
-import type { ObjectRef } from "../../../model/contract";
 import { textAt } from "../../../model/json";
 import { type Resource, refOf } from "../../../model/resources";
 import { MINUTE } from "../../../model/time";
@@ -9,17 +7,7 @@ import type { Cluster } from "./cluster";
 import { excerpt } from "./matcher";
 import { objectsIn } from "./names";
 import { fromCondition, statusOf } from "./observations";
-import type { Details, Observation, Sighting, Signal, Signature } from "./signal";
-
-export const REFUSAL =
-  /may not be safe to use|update cannot be verified|Precondition "|preconditions? failed|not be safe to apply/i;
-
-const CONTAINER = /(?:failed container[= ](?<container>[\w-]{1,63})|$)/;
-export const CRASH_LOOP_SIGNATURES: readonly Signature[] = [
-  { reason: "BackOff", words: "restarting failed container", pattern: CONTAINER },
-  { words: "with crashloopbackoff", pattern: CONTAINER, in: ["log"] },
-  { words: "crashloopbackoff", pattern: /pod\/(?<pod>\S{1,253}) container "(?<container>[^"]{1,63})"/, in: ["status"] },
-];
+import type { Observation, Sighting, Signal } from "./signal";
 
 /** A condition that holds now. With `cluster`, the objects that its message names are looked up too. */
 export function conditionSighting(resource: Resource, condition: Condition, cluster?: Cluster): Sighting {
@@ -63,29 +51,6 @@ export function waitingPods({ pods }: Cluster): { pod: Resource; container: Cont
     };
     return [{ pod, container, sighting }];
   });
-}
-
-const API_PATH = /^(?:o?api|openapi|version|healthz|readyz|livez|metrics|\.well-known|\W|$)/;
-
-/** The API's service has the first address of the service network. An obfuscated one is known by what is asked of it. */
-export function isApiService({ text }: Observation, { host = "" }: Details): boolean {
-  // A registry or a cloud's API may happen to have such an address too, but is asked for by name, or for other paths.
-  if (/https:\/\/(?!kubernetes\.default)[a-z]/.test(text) && !text.includes(`https://${host}`)) return false;
-  const path = text.split(`https://${host}:443/`)[1] ?? text.split(`https://${host}/`)[1];
-  if (path !== undefined && !API_PATH.test(path)) return false;
-  if (/^(?:\d+\.\d+\.\d+\.1|\[[\da-f:]+::1\]|kubernetes\.default\S*)$/i.test(host)) return host !== "127.0.0.1";
-  const asked = text.includes(`${host}:443/api`) && !text.includes("failing or missing response");
-  return asked ? !/\.svc|\.apps\./.test(host) : /^(?:x-ipv[46]-|xxx\.)/.test(host) && !text.includes("://");
-}
-
-export function isNetworkPod(object: ObjectRef | null): boolean {
-  return (
-    object?.kind === "Pod" && /^(?:sdn|ovs|ovs-node|ovnkube-node|multus|calico-node|cilium)-\w{5}$/.test(object.name)
-  );
-}
-
-export function isGuard(pod: string | undefined): boolean {
-  return /-guard-/.test(pod ?? "");
 }
 
 export function onControlPlane(cause: Signal, _: Signal, cluster: Cluster): boolean {

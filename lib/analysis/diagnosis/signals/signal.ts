@@ -30,9 +30,17 @@ export interface Observation {
   /** Absent when only its last time can tell. */
   ongoing?: boolean;
   source?: LogSource;
+  dating?: Dating;
   /** For a source whose clock is in an unknown zone, and which therefore has no `start`. */
   localTime?: Micros | null;
   evidence(words?: string | RegExp): Evidence;
+}
+
+/** A message that is much newer than the state that it explains, such as the last words of a crash loop. */
+export interface Dating {
+  saidAt: Micros;
+  /** The line that dates the state. */
+  evidence(): Evidence;
 }
 
 export type Details = Record<string, string>;
@@ -79,6 +87,9 @@ export interface Sighting {
   names?: ObjectRef[];
   /** The stretch in which the cause must have acted, when that is not the onset: a run's last minutes. */
   exposure?: { start: Micros; end: Micros };
+  dating?: Dating;
+  /** By how much it shows the nodes' clocks to differ. */
+  clockError?: Duration;
   gap?: { start: Micros; end: Micros };
   failedAt?: Micros | null;
   localTime?: Micros | null;
@@ -162,6 +173,8 @@ export interface LinkRule {
 export interface Command {
   purpose: string;
   command: string;
+  /** Whether the archive already holds what it would print. */
+  held?(cluster: Cluster): boolean;
 }
 
 /** A failure pattern: how to see it, what it means, what it is linked to and what to do about it. */
@@ -172,6 +185,8 @@ export interface SignalRule {
   name: string;
   /** Takes the name's place where one signal can be called something more exact. */
   label?(signal: Signal): string;
+  /** What its objects are called when several are counted. "pod" unless given. */
+  noun?: string;
   layer: (typeof LAYERS)[number];
   impact: Impact;
   /** Further tags, through which the signal takes part in other rules' links. */
@@ -217,10 +232,10 @@ export interface SignalRule {
   /** Signals with the same answer are one problem wherever they appear. By default, those of one workload are. */
   sameCause?(signal: Signal, cluster: Cluster): string | null;
   /** What to look for next when a chain starts here. Leave out when the signal is an answer in itself. */
-  evidenceEnds?: string | ((signal: Signal) => string);
+  evidenceEnds?: string | ((signal: Signal, cluster: Cluster) => string);
   /** Shown beside a finding that starts on the same node soon after it. */
   context?: boolean;
-  advice: readonly string[] | ((signal: Signal) => readonly string[]);
+  advice: readonly string[] | ((signal: Signal, cluster: Cluster) => readonly string[]);
   /** What to do about this once its cause is mended. */
   recovery?: readonly string[];
   recoveryCommands?(signal: Signal): (Command | null)[];

@@ -1,8 +1,8 @@
 // Things that fail together share a cause.
 import { groupBy } from "../../../model/collections";
+import { isNetworkPod } from "../../facts";
 import { isReady } from "../../graph/graph";
 import { nodeRef } from "../signals/cluster";
-import { isNetworkPod } from "../signals/rule-parts";
 import type { Signal } from "../signals/signal";
 import { listed } from "../signals/wording";
 import { type Flaw, nodeAtFault } from "./flaw";

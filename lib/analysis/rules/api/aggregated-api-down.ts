@@ -9,6 +9,7 @@ import type { Details, Observation, Sighting, Signal, SignalRule } from "../../d
 import { is } from "../../diagnosis/signals/wording";
 import { conditionOf } from "../../facts";
 import { hasLabels } from "../../graph/selectors";
+import { logs, unknown } from "../wanted";
 
 /** OpenShift's own extension servers, for archives that hold no APIService. */
 const SERVERS = [
@@ -78,8 +79,10 @@ export const aggregatedApiDown: SignalRule = {
     },
   ],
   sameCause: ({ details }) => details.server ?? "",
-  evidenceEnds:
-    "nothing shows why the extension server does not answer. Collect the logs of the pods behind its service.",
+  evidenceEnds: unknown(
+    "nothing shows why the extension server does not answer",
+    logs("the logs of the pods behind its service", ({ namespace }, { details }) => namespace === details.space),
+  ),
   advice: [
     "Check the pods behind the APIService that is not Available, and the pod network between masters. Delete the APIService if its operator is gone.",
   ],

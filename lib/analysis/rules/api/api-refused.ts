@@ -1,10 +1,11 @@
 import { SECOND } from "../../../model/time";
 import type { Cluster } from "../../diagnosis/signals/cluster";
 import { persistent } from "../../diagnosis/signals/refinements";
-import { isApiService } from "../../diagnosis/signals/rule-parts";
 import type { Observation, Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { tense } from "../../diagnosis/signals/wording";
 import { apiEvents, conditionOf } from "../../facts";
+import { isApiService } from "../shared-wordings";
+import { apiServerLogs, logs, unknown } from "../wanted";
 
 /** A static pod is named after its host. */
 const API_POD = /^(?:kube-apiserver|master-api)-/;
@@ -20,6 +21,7 @@ export const apiRefused: SignalRule = {
   layer: "service",
   impact: "notice",
   symptom: true,
+  traits: ["no-api"],
   describe: (s) => `the API at ${s.details.host}:${s.details.port} ${tense(s, "refuses", "refused")} connections`,
   meaning: "Nothing was listening at that address. That is brief and normal while an API server restarts.",
   signatures: [
@@ -77,14 +79,25 @@ export const apiRefused: SignalRule = {
     },
   ],
   sameCause: ({ details }) => `${details.host}:${details.port}`,
-  evidenceEnds:
-    "nothing shows why the API server was not listening. Collect its container's log, and the journal of the host that runs it.",
+  evidenceEnds: unknown(
+    "nothing shows why the API server was not listening",
+    apiServerLogs,
+    logs(
+      "the journal of the host that runs it",
+      ({ kind, node }, signal, cluster) => kind === "journal" && node === (targetOf(signal, cluster) ?? signal.node),
+    ),
+  ),
   advice: ["On the host in the message, check that the API server's container runs, and read the end of its log."],
 };
 
+/** The node that was dialled; null for an address that several share. */
+function targetOf({ node, details: { host = "" } }: Signal, { snapshot }: Cluster): string | null {
+  return LOOPBACK.test(host) ? node : snapshot.resolveNode(host);
+}
+
 /** Whether a server behind that address became ready after the last refusal. */
-function readySince({ end, node, details: { host = "" } }: Signal, { snapshot, pods }: Cluster): boolean {
-  const target = LOOPBACK.test(host) ? node : snapshot.resolveNode(host);
+function readySince(signal: Signal, cluster: Cluster): boolean {
+  const [{ end }, { snapshot, pods }, target] = [signal, cluster, targetOf(signal, cluster)];
   const readyPods = pods
     .filter(({ name, node: own }) => name.replace(API_POD, "") === own)
     .map((pod) => ({ node: pod.node, ready: conditionOf(pod, "Ready") }))

@@ -13,7 +13,7 @@ export const apiUnavailable: SignalRule = {
   impact: "notice",
   describe: (s) => `the only kube-apiserver then serving,${on(s)}, was restarting`,
   meaning:
-    "A server leaves the API's service address as soon as it begins to shut down. With no other serving, connections to that address are refused until it is ready again. This happens when a new revision is rolled out before the other masters have their first.",
+    "A server leaves the API's service address as soon as it begins to shut down. With no other serving, connections to that address are refused until it is ready again.",
   pause: 0,
   read: async ({ snapshot }) => (await apiShutdowns(snapshot)).all.flatMap(outageOf),
   effects: [
@@ -35,8 +35,10 @@ export const apiUnavailable: SignalRule = {
       when: endedWithIt,
     },
   ],
-  advice: [
-    "If every master now runs a ready kube-apiserver, nothing needs mending: later restarts leave the others serving. Pods that failed then can be deleted.",
+  advice: (_, cluster) => [
+    cluster.nodes.filter(({ name }) => cluster.isControlPlane(name)).length === 1
+      ? "With one control plane node, every restart of the API server is an outage, and nothing needs mending. Pods that failed then can be deleted."
+      : "This happens when a new revision is rolled out before the other masters have their first. If each now runs a ready kube-apiserver, nothing needs mending. Pods that failed then can be deleted.",
   ],
   commands: () => [run("See each master's revision")`oc get kubeapiserver cluster -o jsonpath={.status.nodeStatuses}`],
 };

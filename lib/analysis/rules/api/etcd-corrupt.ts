@@ -1,7 +1,6 @@
-import { etcdStatus } from "../../diagnosis/signals/commands";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { tense } from "../../diagnosis/signals/wording";
-import { alarmSightings } from "./etcd-readings";
+import { alarmSightings, etcdStatus } from "./etcd-readings";
 
 export const etcdCorrupt: SignalRule = {
   id: "etcd-corrupt",

@@ -1,9 +1,10 @@
 import { MINUTE } from "../../../model/time";
 import { alertSightings } from "../../diagnosis/signals/alert-sightings";
-import { etcdStatus, run } from "../../diagnosis/signals/commands";
+import { run } from "../../diagnosis/signals/commands";
 import { accountsFor } from "../../diagnosis/signals/link-conditions";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { is, on } from "../../diagnosis/signals/wording";
+import { etcdStatus } from "./etcd-readings";
 
 /** etcd logs a sync only when it takes over a second, the level at which its alert is critical. */
 const LINES = { notice: 3, fault: 10 };

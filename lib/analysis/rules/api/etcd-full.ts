@@ -1,9 +1,9 @@
 import { MINUTE } from "../../../model/time";
-import { etcdStatus, run } from "../../diagnosis/signals/commands";
+import { run } from "../../diagnosis/signals/commands";
 import { accountsFor } from "../../diagnosis/signals/link-conditions";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { tense } from "../../diagnosis/signals/wording";
-import { alarmSightings, makingRoom, quotaUse } from "./etcd-readings";
+import { alarmSightings, etcdStatus, makingRoom, quotaUse } from "./etcd-readings";
 
 export const etcdFull: SignalRule = {
   id: "etcd-full",

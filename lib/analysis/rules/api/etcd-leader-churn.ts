@@ -1,7 +1,6 @@
 import { logEvidence } from "../../../model/evidence";
 import { formatDuration, MINUTE, SECOND } from "../../../model/time";
 import { alertSightings } from "../../diagnosis/signals/alert-sightings";
-import { etcdStatus } from "../../diagnosis/signals/commands";
 import { accountsFor, beganWithin } from "../../diagnosis/signals/link-conditions";
 import { excerpt } from "../../diagnosis/signals/matcher";
 import { persistent } from "../../diagnosis/signals/refinements";
@@ -9,6 +8,7 @@ import { onControlPlane } from "../../diagnosis/signals/rule-parts";
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { tense } from "../../diagnosis/signals/wording";
 import { ELECTION_FRAGMENTS, type Election, etcdElections } from "../../facts";
+import { etcdStatus } from "./etcd-readings";
 
 /** The threshold of etcd's own alert. */
 const WINDOW = 10 * MINUTE;

@@ -1,13 +1,13 @@
 import { MINUTE } from "../../../model/time";
 import { alertSightings } from "../../diagnosis/signals/alert-sightings";
 import type { Cluster } from "../../diagnosis/signals/cluster";
-import { etcdStatus } from "../../diagnosis/signals/commands";
 import { accountsFor } from "../../diagnosis/signals/link-conditions";
 import { unlessBrief } from "../../diagnosis/signals/refinements";
 import { onControlPlane } from "../../diagnosis/signals/rule-parts";
 import type { Details, LinkRule, Observation, Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { is, tense } from "../../diagnosis/signals/wording";
-import { silentMembers } from "./etcd-readings";
+import { journal, logsOf, unknown } from "../wanted";
+import { etcdStatus, silentMembers } from "./etcd-readings";
 
 const COUNTED =
   /(?<up>\d) of (?<all>\d) members are available, (?:NAME-PENDING-)?(?<member>[\w.-]{1,253}) (?:is unhealthy|has not started)/;
@@ -82,7 +82,11 @@ export const etcdMemberDown: SignalRule = {
       when: (cause, effect) => cause.details.quorum !== undefined && accountsFor(cause, effect),
     },
   ],
-  evidenceEnds: "nothing shows why the member is down. Collect its etcd container's log and its node's journal.",
+  evidenceEnds: unknown(
+    "nothing shows why the member is down",
+    logsOf("its etcd container's log", /^etcd(?:$|-(?!guard|quorum|operator))/),
+    journal("kubelet"),
+  ),
   advice: ({ details }) => [
     details.quorum
       ? "Bring a majority of the masters and their etcd containers back. If they are lost for good, restore etcd from a backup."

@@ -3,7 +3,8 @@ import { greatest } from "../../../model/collections";
 import type { Evidence } from "../../../model/contract";
 import { countOf } from "../../../model/format";
 import type { Cluster } from "../../diagnosis/signals/cluster";
-import type { Details, Sighting, Signal } from "../../diagnosis/signals/signal";
+import { run } from "../../diagnosis/signals/commands";
+import type { Command, Details, Sighting, Signal } from "../../diagnosis/signals/signal";
 import { type EtcdMember, type EtcdState, etcdState } from "../../facts";
 
 /** The level at which etcd's own alert becomes a warning. */
@@ -77,4 +78,8 @@ function sizesOf(member: EtcdMember | null, { quota, objectCounts: [most] }: Etc
 function atCollection({ now }: Cluster, message: string, details: Details, lines: (Evidence | undefined)[]): Sighting {
   const evidence = (): Evidence[] => lines.filter((line) => line !== undefined);
   return { object: null, node: null, start: now, end: null, ongoing: true, message, details, evidence };
+}
+
+export function etcdStatus(): Command | null {
+  return run("Check etcd's members")`oc get pods -n openshift-etcd -l app=etcd -o wide`;
 }

@@ -1,11 +1,11 @@
 import { type Duration, formatDuration, MILLISECOND, MINUTE, SECOND } from "../../../model/time";
 import { alertSightings } from "../../diagnosis/signals/alert-sightings";
 import type { Cluster } from "../../diagnosis/signals/cluster";
-import { etcdStatus } from "../../diagnosis/signals/commands";
 import { accountsFor } from "../../diagnosis/signals/link-conditions";
 import { persistent } from "../../diagnosis/signals/refinements";
 import type { Details, Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { counted, is } from "../../diagnosis/signals/wording";
+import { etcdStatus } from "./etcd-readings";
 
 /** etcd logs anything over 100 or 200 ms, and every cluster has some. OpenShift's conformance tool fails at these. */
 const LIMIT = { mean: 500 * MILLISECOND, longest: SECOND };

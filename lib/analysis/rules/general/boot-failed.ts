@@ -17,7 +17,7 @@ export const bootFailed: SignalRule = {
   name: "Host does not boot",
   layer: "host",
   impact: "outage",
-  traits: ["holds-platform"],
+  traits: ["no-api", "holds-platform"],
   quotesError: true,
   describe: ({ node, details }) =>
     `${node ? `host ${node}` : "the host"} ${details.fetching ? "cannot fetch its Ignition config" : "does not finish booting"}`,

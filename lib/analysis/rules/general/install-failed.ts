@@ -19,7 +19,7 @@ export const installFailed: SignalRule = {
   name: "Installer failed",
   layer: "cluster",
   impact: "outage",
-  traits: ["awaits-platform"],
+  traits: ["awaits-platform", "no-api"],
   quotesError: true,
   describe: () => "the installer failed",
   meaning: "The installer stops at its first error, or when a stage outlasts its time limit.",

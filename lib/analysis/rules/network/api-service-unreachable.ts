@@ -1,8 +1,9 @@
 import { podsOnNode } from "../../diagnosis/signals/commands";
 import { persistent } from "../../diagnosis/signals/refinements";
-import { isApiService } from "../../diagnosis/signals/rule-parts";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { cannot, who } from "../../diagnosis/signals/wording";
+import { isApiService } from "../shared-wordings";
+import { apiServerLogs, networkPodLog, unknown } from "../wanted";
 
 const NO_ANSWER = "i/o timeout|connect: (?:no route to host|network is unreachable|connection timed out)";
 
@@ -12,6 +13,7 @@ export const apiServiceUnreachable: SignalRule = {
   layer: "service",
   impact: "notice",
   symptom: true,
+  traits: ["needs-pod-network"],
   describe: (s) => `${who(s)} ${cannot(s)} reach the API's service address`,
   meaning: "When one node is affected its service proxy is at fault; when all are, the API is.",
   signatures: [
@@ -33,8 +35,7 @@ export const apiServiceUnreachable: SignalRule = {
   ],
   refine: persistent({ count: 10 }),
   sameCause: (s) => (s.ongoing ? (s.node ?? "") : null),
-  evidenceEnds:
-    "nothing shows why the service address did not answer. Collect the network plugin's log from this node, and the API servers' logs for that time.",
+  evidenceEnds: unknown("nothing shows why the service address did not answer", networkPodLog, apiServerLogs),
   advice: [
     "Check whether pods on other nodes failed at the same time. If none did, look at the network plugin on this node.",
   ],

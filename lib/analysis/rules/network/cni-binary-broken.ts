@@ -1,8 +1,8 @@
 import { MINUTE } from "../../../model/time";
 import { nodeJournal, run } from "../../diagnosis/signals/commands";
-import { needsPodNetwork, waitsUnexplained } from "../../diagnosis/signals/sandbox-errors";
 import type { Observation, SignalRule } from "../../diagnosis/signals/signal";
 import { cannot, on } from "../../diagnosis/signals/wording";
+import { needsPodNetwork, waitsUnexplained } from "../sandbox-errors";
 
 const CNI = /\bcni\b|multus|netplugin|openshift-sdn|ovn-k8s/i;
 const LOADED = /(\/[\w./-]{1,200}): (?:error while loading|symbol lookup)/;

@@ -2,6 +2,7 @@ import { nodeJournal } from "../../diagnosis/signals/commands";
 import { whileNamedPodsTroubled } from "../../diagnosis/signals/refinements";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { on, tense } from "../../diagnosis/signals/wording";
+import { journal, unknown } from "../wanted";
 
 export const cniPluginFailed: SignalRule = {
   id: "cni-plugin-failed",
@@ -16,8 +17,10 @@ export const cniPluginFailed: SignalRule = {
   refine: whileNamedPodsTroubled,
   // Every node runs the same plugin.
   sameCause: () => "",
-  evidenceEnds:
-    "the plugin's own error is not in the archive. It goes to the node's CRI-O journal, on a line with no log level: collect that journal.",
+  evidenceEnds: unknown(
+    "the plugin's own error was not found. It goes to CRI-O, on a line with no log level",
+    journal("crio"),
+  ),
   advice: ["Search the node's CRI-O journal for lines that start with the plugin's path."],
   commands: (s) => [nodeJournal(s, "crio")],
 };

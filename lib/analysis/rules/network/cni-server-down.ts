@@ -2,6 +2,7 @@ import { podsOnNode } from "../../diagnosis/signals/commands";
 import { whileNamedPodsTroubled } from "../../diagnosis/signals/refinements";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { on, tense } from "../../diagnosis/signals/wording";
+import { logsOf, networkPodLog, unknown } from "../wanted";
 
 export const cniServerDown: SignalRule = {
   id: "cni-server-down",
@@ -22,8 +23,11 @@ export const cniServerDown: SignalRule = {
     { words: "cmdadd (shim): timed out" },
   ],
   refine: whileNamedPodsTroubled,
-  evidenceEnds:
-    "nothing shows why the network pod is not listening. Collect the logs of this node's ovnkube-node, sdn and multus pods.",
+  evidenceEnds: unknown(
+    "nothing shows why the network pod is not listening",
+    networkPodLog,
+    logsOf("the log of its multus pod", /^(?:kube-)?multus(?:-\w{5})?$/),
+  ),
   advice: ["Find the node's network pod that owns the socket in the message, and read why it is not running."],
   commands: (s) => [podsOnNode(s)],
 };

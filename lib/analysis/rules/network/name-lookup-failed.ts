@@ -1,9 +1,9 @@
 import { MINUTE } from "../../../model/time";
 import { run } from "../../diagnosis/signals/commands";
 import { unlessBrief } from "../../diagnosis/signals/refinements";
-import { isNetworkPod } from "../../diagnosis/signals/rule-parts";
 import type { Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { on, tense } from "../../diagnosis/signals/wording";
+import { isNetworkPod } from "../../facts";
 
 const LOOKUP = /lookup (?<name>[\w.-]{1,253})(?: on (?<resolver>\S{1,80}):53)?: /;
 

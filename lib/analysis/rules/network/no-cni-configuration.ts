@@ -3,6 +3,7 @@ import { nodeJournal, podsOnNode } from "../../diagnosis/signals/commands";
 import { unlessBrief, whileNodeNotReady } from "../../diagnosis/signals/refinements";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { on, tense } from "../../diagnosis/signals/wording";
+import { journal, networkPod, networkPodLog, unknown } from "../wanted";
 
 export const noCniConfiguration: SignalRule = {
   id: "no-cni-configuration",
@@ -46,8 +47,12 @@ export const noCniConfiguration: SignalRule = {
   ],
   // Every node runs the same plugin.
   sameCause: () => "",
-  evidenceEnds:
-    "nothing shows why the network plugin did not start on this node. Collect the logs of its ovnkube-node or sdn pod and its multus pod, and the node's kubelet and CRI-O journals.",
-  advice: ["Find the node's ovnkube-node or sdn pod, and read why it is not running."],
+  evidenceEnds: unknown(
+    "nothing shows why the network plugin did not start on this node",
+    networkPodLog,
+    journal("kubelet"),
+    journal("crio"),
+  ),
+  advice: (_, cluster) => [`Find the node's ${networkPod(cluster)}, and read why it is not running.`],
   commands: (s) => [podsOnNode(s), nodeJournal(s, "kubelet")],
 };

@@ -3,6 +3,7 @@ import { run } from "../../diagnosis/signals/commands";
 import { whileNamedPodsTroubled } from "../../diagnosis/signals/refinements";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { on, tense } from "../../diagnosis/signals/wording";
+import { logsOf, networkPodLog, unknown } from "../wanted";
 
 export const ovnPodNotWired: SignalRule = {
   id: "ovn-pod-not-wired",
@@ -27,8 +28,11 @@ export const ovnPodNotWired: SignalRule = {
       when: ({ object }) => /^ovnkube-(?:master|control-plane)-/.test(object?.name ?? ""),
     },
   ],
-  evidenceEnds:
-    "nothing shows why OVN is behind. Collect the logs of ovn-controller on this node and of OVN's control plane.",
+  evidenceEnds: unknown(
+    "nothing shows why OVN is behind",
+    networkPodLog,
+    logsOf("the logs of OVN's control plane", /^ovnkube-(?:master|control-plane)/, "anywhere"),
+  ),
   advice: ["Check the node's CPU load, and that OVN's control plane pods are ready."],
   commands: () => [run("List OVN's pods")`oc get pods -n openshift-ovn-kubernetes -o wide`],
 };

@@ -4,6 +4,7 @@ import { nodeIn } from "../../diagnosis/signals/names";
 import { unlessBrief } from "../../diagnosis/signals/refinements";
 import type { Details, SignalRule, Signature } from "../../diagnosis/signals/signal";
 import { cannot } from "../../diagnosis/signals/wording";
+import { logsOf, unknown } from "../wanted";
 import { fromDaemon, untilUpdated, waitsForPool } from "./machine-config-state";
 
 /** The message comes only after the daemon or the controller has been patient itself. */
@@ -60,7 +61,10 @@ export const drainBlocked: SignalRule = {
         ongoing && waitsForPool(operator, (pool) => (pool === "master") === cluster.isControlPlane(node)),
     },
   ],
-  evidenceEnds: "nothing shows what keeps a pod on the node. Collect the machine-config controller's log.",
+  evidenceEnds: unknown(
+    "nothing shows what keeps a pod on the node",
+    logsOf("the machine-config controller's log", /^machine-config-controller/, "anywhere"),
+  ),
   advice: ["Find the pods that are still on the node, and see whether a disruption budget or a finalizer holds them."],
   commands: (s) => [podsOnNode(s), run("List disruption budgets")`oc get poddisruptionbudgets -A`],
 };

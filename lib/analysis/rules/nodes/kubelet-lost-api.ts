@@ -3,6 +3,7 @@ import { nodeJournal } from "../../diagnosis/signals/commands";
 import { lengthOf, persistent } from "../../diagnosis/signals/refinements";
 import type { LinkRule, SignalRule } from "../../diagnosis/signals/signal";
 import { cannot, on } from "../../diagnosis/signals/wording";
+import { journal, unknown } from "../wanted";
 
 /** The kubelet retries at least this often, so failures further apart had a renewal between them. */
 const RETRY = 33 * SECOND;
@@ -46,8 +47,11 @@ export const kubeletLostApi: SignalRule = {
       when: (cause, { details }) => cause.impact !== "none" && (details.silent !== undefined || !details.read),
     },
   ],
-  evidenceEnds:
-    "nothing shows why the kubelet could not reach the API. Collect the node's NetworkManager journal, and the internal load balancer's log.",
+  evidenceEnds: unknown(
+    "nothing shows why the kubelet could not reach the API",
+    journal("NetworkManager"),
+    "the internal load balancer's log",
+  ),
   advice: ["From the node, check the route to the internal API address."],
   commands: (s) => [nodeJournal(s, "kubelet")],
 };

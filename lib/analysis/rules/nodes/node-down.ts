@@ -6,10 +6,11 @@ import { evidenceAt } from "../../../parse/locate";
 import { type Cluster, nodeRef } from "../../diagnosis/signals/cluster";
 import { nodeJournal, run } from "../../diagnosis/signals/commands";
 import { lengthOf, whileNodeNotReady } from "../../diagnosis/signals/refinements";
-import { conditionSighting, isNetworkPod } from "../../diagnosis/signals/rule-parts";
+import { conditionSighting } from "../../diagnosis/signals/rule-parts";
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { is, tense, who } from "../../diagnosis/signals/wording";
-import { conditionOf } from "../../facts";
+import { conditionOf, isNetworkPod } from "../../facts";
+import { journal, unknown } from "../wanted";
 import { daemonState } from "./machine-config-state";
 
 /** A planned reboot of a bare-metal machine can take this long. */
@@ -23,8 +24,7 @@ export const nodeDown: SignalRule = {
   traits: ["node-failure", "reports-cause"],
   about: "node",
   describe: (s) => `${who(s)} ${s.details.silent ? `${tense(s, "has ", "")}stopped reporting` : `${is(s)} not ready`}`,
-  meaning:
-    "Its pods count as unavailable, so several operators may complain at once. A silent node stopped some 40 s before the time shown.",
+  meaning: "Its pods count as unavailable, so several operators may complain at once.",
   signatures: [
     {
       words: "not ready since",
@@ -38,6 +38,7 @@ export const nodeDown: SignalRule = {
   refine(signal, cluster) {
     const since = parseTime(signal.details.since);
     if (since !== null && !signal.details.read) signal.start = since;
+    if (signal.details.silent) signal.details.consequence = "A silent node stopped 40 to 50 s before the time shown.";
     whileNodeNotReady(signal, cluster);
     if (!signal.ongoing) signal.impact = lengthOf(signal, cluster) < REBOOTING ? "none" : "fault";
   },
@@ -62,9 +63,18 @@ export const nodeDown: SignalRule = {
     },
   ],
   sameCause: ({ ongoing, node }, cluster) => (ongoing && cluster.once(silencedTogether).get(node)) || null,
-  evidenceEnds:
-    "nothing shows why the node went down, and a down node gives the collector no logs. Collect its console output, and its journal or a sosreport over SSH.",
-  advice: ["Check that the machine is powered on and reachable, then that its kubelet and CRI-O run."],
+  evidenceEnds: (signal, cluster) =>
+    (signal.details.silent
+      ? unknown("nothing shows why the node went silent", "its console output", journal())
+      : unknown("nothing shows more than the kubelet's own message", journal("kubelet"), journal("crio")))(
+      signal,
+      cluster,
+    ),
+  advice: ({ details, message }) => [
+    details.silent || !message.includes("KubeletNotReady")
+      ? "Check that the machine is powered on and reachable, then that its kubelet and container runtime run."
+      : "The kubelet runs, and says why it is not ready: mend what its message names.",
+  ],
   commands: (s) => [
     // A silent kubelet serves no logs.
     s.details.silent && s.ongoing

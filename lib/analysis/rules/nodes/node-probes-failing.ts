@@ -3,9 +3,9 @@ import { MINUTE } from "../../../model/time";
 import { nodeJournal, run } from "../../diagnosis/signals/commands";
 import { accountsFor } from "../../diagnosis/signals/link-conditions";
 import { persistent } from "../../diagnosis/signals/refinements";
-import { isGuard } from "../../diagnosis/signals/rule-parts";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { counted, on, tense } from "../../diagnosis/signals/wording";
+import { isGuard } from "../../facts";
 import { PROBE_SIGNATURES } from "../workloads/probe-failing";
 
 const LEAST_WORKLOADS = 5;

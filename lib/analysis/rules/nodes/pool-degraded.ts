@@ -2,6 +2,7 @@ import { conditionSighting } from "../../diagnosis/signals/rule-parts";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { who } from "../../diagnosis/signals/wording";
 import { conditionsOf } from "../../facts";
+import { logs, unknown } from "../wanted";
 import { waitsForPool } from "./machine-config-state";
 
 export const poolDegraded: SignalRule = {
@@ -37,7 +38,12 @@ export const poolDegraded: SignalRule = {
       when: ({ object }, operator) => waitsForPool(operator, (pool) => pool === object?.name),
     },
   ],
-  evidenceEnds:
-    "nothing shows more than the pool's own message. Collect the machine-config daemon's log from the node that it names.",
+  evidenceEnds: unknown(
+    "nothing shows more than the pool's own message",
+    logs(
+      "the machine-config daemon's log from the node that it names",
+      ({ pod, node }, { names }) => /^machine-config-daemon/.test(pod ?? "") && names.some(({ name }) => name === node),
+    ),
+  ),
   advice: ["Read the machine-config daemon's log on the node that the pool names."],
 };

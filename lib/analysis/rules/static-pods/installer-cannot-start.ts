@@ -1,9 +1,10 @@
 import { MINUTE } from "../../../model/time";
 import { evidenceAt } from "../../../parse/locate";
 import { nodeJournal, podsOnNode } from "../../diagnosis/signals/commands";
-import { sandboxErrorOf } from "../../diagnosis/signals/sandbox-errors";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { cannot, who } from "../../diagnosis/signals/wording";
+import { sandboxErrorOf } from "../sandbox-errors";
+import { journal, unknown } from "../wanted";
 
 export const installerCannotStart: SignalRule = {
   id: "installer-cannot-start",
@@ -33,7 +34,7 @@ export const installerCannotStart: SignalRule = {
   },
   replaces: ["pod-not-starting"],
   causes: [{ cause: ["image-pull-failing", "volume-stuck"], via: "same-object", timing: "while", confidence: "high" }],
-  evidenceEnds: "nothing shows what holds the pod back. Collect its events, and its node's kubelet and CRI-O journals.",
+  evidenceEnds: unknown("nothing shows what holds the pod back", journal("kubelet"), journal("crio")),
   advice: ["Read the pod's events, and check whether other new pods start on that node."],
   commands: (s) => [podsOnNode(s), nodeJournal(s, "crio")],
 };

@@ -3,10 +3,11 @@ import { MINUTE } from "../../../model/time";
 import { type Cluster, operatorRef } from "../../diagnosis/signals/cluster";
 import { nodeJournal, run } from "../../diagnosis/signals/commands";
 import { loggedFailures } from "../../diagnosis/signals/logged-failures";
-import { isControlPlanePod, isInstaller, podFailures } from "../../diagnosis/signals/pod-failures";
+import { podFailures } from "../../diagnosis/signals/pod-failures";
 import type { Sighting, Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { who } from "../../diagnosis/signals/wording";
-import { conditionOf, parseRevisionPod } from "../../facts";
+import { conditionOf, isControlPlanePod, isInstaller, parseRevisionPod } from "../../facts";
+import { apiServerLogs, journal, networkPodLog, ownLog, unknown } from "../wanted";
 
 const RETRY = "If the operator has not retried by itself, delete the failed installer pod or force a new revision.";
 
@@ -15,7 +16,9 @@ export const installerFailed: SignalRule = {
   name: "Installer pod failed",
   layer: "pod",
   impact: "fault",
-  traits: ["pod-failure", "reports-cause"],
+  noun: "installer pod",
+  // An operator that is held up by its installer says so.
+  traits: ["pod-failure", "reports-cause", "reported-by-operator"],
   describe: (s) =>
     s.object?.kind === "Pod"
       ? `${who(s)}${s.object.namespace ? ` in ${s.object.namespace}` : ""} failed`
@@ -64,10 +67,19 @@ export const installerFailed: SignalRule = {
     },
   ],
   sameCause: (s) => (s.ongoing ? `${s.object?.namespace}/${s.node}` : null),
-  evidenceEnds: ({ tags }) =>
-    tags.has("api-service-unreachable") || tags.has("api-refused")
-      ? "the pod could not reach the API, but no known fault of its node's network or of the API servers accounts for that. Collect the node's kubelet and CRI-O journals, its network plugin's log and the API servers' logs for that minute."
-      : "no rule knows what made the installer fail. Collect its whole log, whatever its last message names, and the node's kubelet journal for that minute.",
+  evidenceEnds: (signal, cluster) =>
+    (signal.tags.has("api-service-unreachable") || signal.tags.has("api-refused")
+      ? unknown(
+          "the pod could not reach the API, but no known fault of its node's network or of the API servers accounts for that",
+          journal("kubelet"),
+          journal("crio"),
+          networkPodLog,
+          apiServerLogs,
+        )
+      : unknown("nothing shows what lies behind the installer's last message", ownLog, journal("kubelet")))(
+      signal,
+      cluster,
+    ),
   advice: ({ ongoing }) =>
     ongoing
       ? ["Start from the installer's last message, and mend what it names.", RETRY]

@@ -1,9 +1,11 @@
 import { MINUTE } from "../../../model/time";
-import { isControlPlanePod, podFailures } from "../../diagnosis/signals/pod-failures";
+import { podFailures } from "../../diagnosis/signals/pod-failures";
 import { whileLooping } from "../../diagnosis/signals/refinements";
-import { CRASH_LOOP_SIGNATURES } from "../../diagnosis/signals/rule-parts";
 import type { Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { is, who } from "../../diagnosis/signals/wording";
+import { isControlPlanePod } from "../../facts";
+import { CRASH_LOOP_SIGNATURES } from "../shared-wordings";
+import { logs, ownLog, unknown } from "../wanted";
 
 const isEtcd = (pod = ""): boolean => /^(?:master-)?etcd-/.test(pod);
 const isApiServer = ({ object }: Signal): boolean => /^(?:kube-apiserver|master-api)-/.test(object?.name ?? "");
@@ -51,10 +53,14 @@ export const staticPodCrashing: SignalRule = {
       when: (_, { details, object }) => /etcd|:2379/.test(details.lastWords ?? "") && !isEtcd(object?.name),
     },
   ],
-  evidenceEnds: ({ details }) =>
-    details.lastWords
-      ? "no rule knows what lies behind the container's last message. Collect its whole log, and whatever that message names."
-      : "nothing in the archive shows what makes the container fail. Collect the container's own log from the host, and the journals of the host's resolver and of etcd.",
+  evidenceEnds: (signal, cluster) =>
+    (signal.details.lastWords
+      ? unknown("nothing shows what lies behind the container's last message", ownLog, "whatever that message names")
+      : unknown(
+          "nothing in the archive shows what makes the container fail",
+          logs("the container's own log from the host", ({ pod }, { object }) => pod === object?.name),
+          "the journals of the host's resolver and of etcd",
+        ))(signal, cluster),
   advice(signal) {
     const version3 = /^master-(api|controllers|etcd)-/.exec(signal.object?.name ?? "")?.[1];
     const read = version3 ? `master-logs ${version3} ${version3}` : "crictl logs";

@@ -3,6 +3,7 @@ import { nodeJournal } from "../../diagnosis/signals/commands";
 import { lengthOf } from "../../diagnosis/signals/refinements";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { is, on } from "../../diagnosis/signals/wording";
+import { journal, unknown } from "../wanted";
 
 const ABSENT = /(?:(?:on node:|for node) \\{0,3}"(?<host>[\w.-]{1,253})\\{0,3}" )?didn't show up/;
 
@@ -35,7 +36,7 @@ export const staticPodMissing: SignalRule = {
     },
   ],
   sameCause: ({ node }) => node,
-  evidenceEnds: "nothing shows why the pod is absent. Collect the node's kubelet journal.",
+  evidenceEnds: unknown("nothing shows why the pod is absent", journal("kubelet")),
   advice: ["Check that the manifest is in /etc/kubernetes/manifests on the node, and what the kubelet says about it."],
   commands: (s) => [nodeJournal(s, "kubelet")],
 };

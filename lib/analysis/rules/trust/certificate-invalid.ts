@@ -67,5 +67,5 @@ export const certificateInvalid: SignalRule = {
 
 function withinDrift(drift: Signal, { details: { side, now, limit } }: Signal): boolean {
   const early = (parseTime(limit) ?? 0) - (parseTime(now) ?? 0);
-  return side === "before" && early <= Number(drift.details.microseconds) + MINUTE;
+  return side === "before" && early <= (drift.clockError ?? 0) + MINUTE;
 }

@@ -12,7 +12,7 @@ export const clockDrift: SignalRule = {
   impact: "fault",
   about: "cluster",
   describe: (s) =>
-    `the masters' clocks ${tense(s, "differ", "differed")} by ${s.details.seconds ? formatDuration(Number(s.details.microseconds)) : "over a second"}`,
+    `the masters' clocks ${tense(s, "differ", "differed")} by ${s.details.seconds ? formatDuration(s.clockError ?? 0) : "over a second"}`,
   meaning:
     "The order of events on different nodes cannot be trusted to within that much, here or on the timeline, and new certificates may seem not yet valid.",
   signatures: [
@@ -25,7 +25,7 @@ export const clockDrift: SignalRule = {
     // The prober reports every 30 s, and one slow answer passes for a drift.
     if (signal.count < 3) signal.impact = "none";
     const { hours = 0, minutes = 0, seconds = 1 } = details;
-    details.microseconds = String(Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * SECOND);
+    signal.clockError = Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * SECOND;
   },
   advice: ["Check that chronyd on every master reaches the same time source."],
   commands: () => [run("Read the masters' time service")`oc adm node-logs --role=master -u chronyd`],

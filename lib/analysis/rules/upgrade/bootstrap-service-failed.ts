@@ -12,7 +12,7 @@ export const bootstrapServiceFailed: SignalRule = {
   name: "Bootstrap service failed",
   layer: "operator",
   impact: "outage",
-  traits: ["reports-cause", "holds-platform"],
+  traits: ["no-api", "reports-cause", "holds-platform"],
   describe: (s) => `the bootstrap machine's ${s.details.unit ?? "release-image"} service failed`,
   meaning:
     "Without it the bootstrap machine starts no control plane. For the release image, the usual causes are the registry, the pull secret and DNS.",

@@ -1,11 +1,13 @@
 import { logEvidence } from "../../../model/evidence";
-import type { LogRun } from "../../../model/logs";
+import type { LogRun, SourceKind } from "../../../model/logs";
 import { MINUTE } from "../../../model/time";
 import type { Cluster } from "../../diagnosis/signals/cluster";
 import { run } from "../../diagnosis/signals/commands";
 import { lastWordsInLog, tailsOf, wordDetails } from "../../diagnosis/signals/last-words";
 import { excerpt } from "../../diagnosis/signals/matcher";
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
+import { on } from "../../diagnosis/signals/wording";
+import { logs, unknown, type Wanted } from "../wanted";
 
 const CONTROL_PLANE =
   /^(?:(?:openshift-)?kube-(?:apiserver|controller-manager|scheduler)|(?:cluster-)?etcd|cluster-version-operator)/;
@@ -18,13 +20,16 @@ const FINISHED = "bootkube.service complete";
 /** bootkube gives each attempt twenty minutes. */
 const ATTEMPT = 20 * MINUTE;
 
+const ofMasters = (what: string, kind: SourceKind): Wanted =>
+  logs(`the masters' ${what}`, (source, { node }) => source.kind === kind && source.node !== node);
+
 export const bootstrapTimedOut: SignalRule = {
   id: "bootstrap-timed-out",
   name: "Bootstrap failed",
   layer: "cluster",
   impact: "outage",
-  traits: ["awaits-platform", "reports-cause"],
-  describe: ({ object, details }) => `the bootstrap (${object?.name}) ${details.outcome}`,
+  traits: ["awaits-platform", "reports-cause", "no-api"],
+  describe: (s) => `the bootstrap (${s.object?.name}${s.node === "bootstrap" ? "" : on(s)}) ${s.details.outcome}`,
   meaning:
     "The bootstrap machine waits for operators on the masters to start the real control plane, and gives up after twenty minutes.",
   logFragments: ["pod status:", FINISHED],
@@ -50,10 +55,22 @@ export const bootstrapTimedOut: SignalRule = {
         ongoing && impact !== "none" && (node === null || cluster.isControlPlane(node)),
     },
   ],
-  evidenceEnds: ({ details }) =>
-    details.lastWords
-      ? "no rule knows what lies behind the service's last message. Collect its whole journal and the bootstrap machine's container logs, and check whatever the message names."
-      : "nothing shows why the control plane's pods did not start. Collect the masters' kubelet and CRI-O journals and container logs; if the bundle has none, their console output, since they may never have booted.",
+  evidenceEnds: (signal, cluster) =>
+    (signal.details.lastWords
+      ? unknown(
+          "nothing shows what lies behind the service's last message",
+          logs(
+            "the bootstrap machine's container logs",
+            ({ kind, node }, own) => kind === "container" && node === own.node,
+          ),
+          "whatever the message names",
+        )
+      : unknown(
+          "nothing shows why the control plane's pods did not start",
+          ofMasters("journals", "journal"),
+          ofMasters("container logs", "container"),
+          ofMasters("console output", "console"),
+        ))(signal, cluster),
   advice: ({ details }) => [
     details.lastWords
       ? "Start from the service's last message on the bootstrap machine."

@@ -3,6 +3,7 @@ import { conditionSighting } from "../../diagnosis/signals/rule-parts";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { who } from "../../diagnosis/signals/wording";
 import { conditionOf } from "../../facts";
+import { logs, unknown } from "../wanted";
 
 /** Updating every node of a pool, one at a time, takes hours. */
 const PATIENCE = { "machine-config": 6 * HOUR, other: HOUR };
@@ -34,7 +35,11 @@ export const operatorStuck: SignalRule = {
       when: ({ ongoing, impact }, { object }) => ongoing && impact !== "none" && object?.name === "machine-config",
     },
   ],
-  evidenceEnds:
-    "no failing pod or node in the archive accounts for the wait. Collect the operator's namespaces with `oc adm inspect`.",
+  evidenceEnds: unknown(
+    "no failing pod or node in the archive accounts for the wait",
+    logs("the logs of the operator's namespaces", ({ namespace }, { object }, cluster) =>
+      cluster.namespacesOf(object?.name ?? "").includes(namespace ?? ""),
+    ),
+  ),
   advice: ["Find the rollout that the operator's message names, and the pod of it that is not ready."],
 };

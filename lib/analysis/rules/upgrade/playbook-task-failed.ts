@@ -4,6 +4,7 @@ import { type Cluster, nodeRef } from "../../diagnosis/signals/cluster";
 import { excerpt } from "../../diagnosis/signals/matcher";
 import { fromLogLine } from "../../diagnosis/signals/observations";
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
+import { logs, unknown } from "../wanted";
 
 const FAILURE = /(?:fatal|failed): \[(?<host>[^\]\s]{1,253})[^\]]{0,260}\].{0,200}(?:FAILED!|UNREACHABLE!|=>)/;
 /** A delegated task runs on the second host. */
@@ -36,7 +37,13 @@ export const playbookTaskFailed: SignalRule = {
     const sightings = await Promise.all(failures.slice(-MOST_FAILURES).map((failure) => sight(failure, cluster)));
     return sightings.flat();
   },
-  evidenceEnds: "only the task's own message is known. Collect the journal of the host on which it failed.",
+  evidenceEnds: unknown(
+    "only the task's own message is known",
+    logs(
+      "the journal of the host on which it failed",
+      ({ kind, node }, task) => kind === "journal" && node === task.node,
+    ),
+  ),
   advice: ["Mend what the task's message names, then run the playbook again."],
 };
 

@@ -3,6 +3,7 @@ import { nodeJournal } from "../../diagnosis/signals/commands";
 import { notOnAnotherNode } from "../../diagnosis/signals/link-conditions";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { on } from "../../diagnosis/signals/wording";
+import { apiServerLogs, unknown } from "../wanted";
 import { SKEWED_FIELDS } from "./pod-status-rejected";
 
 export const podStatusNotSaved: SignalRule = {
@@ -27,7 +28,7 @@ export const podStatusNotSaved: SignalRule = {
       when: (cause, pod) => pod.details.stale !== undefined && notOnAnotherNode(cause, pod),
     },
   ],
-  evidenceEnds: "no rule knows why the update fails. Collect the API servers' logs, and whatever the error names.",
+  evidenceEnds: unknown("nothing shows why the update fails", apiServerLogs, "whatever the error names"),
   advice: ["Start from the end of the kubelet's error, which is the API's answer."],
   commands: (s) => [nodeJournal(s, "kubelet")],
 };

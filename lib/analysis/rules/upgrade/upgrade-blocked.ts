@@ -2,10 +2,12 @@ import type { Resource } from "../../../model/resources";
 import { MINUTE, type Micros } from "../../../model/time";
 import type { Cluster } from "../../diagnosis/signals/cluster";
 import { run } from "../../diagnosis/signals/commands";
-import { conditionSighting, REFUSAL } from "../../diagnosis/signals/rule-parts";
+import { conditionSighting } from "../../diagnosis/signals/rule-parts";
 import type { Sighting, Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { clusterVersionOf, conditionOf, conditionsOf } from "../../facts";
 import { healthOf, isUnwell } from "../../health";
+import { REFUSAL } from "../shared-wordings";
+import { logsOf, unknown } from "../wanted";
 
 /** Operators and nodes change state every few minutes while an upgrade advances. */
 const STANDSTILL = 45 * MINUTE;
@@ -77,8 +79,10 @@ export const upgradeBlocked: SignalRule = {
           (cause.object.namespace.startsWith("openshift-") && /-operator(?:-|$)/.test(cause.object.name))),
     },
   ],
-  evidenceEnds:
-    "no failing operator or workload in the archive accounts for it. Collect the cluster-version operator's log, and a must-gather with the namespaces of whatever it waits for.",
+  evidenceEnds: unknown(
+    "no failing operator or workload in the archive accounts for it",
+    logsOf("the cluster-version operator's log", /^cluster-version-operator/, "anywhere"),
+  ),
   advice: ({ details }) => [
     details.recovering
       ? "Wait a few minutes for ClusterVersion to notice, and collect again if it does not."

@@ -1,7 +1,8 @@
 import { run } from "../../diagnosis/signals/commands";
-import { conditionSighting, REFUSAL } from "../../diagnosis/signals/rule-parts";
+import { conditionSighting } from "../../diagnosis/signals/rule-parts";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { clusterVersionOf, conditionsOf } from "../../facts";
+import { REFUSAL } from "../shared-wordings";
 
 export const upgradeRefused: SignalRule = {
   id: "upgrade-refused",

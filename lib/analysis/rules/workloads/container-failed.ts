@@ -3,10 +3,10 @@ import { refKey, refOf } from "../../../model/resources";
 import type { Micros } from "../../../model/time";
 import type { Cluster } from "../../diagnosis/signals/cluster";
 import { loggedFailures } from "../../diagnosis/signals/logged-failures";
-import { isInstaller, type PodFailure, podFailures } from "../../diagnosis/signals/pod-failures";
+import { type PodFailure, podFailures } from "../../diagnosis/signals/pod-failures";
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
-import { who } from "../../diagnosis/signals/wording";
-import { conditionOf } from "../../facts";
+import { on, who } from "../../diagnosis/signals/wording";
+import { conditionOf, isInstaller } from "../../facts";
 
 export const containerFailed: SignalRule = {
   id: "container-failed",
@@ -17,7 +17,7 @@ export const containerFailed: SignalRule = {
   describe(s) {
     if (s.details.stale) return `${who(s)} shows as failed although its log shows it running`;
     const code = s.details.exitCode ? ` with exit code ${s.details.exitCode}` : "";
-    return `${s.object?.kind === "Pod" && s.details.container ? `container ${s.details.container} of ` : ""}${who(s)} failed${code}`;
+    return `${s.object?.kind === "Pod" && s.details.container ? `container ${s.details.container} of ` : ""}${who(s)}${s.object?.kind === "Pod" ? "" : on(s)} failed${code}`;
   },
   meaning: "The pod's status or log records a run that ended in an error.",
   pause: 0,

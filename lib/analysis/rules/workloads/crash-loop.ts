@@ -1,8 +1,9 @@
-import { isControlPlanePod, podFailures } from "../../diagnosis/signals/pod-failures";
+import { podFailures } from "../../diagnosis/signals/pod-failures";
 import { whileLooping } from "../../diagnosis/signals/refinements";
-import { CRASH_LOOP_SIGNATURES } from "../../diagnosis/signals/rule-parts";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { is, who } from "../../diagnosis/signals/wording";
+import { isControlPlanePod } from "../../facts";
+import { CRASH_LOOP_SIGNATURES } from "../shared-wordings";
 
 export const crashLoop: SignalRule = {
   id: "crash-loop",

@@ -2,10 +2,11 @@ import { MINUTE } from "../../../model/time";
 import { nodeJournal } from "../../diagnosis/signals/commands";
 import { accountsFor } from "../../diagnosis/signals/link-conditions";
 import { unlessBrief, whilePodTroubled } from "../../diagnosis/signals/refinements";
-import { isNetworkPod, waitingPods } from "../../diagnosis/signals/rule-parts";
-import { sameSandboxError, sandboxErrorOf, waitsUnexplained } from "../../diagnosis/signals/sandbox-errors";
+import { waitingPods } from "../../diagnosis/signals/rule-parts";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { tense, who } from "../../diagnosis/signals/wording";
+import { isNetworkPod } from "../../facts";
+import { sameSandboxError, sandboxErrorOf, waitsUnexplained } from "../sandbox-errors";
 
 export const podNotStarting: SignalRule = {
   id: "pod-not-starting",

@@ -1,10 +1,10 @@
 import { textAt } from "../../../model/json";
 import { MINUTE } from "../../../model/time";
 import { unlessBrief } from "../../diagnosis/signals/refinements";
-import { conditionSighting, isGuard } from "../../diagnosis/signals/rule-parts";
+import { conditionSighting } from "../../diagnosis/signals/rule-parts";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { who } from "../../diagnosis/signals/wording";
-import { conditionOf } from "../../facts";
+import { conditionOf, isGuard } from "../../facts";
 
 export const podUnready: SignalRule = {
   id: "pod-unready",

@@ -3,10 +3,9 @@ import type { Resource } from "../../../model/resources";
 import { MINUTE } from "../../../model/time";
 import type { Cluster } from "../../diagnosis/signals/cluster";
 import { lengthOf } from "../../diagnosis/signals/refinements";
-import { isGuard } from "../../diagnosis/signals/rule-parts";
 import type { Signal, SignalRule, Signature } from "../../diagnosis/signals/signal";
 import { tense, who } from "../../diagnosis/signals/wording";
-import { containersOf } from "../../facts";
+import { containersOf, isGuard } from "../../facts";
 
 const PROBE = /(?<probe>Readiness|Liveness|Startup)/;
 /** An API server fails its readiness check on purpose while it drains. */

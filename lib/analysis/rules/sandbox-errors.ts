@@ -1,8 +1,8 @@
 // What the runtime said when it could not make a pod's sandbox.
-import { valueAt } from "../../../model/json";
-import type { Cluster } from "./cluster";
-import { excerpt } from "./matcher";
-import type { Details, Observation, Signal } from "./signal";
+import { valueAt } from "../../model/json";
+import type { Cluster } from "../diagnosis/signals/cluster";
+import { excerpt } from "../diagnosis/signals/matcher";
+import type { Details, Observation, Signal } from "../diagnosis/signals/signal";
 
 const AFTER_SANDBOX = /sandbox k8s_\S{1,600}\): (.+)/s;
 const AFTER_PREFACE = /(?:desc =|pod sandbox:|degraded networking:) (.+)/s;

@@ -1,0 +1,21 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+
+function sourcesIn(...folders: string[]): string[] {
+  return folders.flatMap((folder) => {
+    const path = join(import.meta.dirname, folder);
+    const names = readdirSync(path).filter((name) => /(?<!\.test)\.ts$/.test(name));
+    return names.map((name) => readFileSync(join(path, name), "utf8"));
+  });
+}
+
+test("signals, links and findings name none of the platform's rules: those join in through traits", () => {
+  const rules = sourcesIn(
+    ...["api", "network", "nodes", "static-pods", "trust", "upgrade"].map((name) => `../rules/${name}`),
+  );
+  const ids = rules.flatMap((source) => /^ {2}id: ("[\w-]+")/m.exec(source)?.[1] ?? []);
+  const engine = sourcesIn("signals", "links", "findings").join();
+  expect(ids).toContain('"installer-failed"');
+  expect(ids.filter((id) => engine.includes(id))).toEqual([]);
+});
