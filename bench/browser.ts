@@ -5,7 +5,7 @@ import type { Server } from "./server";
 
 const STEPS_EACH = 40;
 
-async function withPage<Result>(use: (page: Page) => Promise<Result>): Promise<Result> {
+export async function withPage<Result>(use: (page: Page) => Promise<Result>): Promise<Result> {
   const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync"];
   const browser = await chromium.launch({ executablePath: findChromium(), args });
   try {

@@ -5,13 +5,14 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { benchComparison, benchPanAndZoom } from "./browser";
 import { generateArchive, largeClusterShape, shapeOfSize } from "./generate/archive";
 import { benchIndexing, unpack } from "./indexing";
+import { benchList } from "./list";
 import { duration, type Figure, ratioFigure, tableRow, timed } from "./measure";
 import { benchOc } from "./oc";
 import { benchReaders, benchViews } from "./reading";
 import { benchSearch } from "./search";
 import { withServer } from "./server";
 
-const SUITES = ["index", "search", "cluster", "huge", "compare", "oc"] as const;
+const SUITES = ["index", "search", "cluster", "huge", "compare", "oc", "list"] as const;
 
 interface Options {
   size: number;
@@ -69,6 +70,7 @@ async function bench(given: string[], { size: bytes, seed, runs, dir, suite }: O
   for (const archive of suite.includes("oc") ? subjects() : []) {
     print(...(await withServer(dir, (server) => benchOc(server, archive, runs))));
   }
+  if (suite.includes("list")) print(...(await withServer(dir, (server) => benchList(server, runs))));
   if (suite.includes("compare")) {
     const pair = given.length > 1 ? given.slice(0, 2) : [generated(100e6), generated(150e6, seed + 1)];
     print(await withServer(dir, (server) => benchComparison(server, pair, runs)));

@@ -5,7 +5,8 @@ import { expect, type Page, test } from "@playwright/test";
 import { type Files, writeFolder } from "../lib/archive/testing/pack";
 import { hasSamples, samplePath } from "../lib/indexer/testing/samples";
 import { exampleFiles, Scenario } from "../lib/scenario";
-import { serverForFile, startServer, tarOf, temporaryFolder } from "./support";
+import { beginUpload } from "../lib/server/testing/tus";
+import { eventually, serverForFile, startServer, tarOf, temporaryFolder } from "./support";
 
 const server = serverForFile();
 
@@ -77,7 +78,7 @@ test("an upload shows its progress, and cancelling leaves nothing", async ({ pag
   expect(await named("slow.tar")).toEqual([]);
 });
 
-test("an upload continues after a reload", async ({ page }) => {
+test("an upload continues after a reload, with a fresh copy of its file and with no other", async ({ page }) => {
   const file = await largeFile("reloaded.tar");
   await openHome(page);
   const unthrottle = await throttle(page);
@@ -85,7 +86,11 @@ test("an upload continues after a reload", async ({ page }) => {
   await someBytesStored("reloaded.tar");
   page.on("dialog", (dialog) => dialog.accept());
   await page.reload();
-  await choose(page, file, "Continue with files");
+  await choose(page, await tarFile("reloaded.tar", cluster("other").mustGather()), "Continue with files");
+  await expect(page.getByText("This is not what was being sent")).toBeVisible();
+  const copy = join(temporaryFolder(), "reloaded.tar");
+  writeFileSync(copy, readFileSync(file));
+  await choose(page, copy, "Continue with files");
   await expect(card(page)).toContainText(/continued from [\d.]+ [kM]B/);
   await card(page).getByRole("progressbar").waitFor();
   await unthrottle();
@@ -94,6 +99,39 @@ test("an upload continues after a reload", async ({ page }) => {
   expect(others).toEqual([]);
   const stored = await server.fetch(`/archives/${archive.id}/original`);
   expect(Buffer.from(await stored.arrayBuffer()).equals(readFileSync(file))).toBe(true);
+});
+
+test("files whose adding was interrupted are said to be missing, until they are discarded", async ({ page }) => {
+  const { id } = await server.upload(cluster("wanting").mustGather(), "wanting");
+  await (await beginUpload(server, 5000, { archive: id, filename: "journal.log" })).send(0, Buffer.alloc(2000));
+  await openHome(page);
+  await expect(row(page, "wanting")).toContainText("journal.log is not in this archive yet");
+  await page.goto(`${server.url}/a/${id}`);
+  await page.getByRole("button", { name: "Discard" }).click();
+  await expect(page.getByText("journal.log is not in this archive yet")).toBeHidden();
+  expect((await server.get(`/archives/${id}`)).uploads).toHaveLength(1);
+});
+
+test("a case number that is being typed outlasts the end of indexing", async ({ page }) => {
+  await openHome(page);
+  const unthrottle = await throttle(page);
+  await choose(page, await largeFile("typed.tar"));
+  await page.getByRole("button", { name: "Actions for typed.tar" }).click();
+  await page.getByRole("button", { name: "Rename" }).click();
+  await page.getByRole("textbox", { name: "Case number" }).fill("0412");
+  await unthrottle();
+  await expect(page.locator("a", { hasText: /^Open$/ })).toBeVisible();
+  await page.keyboard.type("3456");
+  await page.keyboard.press("Enter");
+  await expect(row(page, "typed.tar")).toContainText("Case 04123456");
+});
+
+test("a session that has ended is explained in a browser's terms", async ({ page }) => {
+  const body = { error: { code: "unauthenticated", message: "Send the header Authorization." } };
+  await page.route("**/api/v1/archives?*", (route) => route.fulfill({ status: 401, json: body }));
+  await openHome(page);
+  await expect(page.getByText("Your session has ended").first()).toBeVisible();
+  await expect(page.getByText("Authorization")).toBeHidden();
 });
 
 test("an upload continues by itself after the server is killed", async ({ page }) => {
@@ -198,15 +236,27 @@ test("dropped files are uploaded together", async ({ page }) => {
   });
 });
 
-test("the same bytes offer the existing archive", async ({ page }) => {
-  const file = await tarFile("twice.tar", cluster("twice").mustGather());
+test("the same bytes offer the existing archive, and the copy goes with all its clusters", async ({ page }) => {
+  const file = await tarFile("twice.tar", {
+    ...cluster("twice").mustGather(),
+    ...cluster("twin").mustGather("twin/image"),
+  });
   const { id } = await server.upload(file, "the first time");
   await openHome(page);
   await choose(page, file);
   await expect(card(page)).toContainText("uploaded before, as the first time");
+  await eventually(async () => (await named("twice.tar"))[0].siblings.length > 0);
   await page.getByRole("button", { name: "Open the existing archive" }).click();
   await expect(page).toHaveURL(`${server.url}/a/${id}`);
-  expect(await named("twice.tar")).toEqual([]);
+  expect((await server.get("/archives?q=twice.tar")).archives).toEqual([]);
+
+  await page.getByRole("button", { name: "Actions for the first time" }).click();
+  await page.getByRole("button", { name: "Delete" }).click();
+  await expect(page.getByRole("dialog")).toContainText("also holds 1 other cluster, so it stays");
+  await page.getByRole("checkbox", { name: "Delete that archive and the original too" }).check();
+  await page.getByRole("button", { name: "Delete 2 archives" }).click();
+  await expect(page).toHaveURL(`${server.url}/`);
+  expect((await server.get("/archives?q=first+time")).archives).toEqual([]);
 });
 
 test("an archive is renamed, given a case number, found by it and deleted", async ({ page }) => {
