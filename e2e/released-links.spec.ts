@@ -11,7 +11,7 @@ const known = JSON.parse(readFileSync(join(FROZEN, "known-1.json"), "utf8"));
 /** What each page shows only if its parameters were understood. */
 const SHOWS: Record<string, (page: Page) => unknown> = {
   Overview: text(/UTC\+01:00/),
-  Timeline: text(/container installer exited with code 255/i),
+  Timeline: text(/pods\.yaml:197/),
   Chain: text(/Hide the chain/),
   Findings: text(/dismissed by Local user/),
   Finding: text(/It cannot reach its cache/),
@@ -21,7 +21,7 @@ const SHOWS: Record<string, (page: Page) => unknown> = {
   Patterns: text(/no route to host/),
   Resources: text(/network-operator/),
   "Unhealthy pods": text(/installer-7/),
-  Object: text(/exited with code 255/),
+  Object: text(/pods\.yaml:197/),
   YAML: text(/apiVersion/),
   File: text(/failed to get self-reference/),
   Notes: text(/The SDN paused here.*The customer called.*Maintenance window/),

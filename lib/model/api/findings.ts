@@ -11,6 +11,7 @@ export const chainLinkSchema = linkSchema.extend({
     .nullable()
     .describe('Why it is tied to its cause: "same node; the pod\'s run overlaps the gap by 7.4 s". Null for the root'),
   confidence: confidenceSchema,
+  errorClass: text.optional().describe('The kind of error that it reports, such as "refused"'),
   ongoing: flag.describe("Still so when the archive was collected"),
   gaps: z
     .array(z.object({ start: time, end: time }))

@@ -32,8 +32,8 @@ for (const backEnd of BACK_ENDS) {
     beforeAll(async () => {
       const folder = await temporaryFolder();
       await mkdir(join(folder, "storage"));
-      await writeFile(join(folder, "storage", "lock.yml"), `\uFEFF${rule("lock", "lock \\S+ held")}`);
-      await writeFile(join(folder, "bad.yaml"), rule("bad", "("));
+      await writeFile(join(folder, "storage", "lock.yml"), `\uFEFF${rule("lock", "lock (?<file>\\S+) held")}`);
+      await writeFile(join(folder, "bad.yaml"), `${rule("bad", "(")}---\n${rule("vast", "\\pL{1000}")}`);
       api = await startApi({ ...(await backEnd.settings()), ...WITH_USERS, GATHERLINE_RULES: folder });
       [ana, ben] = [await api.signIn("ana"), await api.signIn("ben")];
       open = (await ana.upload(smallGather("maple", "lock /a held, queue 7 is full"))).id;
@@ -45,7 +45,10 @@ for (const backEnd of BACK_ENDS) {
       expect(await titles(open)).toEqual(["The lock fault"]);
       expect(await ben.get("/rules")).toMatchObject({
         rules: [{ id: "lock", file: "storage/lock.yml", canEdit: false }],
-        problems: [{ file: "bad.yaml", line: 4 }],
+        problems: [
+          { file: "bad.yaml", line: 4 },
+          { line: 9, message: expect.stringContaining("too large") },
+        ],
       });
       expect(api.logged.join("")).toContain("bad.yaml:4");
     });

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { draftRule } from "../../analysis/rules/custom/draft";
-import { readRules } from "../../analysis/rules/custom/read-rules";
 import { type PreviewedArchive, rulePreviewSchema, savedRulesSchema, teamRulesSchema } from "../../model/api/rules";
 import { readEntry } from "../../store/logs/entry";
 import { notFound } from "../api-error";
@@ -9,6 +8,7 @@ import { servedRevision } from "../catalogue/archives";
 import { lineNumber } from "../explore/queries";
 import { queueRenewals } from "../jobs/renewals";
 import { defineArchiveRoute, defineRoute, download } from "../route";
+import { checkRules } from "../rules/check-rules";
 import { previewRule } from "../rules/preview";
 import { describeRules, editableRule, saveRules, TYPED, teamRules } from "../rules/team-rules";
 
@@ -99,7 +99,7 @@ export const rulesRoutes = [
       const {
         rules: [read],
         problems,
-      } = readRules([{ name: TYPED, text: body.text }]);
+      } = await checkRules([{ name: TYPED, text: body.text }]);
       if (!read || problems.length > 0) return { problems, archives: [], next: null };
       const page = { limit: ARCHIVES_PER_PREVIEW, cursor: body.cursor ?? undefined };
       const { rows, next } = await listArchives(services.catalogue, user, page);

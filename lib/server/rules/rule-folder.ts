@@ -1,9 +1,10 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { type ReadRules, readRules } from "../../analysis/rules/custom/read-rules";
+import type { ReadRules } from "../../analysis/rules/custom/read-rules";
 import type { RuleProblem } from "../../model/api/rules";
 import type { RuleFile } from "../../model/manifest";
 import { errorCode } from "../log";
+import { checkRules } from "./check-rules";
 
 /** The rules under GATHERLINE_RULES. Links are followed and hidden entries are not, as a mounted ConfigMap needs. */
 export async function readRuleFolder(dir: string | null): Promise<ReadRules> {
@@ -20,7 +21,7 @@ export async function readRuleFolder(dir: string | null): Promise<ReadRules> {
     }
   };
   if (dir !== null) await visit("");
-  const { rules, problems } = readRules(files);
+  const { rules, problems } = await checkRules(files);
   return { rules, problems: [...unread, ...problems] };
 }
 

@@ -6,6 +6,7 @@ import { forbidden, notFound } from "../api-error";
 import { isSamePerson } from "../auth/users";
 import { type Catalogue, isoTime, type RuleRow } from "../catalogue/schema";
 import type { Stores } from "../stores";
+import { checkRules } from "./check-rules";
 import { readRuleFolder } from "./rule-folder";
 
 /** What a problem's `file` says of text that was sent, or is kept in the catalogue. */
@@ -72,7 +73,7 @@ export async function saveRules(
   user: User,
   { text, replace, edited }: Saving,
 ): Promise<SavedRules> {
-  const { rules, problems } = readRules([{ name: TYPED, text }]);
+  const { rules, problems } = await checkRules([{ name: TYPED, text }]);
   const refuse = (line: number, message: string): void => void problems.push({ file: TYPED, line, message });
   if (rules.length + problems.length === 0)
     refuse(1, "There is no rule in this. One needs an id, a title and a match.");

@@ -9,7 +9,9 @@ import { type OwnRule, ownRuleSchema } from "./schema";
 export interface ReadRule {
   rule: OwnRule;
   file: string;
+  /** Those of its id, and of its log pattern. */
   line: number;
+  logLine: number;
   /** This rule's YAML alone. */
   text: string;
 }
@@ -50,7 +52,14 @@ function readDocument(file: string, document: { line: number; text: string }, in
   for (const [position, item] of (listed ? (value as unknown[]) : [value]).entries()) {
     const at = listed ? [position] : [];
     const { data: rule, error } = ownRuleSchema.safeParse(item);
-    if (rule) into.rules.push({ rule, file, line: lineOf([...at, "id"]), text: listed ? dump(item) : document.text });
+    if (rule)
+      into.rules.push({
+        rule,
+        file,
+        line: lineOf([...at, "id"]),
+        logLine: lineOf([...at, "match", "log", "message"]),
+        text: listed ? dump(item) : document.text,
+      });
     for (const issue of error?.issues ?? []) {
       const field = [...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])] as JsonPath;
       const message = `${field.length > 0 ? field.join(".") : "A rule"}: ${issue.message}.`;

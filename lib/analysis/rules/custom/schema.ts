@@ -107,3 +107,8 @@ export const ownRuleSchema = fields({
 
 export type OwnRule = z.infer<typeof ownRuleSchema>;
 export type Pattern = RE2JS;
+
+/** DuckDB's RE2 knows only the older spelling of a named group. */
+export function forLogSearch(pattern: Pattern): string {
+  return pattern.pattern().replace(/(?<!\\)\(\?<(?=\w)/g, "(?P<");
+}

@@ -12,7 +12,7 @@ import { excerpt } from "../../diagnosis/signals/matcher";
 import { fromEvent, fromLogRun } from "../../diagnosis/signals/observations";
 import type { Observation, Sighting } from "../../diagnosis/signals/signal";
 import { conditionEvidence, conditionsOf } from "../../facts";
-import type { OwnRule, Pattern } from "./schema";
+import { forLogSearch, type OwnRule, type Pattern } from "./schema";
 import { isWithin } from "./versions";
 
 type Match = OwnRule["match"];
@@ -68,7 +68,7 @@ function sightingOf(observation: Observation, words: string | null): Sighting {
 
 export function logPatternOf(log: NonNullable<Match["log"]>, { sources }: ArchiveIndex): LogPattern {
   return {
-    pattern: log.message.pattern(),
+    pattern: forLogSearch(log.message),
     sources: sources.filter(
       ({ namespace, pod, container, unit }) =>
         is(log.namespace, namespace) && is(log.pod, pod) && is(log.container, container) && is(log.unit, unit),
