@@ -119,6 +119,7 @@ function FindingCard({ finding, verdict }: { finding: DetailedFinding; verdict: 
           {verdict && (
             <Badge tone={verdict.verdict === "confirmed" ? "ok" : "neutral"}>
               {verdict.verdict} by {verdict.author}
+              {verdict.reviewedAs && ", on an earlier diagnosis"}
             </Badge>
           )}
           {root?.start && (

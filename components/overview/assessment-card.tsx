@@ -54,6 +54,7 @@ export function AssessmentCard({ overview }: { overview: OverviewPage }): ReactN
           {verdict?.verdict === "confirmed" && (
             <Badge tone="ok" icon="check">
               Confirmed by {verdict.author}
+              {verdict.reviewedAs && ", on an earlier diagnosis"}
             </Badge>
           )}
         </div>

@@ -106,6 +106,7 @@ function toLink(chain: Chain, causedBy: number | null, why: string | null, clust
     label: labelOf(signal),
     why,
     confidence: edge?.confidence ?? "high",
+    errorClass: signal.error?.kind?.id,
     ongoing,
     gaps: gaps
       .sort((a, b) => a.start - b.start)

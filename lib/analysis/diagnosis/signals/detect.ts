@@ -90,7 +90,10 @@ function withoutOverlaps(signals: readonly Signal[]): Signal[] {
 
 function withoutFallbacks(signals: readonly Signal[]): Signal[] {
   const speaks = ({ rule, tags, ongoing, young, impact, lingers }: Signal): boolean =>
-    !tags.has("witness") && (ongoing || Boolean(lingers)) && (young || impact !== "none" || Boolean(rule.fallback));
+    !tags.has("witness") &&
+    !tags.has("team") &&
+    (ongoing || Boolean(lingers)) &&
+    (young || impact !== "none" || Boolean(rule.fallback));
   // Of two fallbacks, one that reads the object's own status goes first.
   const standing = ({ rule }: Signal): number => (rule.fallback ? Number(!rule.residual) : 2);
   const speakers = groupBy(signals.filter(speaks), ({ object }) => object && refKey(object));

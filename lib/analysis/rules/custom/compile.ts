@@ -44,7 +44,7 @@ function effectsOf({ match, severity }: OwnRule): SignalRule["effects"] {
   return [
     {
       ...meeting,
-      effect: FAILURES,
+      effect: [...FAILURES, "lasting-error", "unit-failed"],
       via: "same-object",
       confidence: "high",
       because: "its own message says so",
@@ -85,6 +85,8 @@ export function compileRules(rules: readonly OwnRule[], index: ArchiveIndex): Si
       // What the team knows comes before a general reading of the same object.
       layer: "pod",
       impact: IMPACTS[rule.severity],
+      // It may be about any detail of an object, so it never stands in for what else is wrong there.
+      traits: ["team"],
       describe: () => rule.title.replace(/^(?:The|An?) /, (article) => article.toLowerCase()).replace(/\.$/, ""),
       meaning: rule.explanation ?? "",
       read: async (cluster) =>

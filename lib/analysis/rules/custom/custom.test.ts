@@ -69,6 +69,10 @@ test("rules match lines, events, conditions and fields, within their limits, and
     .info(20, `${"a".repeat(5000)}!`);
   web.warning(7150, "Throttled", "tenant is over its plan");
   cluster.operator("storage").degraded(5000, "Check_Failed", "vCenter session limit reached");
+  cluster
+    .object("example.com/v1", "Vault", "shop", "main")
+    .set({ spec: { tier: "old" } })
+    .condition("Degraded", true, 3000, { message: "sealed" });
   const rule = (id: string, match: string, more = "") =>
     `id: ${id}\ntitle: The ${id} fault\nmatch:\n  ${match}\n${more}\n`;
   const texts = [
@@ -89,12 +93,14 @@ test("rules match lines, events, conditions and fields, within their limits, and
     rule("older", "log: legacy cipher", "versions: [4.1, 4.15]"),
     rule("cloud", "log: legacy cipher", "platforms: [AWS]"),
     rule("backtracking", "log: '(a+)+b$'"),
+    rule("tier", "object: {kind: Vault, fields: {spec.tier: old}}", "severity: info"),
     rule("bad", "log: '('"),
   ];
   const { index, dispose } = await indexFiles(cluster.mustGather(), {
     rules: [{ name: "r.yaml", text: texts.join("---\n") }],
   });
-  const findings = (await index.json<any[]>("findings")).filter(({ teamRules }) => teamRules);
+  const all = await index.json<any[]>("findings");
+  const findings = all.filter(({ teamRules }) => teamRules);
   await dispose();
   const of = (id: string) => findings.find(({ teamRules }) => teamRules[0].id === id);
   const kinds = (id: string) => of(id).chain.map(({ object }: any) => object.kind);
@@ -105,7 +111,9 @@ test("rules match lines, events, conditions and fields, within their limits, and
     "lock",
     "plan",
     "session",
+    "tier",
   ]);
+  expect(all.find(({ title }) => title.includes("Vault"))).toMatchObject({ severity: "warning", status: "active" });
   expect(of("lock")).toMatchObject({
     severity: "critical",
     status: "active",
