@@ -20,9 +20,9 @@ test.beforeAll(async () => {
   const links = archiveLinks(id);
   pages = [
     "/",
-    ...(["", "findings", "timeline", "logs", "patterns", "resources", "files", "notes", "coverage"] as const).map(
-      (page) => links.page(page),
-    ),
+    ...(
+      ["", "findings", "checks", "timeline", "logs", "patterns", "resources", "files", "notes", "coverage"] as const
+    ).map((page) => links.page(page)),
     links.finding(finding.id),
     links.page("timeline", { finding: finding.id }),
     links.page("logs", { q: "error", line: `${evidence.path}:${evidence.line}` }),

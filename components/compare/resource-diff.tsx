@@ -50,7 +50,7 @@ export function ResourceDiffView({ ids, resource }: TabProps & { resource: strin
                 {note}
               </Notice>
             ))}
-            <Lines key={String(raw)} rows={diff.rows} />
+            <DiffLines key={String(raw)} rows={diff.rows} />
           </>
         )}
       </Loaded>
@@ -83,7 +83,7 @@ function Heading({ archiveId, side, diff }: { archiveId: string; side: Side; dif
   );
 }
 
-function Lines({ rows }: { rows: DiffRow[] }): ReactNode {
+export function DiffLines({ rows }: { rows: DiffRow[] }): ReactNode {
   const [opened, setOpened] = useState<ReadonlySet<number>>(new Set());
   const entries = useMemo(() => foldUnchanged(rows, opened), [rows, opened]);
   const scroller = useRef<HTMLElement>(null);

@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { countOf } from "@/lib/model/format";
 import { describeCluster, HEALTH_NAMES, type OverviewPage } from "@/lib/model/overview";
 import { useVerdicts } from "../notes";
 import { Badge, ButtonLink, CopyButton, cx, Icon, Notice, TimeText, TONE_CLASS, useArchiveId, useLinks } from "../ui";
@@ -13,6 +14,7 @@ export function AssessmentCard({ overview }: { overview: OverviewPage }): ReactN
   const { verdicts } = useVerdicts(useArchiveId());
   const { health, headline, detail, finding, caveat, caseText } = overview.assessment;
   const { tone, icon } = HEALTH_LOOKS[health];
+  const amiss = overview.checks?.filter(({ status }) => status === "failed" || status === "warning").length ?? 0;
   const verdict = finding && verdicts.get(finding.id);
   return (
     <section aria-label="Verdict" className="overflow-hidden rounded-lg border bg-panel">
@@ -50,6 +52,11 @@ export function AssessmentCard({ overview }: { overview: OverviewPage }): ReactN
           <ButtonLink href={links.fresh("timeline", { finding: finding?.id })}>
             {finding ? "Show on timeline" : "Open the timeline"}
           </ButtonLink>
+          {amiss > 0 && (
+            <ButtonLink icon="warning" href={links.fresh("checks")}>
+              {countOf(amiss, "check")} did not pass
+            </ButtonLink>
+          )}
           <CopyButton text={caseText}>Copy for the case</CopyButton>
           {verdict?.verdict === "confirmed" && (
             <Badge tone="ok" icon="check">

@@ -318,10 +318,14 @@ export function PodsPanel({ overview }: PanelProps): ReactNode {
 }
 
 export function AlertsPanel({ overview: { alerts, collectedAt } }: PanelProps): ReactNode {
-  const { state, age, message } = useColumns(collectedAt);
+  const { links, state, age, message } = useColumns(collectedAt);
   if (alerts === null) return null;
   return (
-    <Panel flush title="Alerts" aside={countOf(alerts.length, "alert")}>
+    <Panel
+      flush
+      title="Alerts"
+      aside={<AppLink href={links.fresh("checks/alerts")}>{countOf(alerts.length, "alert")}</AppLink>}
+    >
       {alerts.length === 0 ? (
         <p className="px-3 py-2 text-muted">No alert was pending or firing.</p>
       ) : (

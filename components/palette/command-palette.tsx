@@ -4,6 +4,7 @@ import { Command } from "cmdk";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import type { Lookup } from "@/lib/model/api/explore";
+import { CHECK_AREAS } from "@/lib/model/check-areas";
 import type { ArchiveLinks, ArchivePage } from "@/lib/model/view";
 import { Button, Dialog, ErrorNotice, Kbd, MiddleText, PathText, useApi, useLinks } from "../ui";
 
@@ -17,6 +18,7 @@ const PAGES: readonly (readonly [ArchivePage, string])[] = [
   ["", "Overview"],
   ["timeline", "Timeline"],
   ["findings", "Findings"],
+  ["checks", "Checks"],
   ["logs", "Logs"],
   ["patterns", "Patterns"],
   ["resources", "Resources"],
@@ -63,7 +65,8 @@ export function CommandPalette({ archiveId }: { archiveId: string }): ReactNode 
 
 function groupChoices(search: string, found: Lookup | undefined, links: ArchiveLinks): [string, Choice[]][] {
   const { resources = [], files = [], findings = [] } = found ?? {};
-  const pages = PAGES.filter(([, label]) => label.toLowerCase().startsWith(search.toLowerCase()));
+  const areas = Object.entries(search ? CHECK_AREAS : {}).map(([area, label]) => [`checks/${area}`, label] as const);
+  const pages = [...PAGES, ...areas].filter(([, label]) => label.toLowerCase().startsWith(search.toLowerCase()));
   const groups: [string, Choice[]][] = [
     ["Pages", pages.map(([page, label]) => ({ label, href: links.page(page) }))],
     [

@@ -40,14 +40,20 @@ import { ZonePicker } from "./zone-picker";
 const TABS: readonly { page: ArchivePage; label: string }[] = [
   { page: "", label: "Overview" },
   { page: "findings", label: "Findings" },
+  { page: "checks", label: "Checks" },
   { page: "timeline", label: "Timeline" },
   { page: "logs", label: "Logs" },
-  { page: "patterns", label: "Patterns" },
   { page: "resources", label: "Resources" },
   { page: "files", label: "Files" },
   { page: "notes", label: "Notes" },
   { page: "coverage", label: "Coverage" },
 ];
+
+/** Pages that belong to another's tab. */
+const WITHIN = new Map([
+  ["resource", "resources"],
+  ["patterns", "logs"],
+]);
 
 /** The header over every page of an archive. The page itself is shown once the archive has an index. */
 export function ArchiveFrame({ children }: { children: ReactNode }): ReactNode {
@@ -56,7 +62,7 @@ export function ArchiveFrame({ children }: { children: ReactNode }): ReactNode {
   const router = useRouter();
   const sender = useSender(() => router.push("/"));
   const segment = useSelectedLayoutSegment() ?? "";
-  const tab = TABS.find(({ page }) => page === (segment === "resource" ? "resources" : segment));
+  const tab = TABS.find(({ page }) => page === (WITHIN.get(segment) ?? segment));
   const archive = query.error?.status === 404 ? undefined : query.data;
   const ready = isReadable(archive);
   useFreshIndex(id, archive?.revision ?? null);

@@ -146,6 +146,8 @@ export type ArchivePage =
   | "timeline"
   | "findings"
   | `findings/${string}`
+  | "checks"
+  | `checks/${string}`
   | "logs"
   | "patterns"
   | "resources"

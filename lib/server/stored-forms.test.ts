@@ -107,7 +107,7 @@ for (const backEnd of BACK_ENDS) {
 
 /** Of an object, or of a list's first. Keys that are an archive's own names are no fields. */
 function fieldsOf(json: object) {
-  return Object.keys([json].flat()[0]!)
+  return Object.keys([json].flat()[0] ?? {})
     .filter((key) => /^\w+$/.test(key))
     .sort();
 }

@@ -16,6 +16,8 @@ export interface Alert {
   namespace: string | null;
   node: string | null;
   labels: Record<string, string>;
+  /** An http or https address. */
+  runbook: string | null;
   message: string;
   evidence: Evidence;
 }
@@ -66,6 +68,7 @@ function readAlert(snapshot: Snapshot, file: DataFile, entry: unknown, waitSecon
     namespace: labels.namespace ?? null,
     node: host ? snapshot.resolveNode(host) : null,
     labels,
+    runbook: /^https?:\/\/\S+$/i.exec(annotation("runbook_url") ?? "")?.[0] ?? null,
     message: annotation("description") ?? annotation("message") ?? annotation("summary") ?? "",
     evidence: lineNaming(file, name),
   };

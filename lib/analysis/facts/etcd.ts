@@ -16,7 +16,13 @@ export interface EtcdMember {
   /** Null when it was not asked. A member that only reports an alarm did answer. */
   health: { answers: boolean; took: string | null; error: string | null; evidence: Evidence } | null;
   /** Sizes are in bytes; defragmenting frees what is not in use. */
-  database: { version: string | null; size: number; inUse: number | null; evidence: Evidence } | null;
+  database: {
+    version: string | null;
+    size: number;
+    inUse: number | null;
+    term: number | null;
+    evidence: Evidence;
+  } | null;
 }
 
 export interface EtcdAlarm {
@@ -134,5 +140,5 @@ function databaseOf({ value, at }: Entry): EtcdMember["database"] {
   const size = numberAt(value, "Status", "dbSize");
   if (size === null) return null;
   const [version, inUse] = [textAt(value, "Status", "version"), numberAt(value, "Status", "dbSizeInUse")];
-  return { version, size, inUse, evidence: at("Status", "dbSize") };
+  return { version, size, inUse, term: numberAt(value, "Status", "raftTerm"), evidence: at("Status", "dbSize") };
 }

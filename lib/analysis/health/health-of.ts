@@ -36,9 +36,11 @@ export function isCollectorNamespace(namespace: string | null): boolean {
 function isBystander({ kind, name, namespace, labels, body }: Resource): boolean {
   if (isCollectorNamespace(kind === "Namespace" ? name : namespace)) return true;
   if (kind === "Pod") return labels.app === "must-gather" || "debug.openshift.io/managed-by" in labels;
-  return (
-    kind === "ClusterServiceVersion" && ("olm.copiedFrom" in labels || textAt(body, "status", "reason") === "Copied")
-  );
+  return kind === "ClusterServiceVersion" && isCopiedCsv({ labels, body });
+}
+
+export function isCopiedCsv({ labels, body }: Pick<Resource, "labels" | "body">): boolean {
+  return "olm.copiedFrom" in labels || textAt(body, "status", "reason") === "Copied";
 }
 
 /**

@@ -123,6 +123,18 @@ function looseEnds({ unhealthyPodCount: pods, alerts }: Overview): string[] {
   return left.length > 0 ? [`Even so, ${both.format(left)}.`] : [];
 }
 
+/** A risk is no finding, and does not change the verdict's colour. */
+function describeChecks({ checks = [] }: Overview): string {
+  const [failed, risks] = ["failed", "warning"].map(
+    (wanted) => checks.filter(({ status }) => status === wanted).length,
+  );
+  const said = [
+    failed && `${countOf(failed, "check")} failed`,
+    risks && `${countOf(risks, "check shows", "checks show")} a risk`,
+  ];
+  return failed || risks ? `${both.format(said.filter((part) => typeof part === "string"))}.` : "";
+}
+
 function describeUnwell({ kind, namespace, name, state }: UnwellObject): string {
   return `${kind} ${namespace ? `${namespace}/` : ""}${name} (${state})`;
 }
@@ -194,6 +206,17 @@ function judge(
     return { health: "warning", headline: `${subject} unwell, and no finding says why`, detail, finding: null, caveat };
   }
 
+  const failed = overview.checks?.find(({ status }) => status === "failed");
+  if (failed && dismissed.length === 0) {
+    return {
+      health: "warning",
+      headline: `A check failed: ${failed.summary}`,
+      detail: whatWasWell(overview).join(" "),
+      finding: null,
+      caveat,
+    };
+  }
+
   const seen = [
     ...whatWasExamined(overview),
     ...whatWasWell(overview),
@@ -241,6 +264,7 @@ export function assess(
     [describeDismissals(dismissed), overview.unread && describeUnread(overview.unread), judgement.caveat]
       .filter(Boolean)
       .join(" ") || null;
+  if (!judgement.finding) judgement.detail = `${judgement.detail} ${describeChecks(overview)}`.trim();
   const { health, headline, detail, finding, caveat } = judgement;
   const collectedAt = parseTime(overview.collectedAt);
   const collected = overview.collectedAtBasis === "inferred" ? "last record" : "collected";

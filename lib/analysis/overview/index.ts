@@ -1,3 +1,4 @@
+import type { Check } from "../../model/api/checks";
 import { hostingIn } from "../../model/hosting";
 import type { SecretSighting } from "../../model/manifest";
 import { type Facets, isUnwell, type Overview, type SecretSummary } from "../../model/overview";
@@ -12,7 +13,7 @@ import { unwellObjects } from "./unwell";
 const MOST_PODS = 500;
 const MOST_SECRET_PLACES = 500;
 
-export function buildOverview(snapshot: Snapshot): Overview {
+export function buildOverview(snapshot: Snapshot, checks: readonly Check[]): Overview {
   const { cluster, collectedAt, collectedAtBasis, counts, incomplete, secrets } = snapshot.manifest;
   const nodes = nodeStandings(snapshot);
   const alerts = alertStandings(snapshot);
@@ -37,6 +38,7 @@ export function buildOverview(snapshot: Snapshot): Overview {
       objects: snapshot.resources.length,
       kinds: new Set(snapshot.resources.map(({ group, kind }) => `${group}/${kind}`)).size,
     },
+    checks: checks.map(({ id, title, status, summary }) => ({ id, title, status, summary })),
     alerts,
     covers: coversOf(snapshot, { nodes, alerts }),
     secrets: summariseSecrets(secrets),

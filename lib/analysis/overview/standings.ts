@@ -71,14 +71,18 @@ export function alertStandings(snapshot: Snapshot): AlertStanding[] | null {
   );
   if (!readable) return null;
   return worstFirst(
-    activeAlerts(snapshot).map(({ name, state, severity, activeAt, firingAt, namespace, message, evidence }) => ({
-      name,
-      health: state === "firing" && (severity === "critical" || severity === "warning") ? severity : "info",
-      state: severity && severity !== "none" ? `${state}, ${severity}` : state,
-      since: formatTimeOrNull(firingAt ?? activeAt),
-      message: clipMessage(message),
-      namespace,
-      evidence,
-    })),
+    activeAlerts(snapshot).map(
+      ({ name, state, severity, activeAt, firingAt, namespace, labels, runbook, message, evidence }) => ({
+        name,
+        health: state === "firing" && (severity === "critical" || severity === "warning") ? severity : "info",
+        state: severity && severity !== "none" ? `${state}, ${severity}` : state,
+        since: formatTimeOrNull(firingAt ?? activeAt),
+        message: clipMessage(message),
+        namespace,
+        labels,
+        runbook,
+        evidence,
+      }),
+    ),
   );
 }

@@ -46,7 +46,16 @@ export function unexplainedBy(findings: readonly DetailedFinding[], { unwell = [
   const throughParts = new Set(unwell.filter(isHeld).flatMap(({ owners }) => owners));
   const firing = (alerts ?? [])
     .filter(({ health, name }) => health === "critical" && !now.has(refKey({ kind: "Alert", namespace: null, name })))
-    .map((alert): UnwellObject => ({ ...alert, group: "", kind: "Alert", node: null, ended: false, owners: [] }));
+    .map(
+      ({ labels: _, runbook: __, ...alert }): UnwellObject => ({
+        ...alert,
+        group: "",
+        kind: "Alert",
+        node: null,
+        ended: false,
+        owners: [],
+      }),
+    );
   return worstFirst(
     [...unwell.filter((one) => !isHeld(one) && !throughParts.has(refKey(one))), ...firing],
     ({ ended }) => ended,

@@ -55,6 +55,8 @@ const SELECTIONS = new Map<string, Selection>(
         nodeName: true,
         nodeSelector: true,
         hostNetwork: true,
+        overhead: true,
+        resources: true,
         restartPolicy: true,
         containers: CONTAINER,
         initContainers: CONTAINER,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { CHECK_STATUSES, type CheckStatus } from "../check-areas";
 import type { LayoutKind } from "../upload";
 import { SEVERITIES } from "./choices";
 import { clusterIdentitySchema, countsSchema, evidenceSchema, findingSchema, linkSchema } from "./contract";
@@ -50,7 +51,11 @@ export const podStandingSchema = standingSchema.extend({
 });
 export type PodStanding = z.infer<typeof podStandingSchema>;
 
-export const alertStandingSchema = standingSchema.extend({ namespace: text.nullable() });
+export const alertStandingSchema = standingSchema.extend({
+  namespace: text.nullable(),
+  labels: z.record(text, text).optional(),
+  runbook: text.nullable().optional().describe("An http or https address"),
+});
 export type AlertStanding = z.infer<typeof alertStandingSchema>;
 
 export const unwellObjectSchema = standingSchema.extend({
@@ -118,6 +123,11 @@ export const overviewSchema = z.object({
   unhealthyPodCount: count,
   unwell: z.array(unwellObjectSchema).optional(),
   examined: z.object({ objects: count, kinds: count }).optional().describe("Absent until an older index is renewed"),
+  checks: z
+    .array(
+      z.object({ id: text, title: text, status: z.enum(Object.keys(CHECK_STATUSES) as CheckStatus[]), summary: text }),
+    )
+    .optional(),
   alerts: z.array(alertStandingSchema).nullable().describe("Null when not collected"),
   covers: z.array(coveredSubjectSchema),
   secrets: z.array(secretSummarySchema),

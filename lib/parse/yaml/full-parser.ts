@@ -7,8 +7,11 @@ const MOST_ALIASES = 10_000;
 /** How much aliases may add to a text's own size. */
 const LARGEST_EXPANSION = 1_000_000;
 
+/** troubleshoot.sh writes this over values, unquoted, where YAML would read it as an alias. */
+const REDACTED = /(?<=[:-] )\*\*\*HIDDEN\*\*\*/g;
+
 function loadBounded(text: string): unknown {
-  return load(text, { schema: SCHEMA, json: true, maxAliases: MOST_ALIASES });
+  return load(text.replace(REDACTED, "HIDDEN"), { schema: SCHEMA, json: true, maxAliases: MOST_ALIASES });
 }
 
 /** Any YAML, at a tenth of the fast path's speed. Throws on invalid text. */

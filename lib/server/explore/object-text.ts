@@ -12,9 +12,6 @@ export interface ObjectText {
   notice: string | null;
 }
 
-/** troubleshoot.sh writes this over values, unquoted, where YAML reads it as an alias. */
-const REDACTED = "***HIDDEN***";
-
 /** Reads the stored text of one object: a YAML document, an item of a YAML list, or JSON. */
 export function readObjectText(text: string): ObjectText {
   const json = text.trimStart().startsWith("{");
@@ -22,7 +19,7 @@ export function readObjectText(text: string): ObjectText {
   try {
     const body: unknown = json
       ? JSON.parse(text.slice(0, valueEnd(text, text.indexOf("{"))))
-      : parseAnyYaml(yaml.replaceAll(REDACTED, "HIDDEN"), true);
+      : parseAnyYaml(yaml, true);
     const shown = json ? dump(body, { seqNoIndent: true, lineWidth: -1 }).trimEnd() : yaml;
     return { body: isObject(body) ? body : {}, yaml: shown, verbatim: !json, notice: null };
   } catch (error) {

@@ -15,6 +15,7 @@ import { parseTime } from "../../model/time";
 import { formatInZone } from "../../model/zone";
 import { TextMasker } from "../../parse/secrets";
 import type { ArchiveIndex } from "../../store/archive-index";
+import { checkBlocks } from "./check-blocks";
 import type { Block, ReportDocument } from "./document";
 import { describeVerdict, findingBlocks } from "./finding-blocks";
 import { timelinePicture } from "./timeline-picture";
@@ -59,6 +60,7 @@ export async function archiveReport(input: ReportInput): Promise<ReportDocument>
         notes.flatMap((note, position) => noteBlocks(note, position, findings, zone)),
       ),
       ...section("Unhealthy at collection", unhealthyBlocks(overview, zone)),
+      ...section("Checks", await checkBlocks(index)),
       ...section("What the archive covers", coverageBlocks(overview, index)),
       {
         type: "paragraph",

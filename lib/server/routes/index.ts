@@ -3,6 +3,7 @@ import { describeApi } from "../http/openapi";
 import { defineRoute } from "../route";
 import { VERSION } from "../version";
 import { archivesRoutes } from "./archives";
+import { checksRoutes } from "./checks";
 import { compareRoutes } from "./compare";
 import { examplesRoutes } from "./examples";
 import { extractRoutes } from "./extract";
@@ -28,6 +29,7 @@ import { verdictsRoutes } from "./verdicts";
 
 export const ROUTES = [
   ...archivesRoutes,
+  ...checksRoutes,
   ...compareRoutes,
   ...examplesRoutes,
   ...extractRoutes,

@@ -1,0 +1,1 @@
+export { AreaPage as default } from "@/components/checks/area-page";
