@@ -19,7 +19,7 @@ export function BeyondLogs({ summary }: { summary: LogSummary }): ReactNode {
   const end = to === null ? parseTime(summary.histogram?.to) : null;
   const collectedAt = useCollectedAt();
   const early = end !== null && describeEarlyEnd(end, collectedAt);
-  if (!early && items === 0) return null;
+  if (!early && !q) return null;
   return (
     <p className="shrink-0 border-b px-3 text-xs leading-6 text-muted">
       {early && `These logs end ${early}. `}
@@ -27,8 +27,10 @@ export function BeyondLogs({ summary }: { summary: LogSummary }): ReactNode {
         <>
           Events, conditions and termination messages are not searched here:{" "}
           <AppLink href={links.fresh("timeline", filter)}>{countOf(items, "match", "matches")} on the timeline</AppLink>
+          {". "}
         </>
       )}
+      {q && <AppLink href={links.fresh("search", { q, regex })}>Search objects and other files too</AppLink>}
     </p>
   );
 }

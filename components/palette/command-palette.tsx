@@ -23,6 +23,7 @@ const PAGES: readonly (readonly [ArchivePage, string])[] = [
   ["patterns", "Patterns"],
   ["resources", "Resources"],
   ["files", "Files"],
+  ["search", "Search"],
   ["notes", "Notes"],
   ["coverage", "Coverage"],
   ["sql", "SQL"],
@@ -64,22 +65,40 @@ export function CommandPalette({ archiveId }: { archiveId: string }): ReactNode 
 }
 
 function groupChoices(search: string, found: Lookup | undefined, links: ArchiveLinks): [string, Choice[]][] {
-  const { resources = [], files = [], findings = [] } = found ?? {};
+  const { holders = [], resources = [], files = [], findings = [] } = found ?? {};
   const areas = Object.entries(search ? CHECK_AREAS : {}).map(([area, label]) => [`checks/${area}`, label] as const);
   const pages = [...PAGES, ...areas].filter(([, label]) => label.toLowerCase().startsWith(search.toLowerCase()));
   const groups: [string, Choice[]][] = [
     ["Pages", pages.map(([page, label]) => ({ label, href: links.page(page) }))],
     [
-      "Objects",
-      resources.map((object) => ({
-        label: object.name,
-        detail: [object.kind, object.namespace ?? object.group].filter(Boolean).join(" · "),
-        href: links.resource(object),
+      "At this address",
+      holders.map((holder) => ({
+        label: holder.name,
+        detail: [holder.kind, holder.namespace, holder.past && "earlier"].filter(Boolean).join(" · "),
+        href: links.resource(holder),
       })),
+    ],
+    [
+      "Objects",
+      resources
+        .filter((object) => !holders.some((holder) => links.resource(holder) === links.resource(object)))
+        .map((object) => ({
+          label: object.name,
+          detail: [object.kind, object.namespace ?? object.group].filter(Boolean).join(" · "),
+          href: links.resource(object),
+        })),
     ],
     ["Findings", findings.map(({ id, title }) => ({ label: title, href: links.finding(id) }))],
     ["Files", (search ? files : []).map(({ path }) => ({ label: path, href: links.file(path) }))],
-    ["Logs", search ? [{ label: `Search all logs for “${search}”`, href: links.fresh("logs", { q: search }) }] : []],
+    [
+      "Text",
+      search
+        ? [
+            { label: `Search everything for “${search}”`, href: links.fresh("search", { q: search }) },
+            { label: `Search all logs for “${search}”`, href: links.fresh("logs", { q: search }) },
+          ]
+        : [],
+    ],
   ];
   return groups.filter(([, choices]) => choices.length > 0);
 }
@@ -121,7 +140,7 @@ function Choices({ archiveId, onDone }: { archiveId: string; onDone(): void }): 
       <Command.Input
         value={text}
         onValueChange={setText}
-        placeholder="An object, a file or a finding: “pod etcd master-0”"
+        placeholder="An object, address, file, finding or any text: “pod etcd master-0”"
         className="field h-9 w-full text-base"
         onKeyDown={(event) => {
           if (event.key !== "Enter" || !isFetching) return;

@@ -6,28 +6,10 @@ import type { ResourceKind } from "@/lib/model/api/explore";
 import { formatCount } from "@/lib/model/format";
 import { namesKind } from "@/lib/model/short-names";
 import { AppLink, cx, useLinks } from "../ui";
-
-const COMMON = [
-  "ClusterOperator.config.openshift.io",
-  "ClusterVersion.config.openshift.io",
-  "Node.",
-  "Pod.",
-  "Event.",
-  "Deployment.apps",
-  "DaemonSet.apps",
-  "StatefulSet.apps",
-  "MachineConfigPool.machineconfiguration.openshift.io",
-  "Machine.machine.openshift.io",
-  "Namespace.",
-  "ConfigMap.",
-];
+import { groupKinds } from "./kind-groups";
 
 function typeKey({ kind, group }: ResourceKind): string {
   return `${kind}.${group}`;
-}
-
-export function commonKinds(kinds: readonly ResourceKind[]): ResourceKind[] {
-  return COMMON.flatMap((key) => kinds.filter((type) => typeKey(type) === key));
 }
 
 export function KindList({
@@ -43,12 +25,7 @@ export function KindList({
   const word = text.trim().toLowerCase();
   const named = kinds.filter(({ kind }) => namesKind(word, kind));
   const found = kinds.filter((type) => typeKey(type).toLowerCase().includes(word) && !named.includes(type));
-  const common = commonKinds(found);
-  const sections = [
-    ["By name", named],
-    ["Common", common],
-    ["Others", found.filter((type) => !common.includes(type))],
-  ] as const;
+  const sections = [["By name", named] as const, ...groupKinds(found)];
   const [best] = sections.flatMap(([, types]) => types);
   const hrefOf = ({ kind, group }: ResourceKind): string => links.page("resources", { kind, group });
   return (

@@ -14,7 +14,9 @@ export const OBJECT_PARAMS = {
   ns: param.text(),
   name: param.text(),
   /** Without it the page opens on whichever says more about this object. */
-  tab: param.choice(["", "summary", "yaml"], ""),
+  tab: param.choice(["", "summary", "yaml", "compare"], ""),
+  /** What it is compared with: "name" or "namespace/name". */
+  other: param.text(),
   /** In the YAML. */
   find: param.text(),
   line: param.integer(1),

@@ -22,10 +22,12 @@ import {
   useView,
 } from "../ui";
 import { Age, Cell, resourceKey, useCollectedAt } from "./columns";
+import { Sections, TiePanels, TouchesPanel } from "./describe-panels";
 import { FindingsPanel } from "./findings-panel";
 import { LanePanel } from "./lane-panel";
 import { Children, Events, Logs } from "./list-panels";
 import { NotCollected } from "./not-collected";
+import { ObjectDiff } from "./object-diff";
 import { OBJECT_PARAMS } from "./params";
 import { RelativeLinks } from "./relative-links";
 import { Ailments, Conditions, Containers } from "./status-panels";
@@ -53,10 +55,13 @@ export function ResourceView(): ReactNode {
   return <NotCollected object={{ kind, namespace: ns || null, name }} />;
 }
 
+/** Their message, or their ties to other objects, say more than their text. */
+const SUMMED_UP = /^(?:Event|Service|Route|Ingress|PersistentVolume(?:Claim)?)\.(?!config)/;
+
 /** A ConfigMap or a Proxy is all in its text. */
 function hasSummary({ resource, ailments, conditions, containers, children, events }: ResourceDetail): boolean {
   return (
-    resource.kind === "Event" ||
+    SUMMED_UP.test(`${resource.kind}.${resource.group}`) ||
     ailments.length + conditions.length + containers.length + children.total + events.total > 0
   );
 }
@@ -67,12 +72,13 @@ function Detail({ detail }: { detail: ResourceDetail }): ReactNode {
   const tabs = [
     { value: "summary", label: "Summary" },
     { value: "yaml", label: detail.partial ? "Text" : "YAML" },
+    { value: "compare", label: "Beside another" },
   ] as const;
   const links = useLinks();
   const { group, kind, namespace, name, path, line } = detail.resource;
   return (
     <div className="flex min-h-0 flex-1 flex-col">
-      <div className="flex shrink-0 items-center gap-2 border-b bg-panel px-4 py-1.5 whitespace-nowrap">
+      <div className="flex shrink-0 items-center gap-2 border-b bg-panel px-4 py-1.5 whitespace-nowrap max-lg:flex-wrap">
         <AppLink href={links.fresh("resources", { kind, group })}>{kind}</AppLink>
         {namespace && (
           <>
@@ -89,6 +95,9 @@ function Detail({ detail }: { detail: ResourceDetail }): ReactNode {
             <FileLink path={path} line={detail.yamlLine ?? line} />
           </div>
         </div>
+        {kind === "MachineConfig" && (
+          <ButtonLink href={links.fresh("checks/machine-config", { config: name })}>Decoded files</ButtonLink>
+        )}
         <Segmented label="Part" value={tab} options={tabs} onChange={(chosen) => setView({ tab: chosen })} />
       </div>
       {detail.partial && (
@@ -101,7 +110,13 @@ function Detail({ detail }: { detail: ResourceDetail }): ReactNode {
           {detail.notice}
         </Notice>
       )}
-      {tab === "yaml" ? <YamlView detail={detail} /> : <Summary detail={detail} />}
+      {tab === "yaml" ? (
+        <YamlView detail={detail} />
+      ) : tab === "compare" ? (
+        <ObjectDiff detail={detail} />
+      ) : (
+        <Summary detail={detail} />
+      )}
     </div>
   );
 }
@@ -124,6 +139,9 @@ function Summary({ detail }: { detail: ResourceDetail }): ReactNode {
           <Conditions detail={detail} />
           <Children detail={detail} />
           <Events detail={detail} />
+          <TiePanels detail={detail} />
+          <Sections detail={detail} />
+          <TouchesPanel detail={detail} />
           {detail.resource.kind === "Event" && (
             <Panel title="Message">
               <p className="font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap">

@@ -22,9 +22,11 @@ import {
   useView,
 } from "../ui";
 import { resourceColumns, resourceKey, rowHeightFor, useCollectedAt } from "./columns";
-import { commonKinds, KindList } from "./kind-list";
+import { groupKinds } from "./kind-groups";
+import { KindList } from "./kind-list";
 import { TABLE_PARAMS } from "./params";
 
+const FIRST_SHOWN = ["ClusterOperator", "ClusterVersion", "Node", "Pod"];
 const ON_A_NODE = ["Pod", "Event", "Node"];
 
 export function ResourcesView(): ReactNode {
@@ -43,7 +45,8 @@ export function ResourcesView(): ReactNode {
         const named = kinds.filter(({ kind }) => kind.toLowerCase() === wanted?.toLowerCase());
         const type = wanted
           ? (named.find(({ group }) => group === view.group) ?? named[0])
-          : (commonKinds(kinds)[0] ?? kinds[0]);
+          : (FIRST_SHOWN.flatMap((first) => kinds.filter(({ kind }) => kind === first))[0] ??
+            groupKinds(kinds).flatMap(([, types]) => types)[0]);
         return (
           <div className="flex min-h-0 flex-1">
             <KindList kinds={kinds} current={type} />

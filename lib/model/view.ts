@@ -152,6 +152,7 @@ export type ArchivePage =
   | "patterns"
   | "resources"
   | "resource"
+  | "search"
   | "files"
   | "notes"
   | "sql"

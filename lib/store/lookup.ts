@@ -1,4 +1,4 @@
-import type { Lookup } from "../model/api/explore";
+import type { Lookup, ResourceKind } from "../model/api/explore";
 import { namesKind } from "../model/short-names";
 import type { ArchiveIndex } from "./archive-index";
 import { listKinds } from "./resources/table";
@@ -6,10 +6,13 @@ import { allWordsSql } from "./word-filter";
 
 const LIKELIEST_KINDS = ["ClusterOperator", "Node", "Pod", "ClusterVersion", "Deployment", "DaemonSet", "Namespace"];
 
-/** "co/etcd" and "pods etcd" mean what they do to `oc get`. */
+/** "co/etcd", "pods etcd" and "deployment.apps/console" mean what they do to `oc get`. */
 async function withKindSpelledOut(index: ArchiveIndex, search: string): Promise<string> {
   const [first = "", ...rest] = search.trim().split(/[\s/]+/);
-  const type = rest.length > 0 ? (await listKinds(index)).find(({ kind }) => namesKind(first, kind)) : undefined;
+  const [word = "", ...suffix] = first.toLowerCase().split(".");
+  const named = ({ kind, group }: ResourceKind): boolean =>
+    namesKind(word, kind) && (suffix.length === 0 || group.startsWith(suffix.join(".").replace(/^v\d\w*\.?/, "")));
+  const type = rest.length > 0 ? (await listKinds(index)).find(named) : undefined;
   return [type?.kind ?? first, ...rest].join(" ");
 }
 
@@ -19,7 +22,7 @@ export async function lookUp(
   search: string,
   limit: number,
   signal?: AbortSignal,
-): Promise<Omit<Lookup, "findings">> {
+): Promise<Pick<Lookup, "resources" | "files">> {
   const objectWords = await withKindSpelledOut(index, search);
   const inObject = allWordsSql("concat_ws('/', kind, namespace, name)", objectWords);
   const inPath = allWordsSql("path", search);

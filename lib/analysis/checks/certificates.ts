@@ -67,9 +67,7 @@ function describe(
 }
 
 /** Each once, the soonest to expire first. */
-export async function examineCertificates(snapshot: Snapshot, index: ArchiveIndex): Promise<Examined<Certificate[]>> {
-  const now = snapshot.collectedAt;
-  const holdings = await findCertificates(snapshot, index);
+export function certificatesOf(holdings: readonly Holding[], now: Micros | null): Certificate[] {
   const uses = holdings.flatMap((holding) =>
     rolesIn(holding).map((role, position) => ({
       holding,
@@ -77,9 +75,15 @@ export async function examineCertificates(snapshot: Snapshot, index: ArchiveInde
       x509: holding.certificates[position] as X509Certificate,
     })),
   );
-  const certificates = [...groupBy(uses, ({ x509 }) => x509.fingerprint256).values()]
+  return [...groupBy(uses, ({ x509 }) => x509.fingerprint256).values()]
     .map((same) => describe(same[0]?.x509 as X509Certificate, same, now))
     .sort((a, b) => a.notAfter.localeCompare(b.notAfter) || a.fingerprint.localeCompare(b.fingerprint));
+}
+
+export async function examineCertificates(snapshot: Snapshot, index: ArchiveIndex): Promise<Examined<Certificate[]>> {
+  const now = snapshot.collectedAt;
+  const holdings = await findCertificates(snapshot, index);
+  const certificates = certificatesOf(holdings, now);
   const expiry = ({ subject, names, notAfter }: Certificate): string => {
     const left = (parseTime(notAfter) ?? 0) - (now ?? 0);
     return `${subject || names.join(", ")} ${left < 0 ? `expired ${formatDuration(left)} before` : `expires ${formatDuration(left)} after`} collection`;

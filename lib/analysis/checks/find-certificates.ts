@@ -4,6 +4,7 @@ import { isObject, type JsonPath } from "../../model/json";
 import type { Resource } from "../../model/resources";
 import type { Snapshot } from "../../model/snapshot";
 import type { ArchiveIndex } from "../../store/archive-index";
+import { allDocuments } from "../../store/files/whole-documents";
 
 /** One field of one object that holds certificates, in their order. */
 export interface Holding {
@@ -22,20 +23,24 @@ const ENCODED = [0, 1, 2].map((shift) => Buffer.from(BEGIN.slice(shift, shift + 
 /** Every certificate in any object, as PEM or as base64 of PEM. Only objects whose text has one are parsed. */
 export async function findCertificates(snapshot: Snapshot, index: ArchiveIndex): Promise<Holding[]> {
   if (snapshot.resources.length === 0) return [];
-  const parts = Array.from({ length: index.manifest.documentParts }, (_, part) => part);
   // YAML may fold the line at its space.
   const marks = ["CERTIFICATE-----", ...ENCODED].map((mark) => `contains(text, '${mark}')`);
   const rows = await index.database.all<{ file: number; segment: number }>(
-    `SELECT file, segment FROM ${index.parts("documents", parts)} WHERE ${marks.join(" OR ")}`,
+    `SELECT file, segment FROM ${allDocuments(index)} WHERE ${marks.join(" OR ")}`,
   );
   const places = new Set(rows.map(({ file, segment }) => `${file}:${segment}`));
   const holders = snapshot.resources.filter(({ stored }) => places.has(`${stableId(stored.path)}:${stored.segment}`));
+  return holdingsOf(await snapshot.whole(holders));
+}
+
+/** The objects must have been fetched whole. */
+export function holdingsOf(resources: readonly Resource[]): Holding[] {
   // Dozens of ConfigMaps hold the same bundle of every public authority.
   const byValue = new Map<string, (X509Certificate | null)[]>();
   const byBlock = new Map<string, X509Certificate | null>();
   const once = <Value>(known: Map<string, Value>, key: string, make: () => Value): Value =>
     known.has(key) ? (known.get(key) as Value) : (known.set(key, make()).get(key) as Value);
-  return (await snapshot.whole(holders)).flatMap((resource) =>
+  return resources.flatMap((resource) =>
     [...textsIn(resource.body, [])].flatMap(([field, text]): Holding[] => {
       const read = once(byValue, text, () => blocksIn(text).map((block) => once(byBlock, block, () => parse(block))));
       const certificates = read.filter((certificate) => certificate !== null);

@@ -50,6 +50,7 @@ import { installerCannotStart } from "./static-pods/installer-cannot-start";
 import { installerFailed } from "./static-pods/installer-failed";
 import { staticPodCrashing } from "./static-pods/static-pod-crashing";
 import { staticPodMissing } from "./static-pods/static-pod-missing";
+import { certificateExpired } from "./trust/certificate-expired";
 import { certificateInvalid } from "./trust/certificate-invalid";
 import { certificateRequestsPending } from "./trust/certificate-requests-pending";
 import { clockDrift } from "./trust/clock-drift";
@@ -152,6 +153,7 @@ export const RULES: readonly SignalRule[] = [
   webhookDown,
   volumeStuck,
   eventStorm,
+  certificateExpired,
   certificateInvalid,
   kubeletCertificateMissing,
   certificateRequestsPending,

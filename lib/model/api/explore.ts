@@ -190,8 +190,8 @@ export const resourceKindsSchema = z.object({
 export type ResourceKind = z.infer<typeof resourceKindsSchema>["kinds"][number];
 
 const severity = z.enum(SEVERITIES);
-const rowHealth = z.object({ level: severity, state: text, message: text });
-export type RowHealth = z.infer<typeof rowHealth>;
+export const rowHealthSchema = z.object({ level: severity, state: text, message: text });
+export type RowHealth = z.infer<typeof rowHealthSchema>;
 
 const resourceRow = z.object({
   group: text,
@@ -203,7 +203,7 @@ const resourceRow = z.object({
   node: optionalText,
   labels: z.record(text, text),
   columns: z.record(text, text).describe("The cells that `oc get` prints, by heading"),
-  health: rowHealth.nullable().optional().describe("Null when it has no ailment; info is no fault"),
+  health: rowHealthSchema.nullable().optional().describe("Null when it has no ailment; info is no fault"),
   path: text,
   line: count,
 });
@@ -217,14 +217,14 @@ export const resourcePageSchema = z.object({
 });
 export type ResourcePage = z.infer<typeof resourcePageSchema>;
 
-const relative = z.object({
+export const relativeSchema = z.object({
   group: optionalText,
   kind: text,
   namespace: optionalText,
   name: text,
   collected: z.boolean().describe("Whether the archive holds this object"),
 });
-export type Relative = z.infer<typeof relative>;
+export type Relative = z.infer<typeof relativeSchema>;
 
 const containerState = z.object({
   phase: z.enum(["running", "waiting", "terminated"]),
@@ -260,7 +260,7 @@ export const resourceDetailSchema = z.object({
       since: optionalText,
       line: count,
       level: severity.nullable().describe("Null when it is no bad news"),
-      mentions: z.array(relative).describe("Collected objects that the message names"),
+      mentions: z.array(relativeSchema).describe("Collected objects that the message names"),
     }),
   ),
   containers: z.array(
@@ -275,22 +275,28 @@ export const resourceDetailSchema = z.object({
       lastState: containerState.nullable(),
     }),
   ),
-  owners: z.array(relative).describe("Nearest first, up to the top-most"),
-  related: z.array(relative).describe("An operator's relatedObjects, or an event's object"),
-  node: relative.nullable(),
+  sections: z
+    .array(z.object({ title: text, facts: z.array(z.object({ label: text, value: text })), more: count }))
+    .describe("What `oc describe` prints; `more` counts the facts that are left out"),
+  owners: z.array(relativeSchema).describe("Nearest first, up to the top-most"),
+  related: z.array(relativeSchema).describe("An operator's relatedObjects, or an event's object"),
+  node: relativeSchema.nullable(),
   children: z.object({ total: count, resources: z.array(resourceRow) }),
   events: z.object({ total: count, resources: z.array(resourceRow) }),
   logs: sourceListSchema,
 });
 export type ResourceDetail = z.infer<typeof resourceDetailSchema>;
 
-const objectName = resourceRow.pick({ group: true, kind: true, namespace: true, name: true });
+export const objectNameSchema = resourceRow.pick({ group: true, kind: true, namespace: true, name: true });
 
-export const fileObjectSchema = z.object({ object: objectName.nullable() });
+export const fileObjectSchema = z.object({ object: objectNameSchema.nullable() });
 export type FileObject = z.infer<typeof fileObjectSchema>;
 
 export const lookupSchema = z.object({
-  resources: z.array(objectName),
+  resources: z.array(objectNameSchema),
+  holders: z
+    .array(objectNameSchema.extend({ past: z.boolean(), since: optionalText }))
+    .describe("For an address or a host name: what is reached there, and then the pods that had it"),
   files: z.array(z.object({ path: text })),
   findings: z.array(z.object({ id: text, title: text })),
 });

@@ -24,6 +24,7 @@ import { type StoredResource, toResourceRow } from "../../store/resources/rows";
 import { listKinds } from "../../store/resources/table";
 import { withHealth } from "./object-health";
 import { readObjectText } from "./object-text";
+import { sectionsOf } from "./spec-facts";
 
 const MOST_RELATED = 60;
 const MOST_SOURCES = 200;
@@ -98,6 +99,7 @@ export async function describeResource(
       ...describeContainer(container, body, lineOf),
       level: ailments.find((ailment) => ailment.container === container.name)?.level ?? null,
     })),
+    sections: sectionsOf(parsed),
     owners,
     related,
     node,

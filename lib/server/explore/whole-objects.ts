@@ -1,23 +1,21 @@
 import type { ResourceKind } from "../../model/api/explore";
 import type { Resource } from "../../model/resources";
 import type { ArchiveIndex } from "../../store/archive-index";
+import { readBodies } from "../../store/resources/bodies";
 import { STORED_SQL, type StoredResource, toResourceRow } from "../../store/resources/rows";
-import { WholeResources } from "../../store/resources/whole";
 
-/** The table's rows as analysis sees objects, with every field. Each is parsed when it is first read. */
-export function wholeOf(index: ArchiveIndex, rows: readonly StoredResource[]): Promise<Resource[]> {
-  return new WholeResources(index).fetch(
-    rows.map((stored) => ({
-      ...toResourceRow(stored),
-      created: stored.created,
-      resourceVersion: null,
-      owners: JSON.parse(stored.owners ?? "[]") as Resource["owners"],
-      body: {},
-      origin: { path: stored.path, line: stored.line, text: "" },
-      stored: { path: stored.path, segment: stored.segment },
-      historic: false,
-    })),
-  );
+/** The table's rows as analysis sees objects, with every field but no text to cite. */
+export async function wholeOf(index: ArchiveIndex, rows: readonly StoredResource[]): Promise<Resource[]> {
+  return (await readBodies(index, rows)).map(({ row, body }) => ({
+    ...toResourceRow(row),
+    created: row.created,
+    resourceVersion: null,
+    owners: JSON.parse(row.owners ?? "[]") as Resource["owners"],
+    body,
+    origin: { path: row.path, line: row.line, text: "" },
+    stored: { path: row.path, segment: row.segment },
+    historic: false,
+  }));
 }
 
 export async function wholeOfType(

@@ -1,15 +1,23 @@
 import { z } from "zod";
+import { objectDiffSchema, tiesSchema, touchesSchema } from "../../model/api/describe";
 import { resourceDetailSchema, resourceKindsSchema, resourcePageSchema } from "../../model/api/explore";
+import type { Resource } from "../../model/resources";
 import type { ArchiveIndex } from "../../store/archive-index";
-import { findResource } from "../../store/resources/relatives";
+import { touchesOf } from "../../store/audit/touches";
+import { findResource, type ResourceAddress } from "../../store/resources/relatives";
+import type { StoredResource } from "../../store/resources/rows";
 import { listKinds, listResources, type ResourceQuery, streamResources } from "../../store/resources/table";
 import { sliceOf } from "../../store/slices";
 import { notFound } from "../api-error";
 import { resourceCsv } from "../explore/csv";
+import { diffObjects } from "../explore/object-diff";
 import { unwellNames, withHealth } from "../explore/object-health";
+import { printerColumns } from "../explore/printer-columns";
 import { searchText, sliceQuery } from "../explore/queries";
 import { describeResource } from "../explore/resource-detail";
 import { streamOf } from "../explore/text-export";
+import { tiesOf } from "../explore/ties";
+import { wholeOf } from "../explore/whole-objects";
 import { queryBoolean, queryList, queryTime } from "../query";
 import { defineArchiveRoute, download } from "../route";
 
@@ -33,7 +41,22 @@ const tableQuery = z.object({
 });
 
 function selecting(index: ArchiveIndex, query: z.infer<typeof tableQuery>): ResourceQuery {
-  return query.unhealthy ? { ...query, unwell: (type) => unwellNames(index, type) } : query;
+  return {
+    ...query,
+    printed: (type) => printerColumns(index, type),
+    unwell: query.unhealthy ? (type) => unwellNames(index, type) : undefined,
+  };
+}
+
+const objectQuery = z.object({ group, kind: z.string(), namespace: z.string().optional(), name: z.string() });
+
+async function mustFind(index: ArchiveIndex, address: ResourceAddress, signal: AbortSignal): Promise<StoredResource> {
+  const stored = await findResource(index, address, signal);
+  if (stored) return stored;
+  const place = address.namespace ? `in ${address.namespace}` : "(give its namespace if it has one)";
+  throw notFound(
+    `This archive holds no ${address.kind} "${address.name}" ${place}. It may have been deleted, or not collected.`,
+  );
 }
 
 export const resourcesRoutes = [
@@ -72,15 +95,39 @@ export const resourcesRoutes = [
     method: "GET",
     path: "/archives/{id}/resource",
     summary: "Describe one object: its text, conditions, containers, events, logs, owners and children.",
-    query: z.object({ group, kind: z.string(), namespace: z.string().optional(), name: z.string() }),
+    query: objectQuery,
     response: resourceDetailSchema,
+    handle: async ({ index, query, signal }) => describeResource(index, await mustFind(index, query, signal), signal),
+  }),
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/resource/ties",
+    summary: "What one object needs, and what needs it.",
+    query: objectQuery,
+    response: tiesSchema,
+    handle: async ({ index, query, signal }) => tiesOf(index, await mustFind(index, query, signal), signal),
+  }),
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/resource/touches",
+    summary: "Who changed or read one object, from the audit logs.",
+    query: objectQuery,
+    response: touchesSchema,
+    handle: async ({ index, query, signal }) => ({
+      touches: await touchesOf(index, await mustFind(index, query, signal), signal),
+    }),
+  }),
+  defineArchiveRoute({
+    method: "GET",
+    path: "/archives/{id}/resource/diff",
+    summary: "One object beside another of its kind.",
+    query: objectQuery.extend({ other: z.string().describe('"name" or "namespace/name"') }),
+    response: objectDiffSchema,
     async handle({ index, query, signal }) {
-      const stored = await findResource(index, query, signal);
-      if (stored) return describeResource(index, stored, signal);
-      const place = query.namespace ? `in ${query.namespace}` : "(give its namespace if it has one)";
-      throw notFound(
-        `This archive holds no ${query.kind} "${query.name}" ${place}. It may have been deleted, or not collected.`,
-      );
+      const own = await mustFind(index, query, signal);
+      const [name = "", namespace] = query.other.split("/").reverse();
+      const other = await mustFind(index, { group: own.group, kind: own.kind, namespace, name }, signal);
+      return diffObjects(...((await wholeOf(index, [own, other])) as [Resource, Resource]));
     },
   }),
 ];

@@ -18,3 +18,10 @@ export async function documentsLike(index: ArchiveIndex, pattern: string): Promi
   }
   return origins;
 }
+
+/** SQL for every segment of every document. */
+export function allDocuments(index: ArchiveIndex): string {
+  const { documentParts } = index.manifest;
+  if (documentParts === 0) return "(SELECT 0 AS file, 0 AS segment, 0 AS line, '' AS text WHERE false)";
+  return index.parts("documents", Array(documentParts).keys());
+}

@@ -8,6 +8,13 @@ import { allWordsSql } from "../word-filter";
 import { jsonFieldSql, jsonPointer, labelSelectorSql } from "./label-selector";
 import { STORED_SQL, type StoredResource, toResourceRow } from "./rows";
 
+/** Cells that take the place of the stored ones. */
+export interface PrintedCells {
+  headings: string[];
+  /** A list of `{key, cells}`: "namespace/name", and a JSON object. */
+  json: string;
+}
+
 export interface ResourceQuery {
   /** Without it, objects of every kind. */
   kind?: string;
@@ -18,6 +25,7 @@ export interface ResourceQuery {
   labels?: string;
   /** Keeps Warning events alone, or the objects that it names as "namespace/name". Needs a kind. */
   unwell?(type: ResourceKind): Promise<string[]>;
+  printed?(type: ResourceKind): Promise<PrintedCells | null>;
   /** Words that the name, the namespace, the node or the cells must hold. */
   q?: string;
   /** These bound events alone: any other object is the state at collection, whenever it was made. */
@@ -36,6 +44,8 @@ interface Selection {
 }
 
 const FIELD_ORDERS = new Set(["kind", "namespace", "name", "node", "created"]);
+const GENERIC_HEADINGS = new Set(["STATUS", "READY", "AVAILABLE", "DEGRADED", "REACHABLE"]);
+const KEY = "coalesce(namespace, '') || '/' || name";
 const HEADING_SAMPLE = 5000;
 const LAST_SEEN = "Last seen";
 
@@ -93,7 +103,10 @@ export async function resolveType(
 
 async function select(index: ArchiveIndex, query: ResourceQuery): Promise<Selection> {
   const type = query.kind ? await resolveType(index, query.kind, query.group) : undefined;
-  const headings = type ? await headingsOf(index, type) : [];
+  const stored = type ? await headingsOf(index, type) : [];
+  // Ingest has a printer of its own for the kinds whose columns the API server computes.
+  const printed = type && stored.every((heading) => GENERIC_HEADINGS.has(heading)) ? await query.printed?.(type) : null;
+  const headings = printed?.headings ?? stored;
   const labels = labelSelectorSql(query.labels ?? "");
   const words = allWordsSql(searchableSql(headings, query.q ?? ""), query.q ?? "");
   const parameters: Parameters = { ...labels.parameters, ...words.parameters };
@@ -112,15 +125,20 @@ async function select(index: ArchiveIndex, query: ResourceQuery): Promise<Select
   if (query.unwell && type?.kind === "Event") conditions.push(`contains("columns", '"Type":"Warning"')`);
   else if (query.unwell && type) {
     parameters.unwell = (await query.unwell(type)).join("\n");
-    conditions.push("coalesce(namespace, '') || '/' || name IN (SELECT unnest(string_split($unwell, chr(10))))");
+    conditions.push(`${KEY} IN (SELECT unnest(string_split($unwell, chr(10))))`);
   }
   if (type?.kind === "Event") conditions.push(...eventRange(query));
   const sort = query.sort ?? (type?.kind === "Event" ? LAST_SEEN : undefined);
   const descending = query.descending ?? (query.sort === undefined && sort !== undefined);
   const keys = sort === undefined ? [] : sortKeys(sort, headings, parameters);
+  if (printed) parameters.printed = printed.json;
+  const table = printed
+    ? `(SELECT stored.* REPLACE (cells AS "columns"), file_row_number FROM ${index.table("resources")} AS stored
+        JOIN (SELECT DISTINCT ON (key) * FROM (SELECT unnest(from_json($printed, '[{"key": "VARCHAR", "cells": "VARCHAR"}]'), recursive := true))) ON key = ${KEY})`
+    : index.table("resources");
   return {
     headings,
-    rows: `${index.table("resources")} WHERE ${[...conditions, labels.condition, words.condition].join(" AND ")}`,
+    rows: `${table} WHERE ${[...conditions, labels.condition, words.condition].join(" AND ")}`,
     order: [...keys.map((key) => `${key} ${descending ? "DESC" : "ASC"} NULLS LAST`), "file_row_number"].join(", "),
     parameters,
   };

@@ -170,6 +170,10 @@ function workloads(cluster: Scenario) {
     .set({ spec: { volumeName: "pv-1" }, status: { phase: "Bound" } });
   cluster.object("v1", "PersistentVolume", null, "pv-1");
   cluster.deployment("shop", "web");
+  cluster
+    .object("v1", "Pod", "shop", "web-1")
+    .event(5, "AddedInterface", "Add eth0 [10.128.0.7/23] from ovn-kubernetes");
+  cluster.file("notes.txt", `Asked about\n${"a long story ".repeat(200)}MAXPODS again\n`);
   const additionalPrinterColumns = [
     { name: "Size", jsonPath: ".spec.size" },
     { name: "Synced", jsonPath: '.status.conditions[?(@.type=="Synced")].status' },
