@@ -114,7 +114,8 @@ function fullest(copies: readonly PrintedObject[]): Resource {
   const ready = valueAt(row, "status", "readyReplicas");
   if (isObject(body.status) && typeof ready === "number") body.status.readyReplicas = ready;
   const resource = toResource(type, name ?? "", body, { origin, stored, namespace });
-  return { ...resource, partial, columns: cells ?? resource.columns };
+  // A description does not say when a pod or a Job was created, and its start is the nearest to that.
+  return { ...resource, created: resource.created ?? parseTime(started), partial, columns: cells ?? resource.columns };
 }
 
 /** A printed event has no name. It is known by its object, its words, and how many like it follow in its table. */

@@ -104,6 +104,7 @@ describe("a pod's description", () => {
     expect(resources).toMatchObject([
       {
         partial: "described",
+        created: Date.UTC(2025, 2, 4, 10) * 1000,
         node: "alder",
         labels: { app: "cart", tier: "web" },
         owners: [{ kind: "StatefulSet", name: "cart" }],
