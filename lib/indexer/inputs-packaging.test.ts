@@ -29,10 +29,11 @@ async function expectSame(upload: Upload, listed: RegExp | null = null) {
   const problems = built.manifest.problems.map((problem) => problem.path);
   if (listed) expect(problems).toContainEqual(expect.stringMatching(listed));
   else expect(problems).toEqual([]);
+  return problems;
 }
 
 function same(cases: Record<string, () => Upload | Promise<Upload>>) {
-  for (const [name, make] of Object.entries(cases)) it(name, async () => expectSame(await make()), 30_000);
+  for (const [name, make] of Object.entries(cases)) it(name, async () => void (await expectSame(await make())), 30_000);
 }
 
 it("finds enough in the clean gather for sameness to mean something", async () => {
@@ -72,13 +73,9 @@ describe("the same counts, timeline and findings from any container", () => {
 });
 
 describe("the same from any arrangement", () => {
-  same({
-    "no wrapper folder, and ./ prefixes": () => under(".", BARE),
-    "long wrapper folders with accents and spaces": () =>
-      under(`Støtte sak 7/${"répertoire ".repeat(20)}/logs`, GATHER),
-    "names with .. and a leading slash": () => under("/../../tmp", GATHER),
-    "desktop litter, symbolic links and unrelated files": () =>
-      packTarItems([
+  it("desktop litter, symbolic links and unrelated files, of which the texts are listed", async () => {
+    const problems = await expectSame(
+      await packTarItems([
         { name: `${ROOT}/`, type: "directory" },
         { name: `${ROOT}/latest`, type: "symlink", linkname: "namespaces" },
         ...ITEMS.flatMap((item) => [item, { name: item.name.replace(/[^/]+$/, "._$&"), content: "\0\x05\x16\x07" }]),
@@ -89,6 +86,16 @@ describe("the same from any arrangement", () => {
         { name: "try/pod.yaml", content: "apiVersion: v1\nkind: Pod\nmetadata:\n  name: never-applied\n" },
         { name: "package.json", content: '{"name": "tool"}' },
       ]),
+      /notes/,
+    );
+    expect(problems).toEqual(["notes.txt", "package.json"]);
+  }, 30_000);
+
+  same({
+    "no wrapper folder, and ./ prefixes": () => under(".", BARE),
+    "long wrapper folders with accents and spaces": () =>
+      under(`Støtte sak 7/${"répertoire ".repeat(20)}/logs`, GATHER),
+    "names with .. and a leading slash": () => under("/../../tmp", GATHER),
     "hard links": () =>
       packTarItems(
         ITEMS.flatMap(({ name, content }, i) =>
