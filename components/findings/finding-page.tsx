@@ -9,6 +9,7 @@ import { AppLink, Icon, Loaded, Panel, ScrollPage, useApi, useArchiveId, useLink
 import type { FoundFinding } from "@/lib/model/api/findings";
 import { ChainDiagram } from "./chain-diagram";
 import { ChainTimeline } from "./chain-timeline";
+import { DependencyGraph } from "./dependency-graph";
 import { FindingBadges } from "./finding-badges";
 import { EvidenceLines } from "./link-parts";
 import { NextSteps } from "./next-steps";
@@ -24,7 +25,7 @@ export function FindingPage(): ReactNode {
 
 function Finding({ finding }: { finding: FoundFinding }): ReactNode {
   const links = useLinks();
-  const { id, chain, context, evidenceEnds, peers } = finding;
+  const { id, chain, context, evidenceEnds, peers, dependencies, runnerUp } = finding;
   const notes = useNotes(useArchiveId()).notes.filter(
     ({ anchor }) => anchor.type === "finding" && anchor.findingId === id,
   );
@@ -54,6 +55,7 @@ function Finding({ finding }: { finding: FoundFinding }): ReactNode {
       </header>
       <ChangedDiagnosis finding={finding} formerly={finding.formerly} />
       <NoteList notes={notes} />
+      {dependencies && dependencies.needs.length > 0 && <DependencyGraph dependencies={dependencies} />}
       <div className="flex flex-col gap-3 empty:hidden lg:flex-row">
         <ChainTimeline finding={finding} />
         {peers && peers.rows.length > 0 && <Peers peers={peers} />}
@@ -66,6 +68,12 @@ function Finding({ finding }: { finding: FoundFinding }): ReactNode {
           {evidenceEnds && (
             <Panel title="Where the evidence ends">
               <p className="wrap-anywhere">{evidenceEnds}</p>
+            </Panel>
+          )}
+          {runnerUp && (
+            <Panel title="It could also be">
+              <p className="font-medium wrap-anywhere">{runnerUp.cause}.</p>
+              <p className="wrap-anywhere">{runnerUp.test}</p>
             </Panel>
           )}
           <NextSteps finding={finding} />

@@ -110,7 +110,7 @@ export function refKey(ref: ObjectRef): string {
   return `${ref.kind}/${ref.namespace ?? ""}/${ref.name}`;
 }
 
-const NOT_RESOURCES = new Set(["Alert", "AnsibleTask", "Container", "LogFile", "SystemdUnit"]);
+const NOT_RESOURCES = new Set(["Alert", "AnsibleTask", "Change", "Container", "LogFile", "SystemdUnit"]);
 
 /** False for a subject that is no Kubernetes object, and so has no page. */
 export function isResource({ kind }: ObjectRef): boolean {

@@ -17,6 +17,8 @@ export class ContainerBuilder {
   readonly log: LogBuilder;
   readonly previousLog: LogBuilder;
   readonly status: JsonObject;
+  /** Beside its name and image: ports, env, probes, resources. */
+  readonly spec: JsonObject = {};
 
   constructor(
     private readonly stage: Stage,
@@ -28,6 +30,11 @@ export class ContainerBuilder {
     this.previousLog = new LogBuilder(stage.clock);
     this.status = { name, image: `registry.example.com/${name}:latest`, restartCount: 0, lastState: {} };
     this.running(pod.started);
+  }
+
+  with(spec: JsonObject): this {
+    Object.assign(this.spec, spec);
+    return this;
   }
 
   running(since: At): this {
@@ -137,7 +144,9 @@ export class PodBuilder extends ObjectBuilder {
     ] as const) {
       const chosen = this.containers.filter((container) => container.init === init);
       if (chosen.length === 0) continue;
-      this.set({ spec: { [`${list}s`]: chosen.map(({ name, status }) => ({ name, image: status.image })) } });
+      this.set({
+        spec: { [`${list}s`]: chosen.map(({ name, status, spec }) => ({ name, image: status.image, ...spec })) },
+      });
       if (this.node !== null) this.set({ status: { [`${list}Statuses`]: chosen.map(({ status }) => status) } });
     }
     return this.body;

@@ -7,8 +7,9 @@ import { evidenceAt } from "../../parse/locate";
 import type { Change } from "./change";
 
 /** Clients that people and their pipelines use. Controllers write all day, and change nothing of their own accord. */
-const BY_HAND =
-  /^(?:kubectl|oc$|oc-|openshift-client|helm|argocd|Mozilla|Terraform|HashiCorp|OpenAPI-Generator|kustomize|k9s|curl|python)/i;
+const CLIENTS = String.raw`(?:kubectl|oc\b|openshift-client|helm|argocd|Mozilla|Terraform|HashiCorp|OpenAPI-Generator|kustomize|k9s|curl|python)`;
+const BY_HAND = new RegExp(`^${CLIENTS}`, "i");
+const HAS_SUCH_WRITER = new RegExp(`manager"?: ?"?${CLIENTS}`, "i");
 const SAME_WRITE = 2 * SECOND;
 const MOST_NAMED = 3;
 const VERBS: Record<string, string> = { create: "created", delete: "deleted", deletecollection: "deleted" };
@@ -16,7 +17,9 @@ const VERBS: Record<string, string> = { create: "created", delete: "deleted", de
 /** Oldest first. `writes` are the audit log's for this object, which must have been fetched whole. */
 export function editsOf(resource: Resource, writes: readonly AuditWrite[]): Change[] {
   const { kind, name, created } = resource;
-  const managed = listAt(resource.body, "metadata", "managedFields").flatMap((entry, at): Change | [] => {
+  // Looking at the text spares most objects their parsing.
+  const entries = HAS_SUCH_WRITER.test(resource.origin.text) ? listAt(resource.body, "metadata", "managedFields") : [];
+  const managed = entries.flatMap((entry, at): Change | [] => {
     const [manager, time] = [textAt(entry, "manager") ?? "", parseTime(textAt(entry, "time"))];
     if (!BY_HAND.test(manager) || time === null || time - (created ?? 0) <= SAME_WRITE) return [];
     // An entry lists all that its writer owns, so only a short list tells what the last write touched.

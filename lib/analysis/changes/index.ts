@@ -2,8 +2,10 @@ import { groupBy } from "../../model/collections";
 import type { ObjectRef } from "../../model/contract";
 import type { AuditWrite } from "../../model/logs";
 import { refKey } from "../../model/resources";
+import type { Snapshot } from "../../model/snapshot";
 import { SECOND } from "../../model/time";
-import type { Graph } from "../graph/graph";
+import { isPlatform } from "../facts";
+import { Graph } from "../graph/graph";
 import type { Change } from "./change";
 import { changeOf, editsOf } from "./edits";
 import { revisionChanges } from "./revisions";
@@ -12,6 +14,8 @@ export type { Change } from "./change";
 
 /** A controller makes the revision a moment after the edit. */
 const ROLLS_OUT = 10 * SECOND;
+
+const REVISIONS = new Set(["ReplicaSet", "ReplicationController", "ControllerRevision"]);
 
 /** What the archive remembers of each object's past. */
 export class History {
@@ -44,6 +48,34 @@ export class History {
     });
     return [...revisions, ...edits].sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
   }
+}
+
+/** Every workload's revisions, and what people did to any object. The platform's own objects are edited by operators. */
+export async function everyChange(snapshot: Snapshot): Promise<Change[]> {
+  const writes = await snapshot.logs.writes();
+  const byKey = groupBy(snapshot.resources, ({ kind, namespace, name }) => writeKey(pluralOf(kind), namespace, name));
+  const written = writes.map(
+    ({ resource, namespace, name }) =>
+      byKey.get(writeKey(resource, namespace, name))?.[0] ?? { kind: resource, namespace, name },
+  );
+  const revisions = snapshot.resources.filter(({ kind }) => REVISIONS.has(kind));
+  const revised = [...groupBy(revisions, ({ namespace, owners }) => `${namespace}/${owners[0]?.name}`).values()].filter(
+    ({ length }) => length > 1,
+  );
+  const fetched = new Set<ObjectRef>([...revised.flat(), ...written]);
+  const isOwn = ({ kind, namespace }: ObjectRef): boolean =>
+    kind !== "Pod" && !REVISIONS.has(kind) && !isPlatform(namespace);
+  const history = new History(
+    await Graph.load(snapshot, (resource) => fetched.has(resource) || isOwn(resource)),
+    writes,
+  );
+  const owners = revised.flatMap(
+    ([first]) => first?.owners.slice(0, 1).map((owner) => ({ ...owner, namespace: first.namespace })) ?? [],
+  );
+  const objects = new Map(
+    [...written, ...owners, ...snapshot.resources.filter(isOwn)].map((object) => [refKey(object), object]),
+  );
+  return [...objects.values()].flatMap((object) => history.of(object));
 }
 
 /** The audit log gives a Namespace itself as its namespace. */

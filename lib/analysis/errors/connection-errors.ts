@@ -183,7 +183,7 @@ export const CONNECTION_ERRORS: readonly ErrorClass[] = [
   {
     id: "timed-out",
     patterns: [
-      /i\/o timeout|(?:connection|connect|operation|upstream|request|read) timed? ?out|ETIMEDOUT|ConnectTimeout|SocketTimeout|TimeoutError|Client\.Timeout exceeded|TLS handshake timeout|timed out (?:waiting for|connecting to) \S{1,253}:\d|request canceled while waiting for connection/i,
+      /i\/o timeout|(?:connection|connect|operation|upstream|request|read) time(?:d out|-?out\b(?! (?:to|of|is|set)\b|\s?[=:] ?\d))|ETIMEDOUT|ConnectTimeout|SocketTimeout|TimeoutError|Client\.Timeout exceeded|TLS handshake timeout|timed out (?:waiting for|connecting to) \S{1,253}:\d|request canceled while waiting for connection/i,
     ],
     says: (fields) => `${peer(fields)} cannot be reached in time`,
     advice:

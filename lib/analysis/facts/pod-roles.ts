@@ -22,3 +22,7 @@ export function isNetworkPod(object: ObjectRef | null): boolean {
 export function isGuard(pod: string | undefined): boolean {
   return /-guard-/.test(pod ?? "");
 }
+
+export function isPlatform(namespace: string | null | undefined): boolean {
+  return /^(?:openshift|kube)(?:-|$)/.test(namespace ?? "");
+}

@@ -43,12 +43,9 @@ export class Graph {
     }
   }
 
-  /** Objects of these namespaces, and those of none, have every field; the others have their light bodies. */
-  static async load(snapshot: Snapshot, wanted: (namespace: string) => boolean): Promise<Graph> {
-    const parts = groupBy(
-      snapshot.resources,
-      ({ kind, namespace }) => !INERT.test(kind) && (namespace === null || wanted(namespace)),
-    );
+  /** The wanted objects have every field; the others have their light bodies. */
+  static async load(snapshot: Snapshot, wanted: (resource: Resource) => boolean): Promise<Graph> {
+    const parts = groupBy(snapshot.resources, (resource) => !INERT.test(resource.kind) && wanted(resource));
     return new Graph(snapshot, [...(await snapshot.whole(parts.get(true) ?? [])), ...(parts.get(false) ?? [])]);
   }
 

@@ -1,5 +1,6 @@
 import { alerts } from "./alerts";
 import { apiShutdowns } from "./api-shutdowns";
+import { changes } from "./changes";
 import { ciIntervals } from "./ci-intervals";
 import { cluster } from "./cluster";
 import { connectivity } from "./connectivity";
@@ -24,6 +25,7 @@ import { services } from "./services";
 /** Their order is the order of a lane's tracks. */
 const BUILDERS: readonly Builder[] = [
   cluster,
+  changes,
   alerts,
   operators,
   revisions,

@@ -27,6 +27,21 @@ export const peerComparisonSchema = z.object({
 });
 export type PeerComparison = z.infer<typeof peerComparisonSchema>;
 
+/** A finding's part of the dependency graph. */
+export const dependenciesSchema = z.object({
+  objects: z
+    .array(
+      z.object({
+        object: objectRefSchema,
+        state: z.enum(["unwell", "missing", "well", "unknown"]),
+        note: text.nullable(),
+      }),
+    )
+    .describe("The root cause's first, if it has one"),
+  needs: z.array(z.object({ from: count, to: count, role: text })).describe("By position in `objects`"),
+});
+export type Dependencies = z.infer<typeof dependenciesSchema>;
+
 export const detailedFindingSchema = findingSchema.extend({
   chain: z.array(chainLinkSchema),
   confidenceReason: text,
@@ -35,6 +50,11 @@ export const detailedFindingSchema = findingSchema.extend({
     .array(z.object({ purpose: text, command: text }))
     .describe("Shell commands, properly quoted. Each also appears within `nextSteps`"),
   peers: peerComparisonSchema.nullable(),
+  dependencies: dependenciesSchema.optional(),
+  runnerUp: z
+    .object({ cause: text, test: text.describe("What would tell it from the finding's own cause") })
+    .nullish()
+    .describe("Another cause that would fit"),
   occurrences: count.describe("How many like episodes are folded into this finding"),
   folded: z.array(objectRefSchema).optional().describe("The objects that it stands for and has no link for"),
   teamRules: z

@@ -139,6 +139,7 @@ describe("what is no secret", () => {
     'unexpected token "Foo1Bar2Baz3Quux4"',
     "WRONGPASS invalid username-password pair or user is disabled.",
     "requirepass is not set",
+    "args:\n- --requirepass\n- $(QUEUE_PASS)\n",
     "description: enables authentication using keystone\n  password credentials\ntype: object",
     "the account starts with the password 'password'.",
     "etcdctl --user root endpoint health --key=/etc/tls/peer.key",

@@ -58,7 +58,7 @@ export function findingBlocks(
   zone: string,
   explained: boolean,
 ): Block[] {
-  const { chain, context, commands, evidenceEnds } = finding;
+  const { chain, context, commands, evidenceEnds, runnerUp } = finding;
   const blocks: Block[] = [
     { type: "heading", level: 3, text: finding.title },
     {
@@ -81,6 +81,8 @@ export function findingBlocks(
   }
   if (evidenceEnds && !finding.explanation.includes(evidenceEnds))
     blocks.push({ type: "paragraph", lead: "Where the evidence ends:", text: evidenceEnds });
+  if (runnerUp)
+    blocks.push({ type: "paragraph", lead: "It could also be:", text: `${runnerUp.cause}. ${runnerUp.test}` });
   if (context.length > 0) {
     blocks.push(
       { type: "heading", level: 4, text: "Nearby, and not claimed as cause or effect" },

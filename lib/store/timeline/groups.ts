@@ -41,7 +41,7 @@ function nameOf({ object, node, operator }: Lane, grouping: Grouping): string | 
 }
 
 function sectionOf({ object: { kind } }: Lane): keyof typeof SECTIONS {
-  if (kind === "ClusterVersion" || kind === "MachineConfigPool") return "Cluster";
+  if (kind === "ClusterVersion" || kind === "MachineConfigPool" || kind === "Change") return "Cluster";
   if (kind === "ClusterOperator") return "Operators";
   return kind === "Node" ? "Nodes" : kind === "Alert" ? "Alerts" : "Other";
 }

@@ -77,6 +77,7 @@ export async function laneTree(timeline: Timeline, query: TreeQuery): Promise<La
     const listed = group.lanes.filter(
       (lane, position) =>
         lane === group.head ||
+        lane.object.kind === "Change" ||
         reveal.has(lane.id) ||
         (asked === null ? notable && position < brief && concernOf(lane) >= threshold : position < asked),
     );

@@ -3,6 +3,7 @@ import type { Severity } from "../../../model/contract";
 import { refKey } from "../../../model/resources";
 import { MINUTE } from "../../../model/time";
 import { sharedKey } from "../../errors";
+import { isPlatform } from "../../facts";
 import { CONFIDENCES } from "../links/link-signals";
 import type { Cluster } from "../signals/cluster";
 import type { Signal } from "../signals/signal";
@@ -62,7 +63,7 @@ function assess(chain: Chain, cluster: Cluster): Story | null {
   const shared = root.error && tellsError(root) ? sharedKey(root.error, root.object?.namespace ?? null) : null;
   const key = shared ? `${standing}/${shared}` : `${root.rule.id}/${standing}/${problemOf(root, cluster)}`;
   const harmed = [...signals, ...chain.alike].filter(isSerious).length;
-  const ofPlatform = signals.some(({ object }) => !object?.namespace || /^(?:openshift|kube)-/.test(object.namespace));
+  const ofPlatform = signals.some(({ object }) => !object?.namespace || isPlatform(object.namespace));
   const rank = [
     Number(active && severity !== "info"),
     SEVERITIES.indexOf(severity),

@@ -2,6 +2,7 @@ import { groupBy } from "../../../model/collections";
 import type { DetailedFinding } from "../../../model/findings";
 import type { Snapshot } from "../../../model/snapshot";
 import { History } from "../../changes";
+import { isPlatform } from "../../facts";
 import { Graph } from "../../graph/graph";
 import { RULES } from "../../rules";
 import { COMMON_LINKS } from "../links/common-links";
@@ -12,11 +13,12 @@ import { readErrors } from "../signals/read-errors";
 import type { SignalRule } from "../signals/signal";
 import { bestFirst, trace } from "../trace";
 import { dateRoots } from "../trace/changes";
-import { isPlatform } from "../trace/platform";
 import { buildChains, confirmed, hushEchoes, weigh } from "./chains";
 import { messagesBefore, signalsBefore } from "./context";
+import { dependenciesOf } from "./dependencies";
 import { foldChains } from "./fold";
 import { present } from "./present";
+import { runnerUpOf } from "./runner-up";
 import { ScanAllowance } from "./scan-allowance";
 
 /** Signals, links, chains: the findings of one cluster, the most important first. */
@@ -29,7 +31,7 @@ export async function findFindings(
   readErrors(signals, cluster);
   const troubled = new Set(signals.flatMap(({ ongoing, object }) => (ongoing && object?.namespace) || []));
   const [graph, writes] = await Promise.all([
-    Graph.load(snapshot, (namespace) => troubled.has(namespace) || !isPlatform(namespace)),
+    Graph.load(snapshot, ({ namespace }) => troubled.has(namespace ?? "") || !isPlatform(namespace)),
     snapshot.logs.writes(),
   ]);
   const traced = trace(signals, cluster, graph);
@@ -55,9 +57,14 @@ export async function findFindings(
   for (const story of stories) {
     const root = story.chain.signal;
     const messages = searched.has(story) ? await messagesBefore(root, cluster, allowance) : [];
-    findings.push(
-      present(story, { signals: signalsBefore(root, contextByNode.get(root.node) ?? []), messages }, cluster),
-    );
+    const surroundings = { signals: signalsBefore(root, contextByNode.get(root.node) ?? []), messages };
+    findings.push({
+      ...present(story, surroundings, cluster),
+      ...(!story.noise && {
+        dependencies: dependenciesOf(story.chain, graph),
+        runnerUp: runnerUpOf(story.chain, edges, cluster),
+      }),
+    });
   }
   return findings;
 }

@@ -36,8 +36,8 @@ export function podsOnNode({ node }: Signal): Command | null {
 }
 
 /** What shows the state of a signal's object and its container's log, where the archive does not. */
-export function inspection({ object, details }: Signal, cluster: Cluster): (Command | null)[] {
-  if (!object || !isResource(object)) return [];
+export function inspection({ object, details, tags }: Signal, cluster: Cluster): (Command | null)[] {
+  if (!object || !isResource(object) || tags.has("missing-object")) return [];
   const { name, namespace } = object;
   const kind = object.kind.toLowerCase();
   const resource = cluster.resource(object);

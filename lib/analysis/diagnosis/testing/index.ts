@@ -49,3 +49,10 @@ export async function analyse(input: Scenario | Files): Promise<Analysis> {
 function mustBeRule(id: string): void {
   if (!RULES.some((rule) => rule.id === id)) throw new RangeError(`No rule has the id "${id}"`);
 }
+
+/** The active findings above info, and the first of them. */
+export async function faultsOf(input: Scenario | Files) {
+  const { findings } = await analyse(input);
+  const faults = findings.filter(({ status, severity }) => status === "active" && severity !== "info");
+  return { findings, faults, top: faults[0], roots: faults.map(({ chain }) => chain[0].signal) };
+}

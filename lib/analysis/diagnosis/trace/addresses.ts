@@ -77,7 +77,8 @@ export function noSuchService(
     evidence,
     inquiry,
   );
-  if (!told) return absent;
+  // A workload of that name shows that the name is right.
+  if (!told || WORKLOAD_KINDS.some((kind) => inquiry.graph.get({ ...absent.object, kind }))) return absent;
   const [caller, { setting }] = [inquiry.owner(told.pod), told.address];
   const meant = meantBy(host, from, inquiry);
   return {

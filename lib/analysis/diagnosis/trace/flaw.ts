@@ -10,6 +10,8 @@ export interface Flaw {
   clause: string;
   advice: string;
   evidence: Evidence[];
+  /** Equal for flaws that are one though they are worded differently. By default the object and the clause. */
+  key?: string;
   /** High unless given. */
   certainty?: Confidence;
   node?: string | null;

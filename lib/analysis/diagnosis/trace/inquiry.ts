@@ -68,7 +68,7 @@ export class Inquiry {
   /** The signal for a flaw, the same for all who suffer from it. */
   found(flaw: Flaw): Signal {
     const { rule, object, clause, advice, evidence } = flaw;
-    const key = `${refKey(object)}/${clause}`;
+    const key = flaw.key ?? `${refKey(object)}/${clause}`;
     const signal = this.flaws.get(key) ?? {
       rule,
       object: { kind: object.kind, namespace: object.namespace, name: object.name },

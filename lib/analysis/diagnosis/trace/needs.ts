@@ -163,7 +163,7 @@ export function isInitialising(pod: Resource): boolean {
 export function absence(object: ObjectRef, key: string | null, evidence: Evidence[], { graph }: Inquiry): Flaw {
   const { kind, name, namespace } = object;
   const holder = graph.get(object);
-  const flaw = { rule: missingObject, object, evidence };
+  const flaw = { rule: missingObject, object, evidence, key: `absent/${refKey(object)}/${key}` };
   if (key !== null) {
     const has = holder && keysOf(holder).length > 0 ? ` (it has ${listed(keysOf(holder), 4)})` : "";
     return {

@@ -4,6 +4,7 @@ import { listAt, textAt } from "../../../model/json";
 import { operatorRef, refKey } from "../../../model/resources";
 import { pluralOf } from "../../changes";
 import { weightOf } from "../../errors";
+import { isPlatform } from "../../facts";
 import { isSerious } from "../findings/chains";
 import type { Signal } from "../signals/signal";
 import { nameOf } from "../signals/wording";
@@ -87,8 +88,4 @@ export function traceStandstill(signal: Signal, inquiry: Inquiry): Lead[] {
       "it names no culprit, but waits for every part of the platform",
     ),
   );
-}
-
-export function isPlatform(namespace: string | null | undefined): boolean {
-  return /^(?:openshift|kube)(?:-|$)/.test(namespace ?? "");
 }

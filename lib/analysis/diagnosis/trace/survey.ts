@@ -2,6 +2,7 @@
 import { textAt } from "../../../model/json";
 import { type Resource, refOf } from "../../../model/resources";
 import { evidenceAt } from "../../../parse/locate";
+import { isPlatform } from "../../facts";
 import { isReady } from "../../graph/graph";
 import { needsOf } from "../../graph/needs";
 import type { Signal } from "../signals/signal";
@@ -9,7 +10,6 @@ import { nameOf } from "../signals/wording";
 import { misaddressed } from "./addresses";
 import type { Inquiry } from "./inquiry";
 import { absence } from "./needs";
-import { isPlatform } from "./platform";
 import { unserved } from "./services";
 
 /** Finds them, outside the platform's namespaces. One that a Route or Ingress leads to is a fault; others are risks. */

@@ -10,10 +10,9 @@ import { excerpt } from "../../diagnosis/signals/matcher";
 import { fromLogLine } from "../../diagnosis/signals/observations";
 import type { Impact, Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { on, who } from "../../diagnosis/signals/wording";
-import { isPlatform } from "../../diagnosis/trace/platform";
 import { type Reading, readError, weightOf } from "../../errors";
 import { errorText } from "../../errors/telling-clause";
-import { containersOf } from "../../facts";
+import { containersOf, isPlatform } from "../../facts";
 
 const READ = { lines: 60, within: HOUR, ofUnready: 40, unready: 100 };
 const MOST_PER_LOG = 4;
@@ -58,7 +57,7 @@ async function read(cluster: Cluster): Promise<Sighting[]> {
   const newest = current.reduce((most, { last }) => Math.max(most, last ?? 0), 0);
   const now = Math.min(cluster.now ?? newest, newest);
   const states = groupBy(current, (source) => stateOf(source, cluster));
-  const loud = (states.get("running") ?? []).filter(
+  const loud = [...(states.get("running") ?? []), ...(states.get("unready") ?? [])].filter(
     ({ errors, warnings, last }) => errors + warnings > 0 && (last ?? now) >= now - READ.within,
   );
   // A program that waits for something may say so at any level.
@@ -66,7 +65,10 @@ async function read(cluster: Cluster): Promise<Sighting[]> {
     logs.complaints(loud, now - READ.within, READ.lines),
     logs.tails((states.get("unready") ?? []).slice(0, READ.unready), READ.ofUnready),
   ]);
-  const waiting = [...tails.values()].flat().map((line) => ({ ...line, since: line.time }));
+  const known = new Set(complaints.map(({ source, line }) => `${source.id}:${line}`));
+  const waiting = [...tails.values()]
+    .flat()
+    .flatMap((line) => (known.has(`${line.source.id}:${line.line}`) ? [] : { ...line, since: line.time }));
   return [...groupBy([...complaints, ...waiting].filter(isOwnLine), ({ source }) => source)].flatMap(
     ([source, lines]) =>
       errorsIn(lines)

@@ -7,7 +7,7 @@ import { excerpt } from "../../diagnosis/signals/matcher";
 import { messageLines, statusOf } from "../../diagnosis/signals/observations";
 import { unlessBrief } from "../../diagnosis/signals/refinements";
 import type { Impact, Observation, Sighting, SignalRule } from "../../diagnosis/signals/signal";
-import { who } from "../../diagnosis/signals/wording";
+import { capitalised, who } from "../../diagnosis/signals/wording";
 import { readError } from "../../errors";
 import { conditionsOf } from "../../facts";
 import { WORKLOAD_KINDS } from "../../graph/graph";
@@ -28,7 +28,7 @@ const READ_ELSEWHERE = new Set([
 export const objectUnwell: SignalRule = {
   id: "object-unwell",
   name: "Object unwell",
-  label: ({ object, details }) => `${object?.kind}: ${details.state}`,
+  label: ({ details: { state = "" } }) => capitalised(state.replace(/^(?:phase|state) /, "")),
   layer: "workload",
   impact: "fault",
   traits: ["reports-cause"],

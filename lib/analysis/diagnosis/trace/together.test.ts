@@ -1,0 +1,50 @@
+import { expect, test } from "vitest";
+import { Scenario } from "../../../scenario";
+import { faultsOf } from "../testing";
+import { NOW, ONSET, shop } from "../testing/shop";
+
+test.each([
+  [["worker-0", "worker-0", "worker-0"], ["node-at-fault"]],
+  [["worker-0", "worker-0", "worker-1"], Array(3).fill("crash-loop")],
+])("three workloads that fail alike on %j: %j", async (nodes, roots) => {
+  const cluster = new Scenario();
+  cluster.pod("shop", "bystander", { node: "worker-1" });
+  for (const [at, node] of nodes.entries()) {
+    const container = cluster.pod(`team-${at}`, `app${at}`, { node }).container("app");
+    container.crashLooping(ONSET, { from: NOW - 9, to: NOW - 8, message: "inotify_init: too many open files" });
+  }
+  expect((await faultsOf(cluster)).roots).toEqual(roots);
+});
+
+test.each([
+  [[11, 12], ["node-at-fault"]],
+  [[11], []],
+])("healthy Services %j that one node cannot reach: %j", async (addresses, roots) => {
+  const { cluster, gateway } = shop();
+  for (const address of addresses) {
+    gateway.app.log.repeat(ONSET, NOW, 20, `dial tcp 172.30.0.${address}:${address === 11 ? 9000 : 5432}: i/o timeout`);
+  }
+  expect((await faultsOf(cluster)).roots).toEqual(roots);
+});
+
+test("a server's probe names it, where its clients' errors do not", async () => {
+  const { cluster, store, ordersDie, orders } = shop();
+  ordersDie("Caused by: java.sql.SQLException: Too many connections");
+  orders.app.with({ env: [] });
+  store.pod.warning(ONSET, "Unhealthy", "Readiness probe failed: ERROR 1040: Too many connections", {
+    count: 60,
+    last: NOW - 30,
+  });
+  const { faults } = await faultsOf(cluster);
+  expect(faults.map(({ chain }) => chain[0].object.name)).toEqual([store.pod.name]);
+});
+
+test.each([
+  ["Get https://console.apps.example.com: EOF: connection reset", ["authentication"]],
+  ["the theme names a colour that does not exist", ["console", "authentication"]],
+])("an operator that says %j rests on one that says more: %j", async (message, roots) => {
+  const cluster = new Scenario();
+  cluster.operator("console").unavailable(ONSET, "Odd", message);
+  cluster.operator("authentication").degraded(ONSET, "Odd", "the session store has the wrong version");
+  expect((await faultsOf(cluster)).faults.map(({ chain }) => chain[0].object.name)).toEqual(roots);
+});
