@@ -7,6 +7,8 @@ import { StagedRows } from "../../store/table-writer";
 
 const SPOOL_COLUMNS = {
   ...EVENT_COLUMNS,
+  /** Numbers the copies. */
+  copy: "INTEGER",
   /** A hash of the path. */
   file: "BIGINT",
   /** From a table that `oc` printed, which gives an event no identity. */
@@ -18,6 +20,7 @@ export class EventSpool {
   readonly rows: StagedRows;
   /** The files that hold events, by path. */
   readonly files = new Map<string, { id: number; newest: Micros | null }>();
+  private copies = 0;
 
   constructor(scratchDir: string) {
     this.rows = new StagedRows(join(scratchDir, "events.rows"), SPOOL_COLUMNS);
@@ -29,7 +32,7 @@ export class EventSpool {
       const file = this.files.get(path) ?? { id: stableId(path), newest: null };
       this.files.set(path, file);
       if (event.last !== null) file.newest = Math.max(file.newest ?? event.last, event.last);
-      this.rows.add([...eventRow(event), file.id, printed]);
+      this.rows.add([...eventRow(event), this.copies++, file.id, printed]);
     }
   }
 }

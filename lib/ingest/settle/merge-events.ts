@@ -13,9 +13,9 @@ export interface MergedEvents {
 }
 
 const ANONYMOUS = "uid IS NULL AND name IS NULL";
-const WORDS = "(namespace, reason, message)";
+const WORDS = "namespace, reason, message";
 /** What a printed table shows of an event. */
-const AS_PRINTED = `(objectKind, objectNamespace, objectName, reason, split_part(trim(message, E' \\t\\n'), chr(10), 1))`;
+const AS_PRINTED = `objectKind, objectNamespace, objectName, reason, trim(split_part(ltrim(message, E' \\n'), chr(10), 1))`;
 
 /** Writes each event once, in its latest state, by first time. Those without times keep their files' order. */
 export async function writeEventsTable(
@@ -26,18 +26,24 @@ export async function writeEventsTable(
 ): Promise<MergedEvents> {
   const historic = [...spool.files].flatMap(([path, { id }]) => (isHistoric(path) ? id : []));
   const file = join(dir, "events.parquet");
+  const copies = `(SELECT * REPLACE (${amongIds("file", historic)} AS historic) FROM (${spool.rows.sql()}))`;
+  // Copies are chosen by hashes of their texts, so that those are moved only once, to be sorted.
   const merged = `
-    WITH copies AS MATERIALIZED (SELECT * REPLACE (${amongIds("file", historic)} AS historic) FROM (${spool.rows.sql()})),
+    WITH keyed AS MATERIALIZED (
+      SELECT copy, printed, historic, first, last, count, path, segment, line, ${ANONYMOUS} AS anonymous,
+        hash(${WORDS}) AS words, hash(${AS_PRINTED}) AS asPrinted,
+        CASE WHEN uid IS NOT NULL THEN hash(uid) WHEN name IS NOT NULL THEN hash(namespace, name) ELSE hash(words, last) END AS identity
+      FROM ${copies}),
     latest AS MATERIALIZED (
-      FROM copies WHERE NOT printed OR hash(${AS_PRINTED}) NOT IN (SELECT hash(${AS_PRINTED}) FROM copies WHERE NOT printed)
-      QUALIFY 1 = row_number() OVER (
-        PARTITION BY coalesce(uid, coalesce(namespace, '') || '/' || name, concat(${WORDS}, last))
-        ORDER BY historic, coalesce(last, 0) DESC, count DESC, path, segment, line)),
+      SELECT copy, anonymous, words, coalesce(first, 0) AS since, coalesce(last, 0) AS until
+      FROM keyed WHERE NOT printed OR asPrinted NOT IN (SELECT asPrinted FROM keyed WHERE NOT printed)
+      QUALIFY 1 = row_number() OVER (PARTITION BY identity ORDER BY historic, until DESC, count DESC, path, segment, line)),
     -- Insights strips an event of its identity, so only its words and time show that a gather has it too.
-    named AS (SELECT hash(${WORDS}) AS words, first AS since, last AS until FROM latest WHERE NOT (${ANONYMOUS}))
-    SELECT ${Object.keys(EVENT_COLUMNS).join(", ")} FROM latest
-    ANTI JOIN named ON words = if(${ANONYMOUS}, hash(${WORDS}), NULL)
-      AND coalesce(last, 0) BETWEEN coalesce(since, 0) AND coalesce(until, 0)
+    repeats AS (
+      SELECT one.copy FROM (FROM latest WHERE anonymous) AS one SEMI JOIN (FROM latest WHERE NOT anonymous) AS named
+        ON one.words = named.words AND one.until BETWEEN named.since AND named.until)
+    SELECT ${Object.keys(EVENT_COLUMNS).join(", ")} FROM ${copies}
+    WHERE copy IN (SELECT unnest(list(copy)) FROM latest ANTI JOIN repeats USING (copy))
     ORDER BY coalesce(first, 0), if(first IS NULL, '', coalesce(name, '')), path, segment, line`;
   await database.run(copyToParquet(merged, file, 16_384));
   await spool.rows.remove();
