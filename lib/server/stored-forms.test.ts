@@ -9,7 +9,8 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { indexFiles } from "../indexer/testing/index-files";
 import { INDEX_FORMAT } from "../model/manifest";
 import { exampleFiles } from "../scenario";
-import { readParquet } from "../store/archive-index";
+import { MANIFEST_FILE, readParquet } from "../store/archive-index";
+import { INGESTED, type Ingested } from "../store/snapshot/files";
 import { openCatalogue } from "./catalogue/connect";
 import type { Catalogue } from "./catalogue/schema";
 import { readSettings, type Settings } from "./settings";
@@ -112,7 +113,7 @@ function fieldsOf(json: object) {
     .sort();
 }
 
-test("an index's files, columns and fields change only together with INDEX_FORMAT", async () => {
+test("ingest's files, columns and fields change only together with INDEX_FORMAT", async () => {
   const { index, dispose } = await indexFiles(exampleFiles("broken"));
   const describeFile = async (file: string) => {
     const path = join(index.dir, file);
@@ -121,7 +122,11 @@ test("an index's files, columns and fields change only together with INDEX_FORMA
     const columns = await index.database.all<any>(`DESCRIBE FROM ${readParquet([path])}`);
     return columns.map((column) => `${column.column_name} ${column.column_type}`);
   };
-  const files = (await filesUnder(index.dir)).filter((file) => !/^scratch\/|\/[1-9]\d*\.parquet$/.test(file));
+  // The others are analysis's, which has a version of its own.
+  const own = [...(await index.json<Ingested>(INGESTED)).entries, MANIFEST_FILE];
+  const files = (await filesUnder(index.dir)).filter(
+    (file) => own.includes(file.split("/")[0]!) && !/\/[1-9]\d*\.parquet$/.test(file),
+  );
   const shape = await Promise.all(files.map(async (file) => `${file}: ${(await describeFile(file)).join(", ")}\n`));
   await dispose();
   await expect(shape.join("")).toMatchFileSnapshot(frozen(`index-format-${INDEX_FORMAT}.txt`));
