@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { QueryError } from "../../model/errors";
 import { archiveHref, compareHref } from "../../model/view";
 import { cited, named, optionalText, PAGE, pageOf } from "./fields";
 import { defineTool, type Tool } from "./tool";
@@ -71,6 +72,31 @@ export const DIAGNOSIS_TOOLS: readonly Tool[] = [
       }));
       const about = { id, title, severity, status, confidence, confidenceReason, explanation, evidenceEnds, nextSteps };
       return { ...about, chain, ...page, link: links.finding(id) };
+    },
+  }),
+  defineTool({
+    name: "list_checks",
+    title: "Health checks",
+    description:
+      'Standing checks of etcd, certificates, upgrade readiness, operators, capacity and more. "unknown" means that what a check needs was not collected. With `check`, the objects that keep that one from passing.',
+    input: { check: optionalText("An id, such as certificate-expiry"), ...PAGE },
+    async run(input, { ask, links }) {
+      const { checks } = await ask("GET /archives/{id}/checks");
+      if (!input.check) {
+        const { items, ...page } = pageOf(checks, input);
+        const shown = items.map(({ id, status, summary, evidence }) => ({
+          id,
+          status,
+          summary,
+          evidence: evidence[0],
+        }));
+        return { checks: shown, ...page, link: links.page("checks") };
+      }
+      const check = checks.find(({ id }) => id === input.check);
+      if (!check) throw new QueryError(`There is no such check. The ids are ${checks.map(({ id }) => id).join(", ")}.`);
+      const { id, area, status, summary, evidence } = check;
+      const items = check.items.map(({ object, note, evidence }) => ({ object: named(object), note, evidence }));
+      return { id, status, summary, evidence, ...pageOf(items, input), link: links.page(`checks/${area}`) };
     },
   }),
   defineTool({

@@ -80,13 +80,15 @@ test("a pod's dependencies", async () => {
   expect(dependencies).toEqual(
     expect.arrayContaining([
       expect.objectContaining({ role: "runs on", object: "Node/worker-0", inArchive: true }),
-      expect.objectContaining({ role: "is owned by", object: "Deployment/shop/app" }),
+      expect.objectContaining({ relation: "ownedBy", object: "Deployment/shop/app" }),
+      expect.objectContaining({ relation: "needs", object: "ConfigMap/shop/settings", inArchive: false }),
     ]),
   );
 });
 
 test.each([
   ["list_objects", { kind: "Route" }, "may not have been collected"],
+  ["list_checks", { check: "etcd" }, "etcd-size"],
   ["search_logs", { namspace: "shop" }, "namspace"],
   ["search_logs", { from: "yesterday" }, "RFC 3339"],
   ["get_verdict", { archive: undefined }, "several archives"],

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { ResourceRow } from "../../model/api/explore";
+import type { Tie } from "../../model/api/describe";
+import type { Relative, ResourceRow } from "../../model/api/explore";
 import { QueryError } from "../../model/errors";
 import { namesKind } from "../../model/short-names";
 import { named, OBJECT, offsetOf, optionalText, PAGE, pageOf } from "./fields";
@@ -77,29 +78,33 @@ export const OBJECT_TOOLS: readonly Tool[] = [
     name: "get_dependencies",
     title: "What an object depends on",
     description:
-      "What an object needs (ConfigMaps, Secrets, claims, accounts, Services), its node, its owners, what it owns, and an operator's related objects. One that the archive lacks may merely not have been collected.",
+      "What an object needs (ConfigMaps, Secrets, claims, its node) and what needs it, each with any ailment; then its owners, what it owns, and an operator's related objects. One that the archive lacks may merely not have been collected.",
     input: { ...OBJECT, ...PAGE },
     async run({ limit, cursor, ...object }, { ask, links }) {
-      const detail = await ask("GET /archives/{id}/resource", { ...object, kind: await kindOf(object.kind, ask) });
-      const { resource, node, owners, related, children } = detail;
-      const relatives = { "runs on": node ? [node] : [], "is owned by": owners, "is related to": related };
-      const all = [
-        ...Object.entries(relatives).flatMap(([role, others]) =>
-          others.map((other) => ({ role, object: named(other), inArchive: other.collected })),
-        ),
-        ...children.resources.map((child) => ({
-          role: "owns",
-          object: named(child),
-          ...child.columns,
-          path: child.path,
-          line: child.line,
-        })),
-      ];
+      const address = { ...object, kind: await kindOf(object.kind, ask) };
+      const [{ resource, owners, related, children }, { notice, ...ties }] = await Promise.all([
+        ask("GET /archives/{id}/resource", address),
+        ask("GET /archives/{id}/resource/ties", address),
+      ]);
+      const owned = children.resources.map((child) => ({ ...child, collected: true }));
+      const all = Object.entries<readonly (Relative & Partial<Omit<Tie, keyof Relative>>)[]>({
+        ...ties,
+        ownedBy: owners,
+        owns: owned,
+        related,
+      }).flatMap(([relation, others]) =>
+        others.map((other) => {
+          const { role, through, health, collected } = other;
+          return { relation, role, object: named(other), through, inArchive: collected, health };
+        }),
+      );
       const { items, ...page } = pageOf(all, { limit, cursor });
+      const { path, line } = resource;
       return {
         object: named(resource),
-        path: resource.path,
-        line: resource.line,
+        path,
+        line,
+        notice,
         dependencies: items,
         ...page,
         link: links.resource(resource),

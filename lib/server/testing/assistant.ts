@@ -27,6 +27,8 @@ export async function callsOfEachTool(owner: ApiClient, archive: string, other: 
     ["list_archives", {}],
     ["get_verdict", { archive }],
     ["get_finding", { archive, finding: findings[0].id }],
+    ["list_checks", { archive }],
+    ["list_checks", { archive, check: "node-capacity" }],
     ["compare_archives", { a: other, b: archive }],
     ["list_objects", { archive, kind: "events" }],
     ["get_object", pod],
