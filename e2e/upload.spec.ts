@@ -169,16 +169,16 @@ test("pasted output is analysed, and its objects are marked as partial", async (
   pasted.pod("shop", "cart-0", { node: "worker-0" }).container("cart").crashLooping(60, { from: 7000, to: 7100 });
   await openHome(page);
   await page.getByRole("button", { name: "Paste text" }).click();
-  await page.getByRole("button", { name: "Analyse" }).click();
-  await expect(page.getByRole("dialog")).toContainText("Paste some output first.");
-  await page.getByLabel("Output", { exact: true }).fill(`$ oc describe pod cart-0\n${pasted.described(["Pod"])}`);
-  await page.getByLabel("Name", { exact: true }).fill("from the case");
-  await page.getByRole("button", { name: "Analyse" }).click();
+  const box = page.getByRole("dialog");
+  await box.getByRole("button", { name: "Analyse" }).click();
+  await expect(box).toContainText("Paste some output first.");
+  await box.getByLabel("Output", { exact: true }).fill(`$ oc describe pod cart-0\n${pasted.described(["Pod"])}`);
+  await box.getByLabel("Name", { exact: true }).fill("from the case");
+  await box.getByRole("button", { name: "Analyse" }).click();
   await expect(verdict(page)).toContainText("cart-0");
-  const [{ id }] = await named("from the case.txt");
-  await page.goto(`${server.url}/a/${id}/resource?kind=Pod&ns=shop&name=cart-0&tab=yaml`);
+  await page.goto(`${server.url}/a/${openedId(page)}/resource?kind=Pod&ns=shop&name=cart-0&tab=yaml`);
   await expect(page.getByText("Partial: read from oc describe")).toBeVisible();
-  await expect(page.getByRole("region", { name: "Text" })).toContainText("CrashLoopBackOff");
+  await expect(page.getByRole("region", { name: "Text", exact: true })).toContainText("CrashLoopBackOff");
 });
 
 test("a file that is no archive is refused with the reason", async ({ page }) => {

@@ -101,3 +101,24 @@ it("keeps the order of events that have no time", async () => {
   expect(built.snapshot.collectedAt).toBeNull();
   await built.dispose();
 });
+
+it("does not blame a probe for a port's name, which a description leaves out", async () => {
+  const cluster = new Scenario({ collectedAt: 3600 });
+  const pod = cluster.pod("shop", "cart-0", { node: "worker-0" });
+  pod.container("app").unready(60);
+  pod.warning(60, "Unhealthy", "Readiness probe failed: dial tcp 10.1.0.2:8080: connect: connection refused", {
+    count: 300,
+    last: 3590,
+  });
+  const probed = (port: string) =>
+    cluster
+      .described(["Pod"])
+      .replace(/Port: +<none>/, `Port:  8080/TCP\n    Readiness:  tcp-socket :${port} delay=0s timeout=1s period=10s`);
+  const titles = [];
+  for (const port of ["web", "9090"]) {
+    const built = await indexFiles({ "pasted.txt": probed(port) });
+    titles.push((await topFinding(built)).title);
+    await built.dispose();
+  }
+  expect(titles).toEqual([expect.not.stringContaining("has only port"), expect.stringContaining("has only port 8080")]);
+});

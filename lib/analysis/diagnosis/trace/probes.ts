@@ -83,8 +83,10 @@ function faultOf(
   if (complains || /statuscode/.test(signal.message)) return null;
   const crashed = status?.previous && ![0, 137, 143].includes(status.previous.exitCode ?? 0) && !signal.details.killed;
   if (crashed) return null;
+  // Most clients print no names of ports in a description.
+  const unprinted = pod.partial && Number.isNaN(Number(port));
   // A sidecar's injector points probes at a port of its own.
-  if (port && own.length > 0 && !declaredPorts(pod).includes(port) && !path.startsWith("/app-health/")) {
+  if (port && !unprinted && own.length > 0 && !declaredPorts(pod).includes(port) && !path.startsWith("/app-health/")) {
     const shared = ["liveness", "readiness", "startup"].some(
       (other) => other !== type && HANDLERS.some((one) => textAt(spec, `${other}Probe`, one, "port") === port),
     );
