@@ -135,6 +135,7 @@ test("no route shows one", async () => {
     ].map((rest) => ({ "{rest}": rest })),
     "/logs": [{ limit }],
     "/logs/entry": lines.map(({ path, line }: any) => ({ path, line })),
+    "/rule-draft": lines.map(({ path, line }: any) => ({ path, line })),
     "/resources": ["Pod", "Event", "ClusterOperator", "Secret"].map((kind) => ({ kind, limit })),
     "/resources.csv": ["Pod", "Event", "ClusterOperator"].map((kind) => ({ kind })),
     "/resource": objects

@@ -24,6 +24,8 @@ test("names, addresses and numbers do not make a message new", async () => {
   });
   expect((await compareLogs(indexes, { ...ALL, level: "warning" })).total).toBe(1);
   expect((await compareLogs(indexes, { ...ALL, side: "a" })).total).toBe(0);
+  const firstPage = async (row?: string) => (await compareLogs(indexes, { limit: 1, row })).templates.length;
+  expect([await firstPage(), await firstPage(templates[1]!.id)]).toEqual([1, 2]);
 });
 
 test("nor do host names without digits, or the groups of an IPv6 address", async () => {
