@@ -6,10 +6,11 @@ import type { Graph } from "../graph/graph";
 import type { Change, FieldChange } from "./change";
 
 const MOST_TOLD = 3;
+const MOST_CITED = 8;
 const LONGEST_VALUE = 80;
-/** They differ in every revision. */
+/** They differ in every revision, or are defaults that come with any new container or probe. */
 const GENERATED =
-  /pod-template-hash|creationTimestamp|\$patch|metadata\.(?:labels|annotations)\.(?:deployment$|openshift\.io\/deployment)/;
+  /pod-template-hash|terminationMessage|successThreshold|creationTimestamp|\$patch|metadata\.(?:labels|annotations)\.(?:deployment$|openshift\.io\/deployment)/;
 
 type Leaves = Map<string, { value: string; field: JsonPath }>;
 
@@ -45,7 +46,7 @@ export function revisionChanges(workload: Resource, graph: Graph): Change[] {
       who: null,
       what: `revision ${number} of ${workload.kind} ${workload.name} ${shown.map(inWords).join(", ")}${more}`,
       differences,
-      evidence: shown.map(lineOf),
+      evidence: differences.slice(0, MOST_CITED).map(lineOf),
     };
   });
 }

@@ -12,6 +12,7 @@ const KINDS: Record<string, string> = {
   priorityclass: "PriorityClass",
   runtimeclass: "RuntimeClass",
   service: "Service",
+  machineconfig: "MachineConfig",
   namespace: "Namespace",
   networkattachmentdefinition: "NetworkAttachmentDefinition",
 };
@@ -94,7 +95,7 @@ export const ADMISSION_ERRORS: readonly ErrorClass[] = [
     id: "missing-object",
     complete: true,
     patterns: [
-      /\b(?<kind>secrets?|configmaps?|serviceaccounts?|persistentvolume(?:claim)?s?|storageclass(?:es)?|runtimeclass(?:es)?|services?|namespaces?|network-?attachment-?definitions?)(?:\.[a-z0-9.]{1,40})? "(?:(?<namespace>[\w-]{1,63})\/)?(?<name>[\w.-]{1,253})" not found/i,
+      /\b(?<kind>secrets?|configmaps?|serviceaccounts?|persistentvolume(?:claim)?s?|storageclass(?:es)?|runtimeclass(?:es)?|services?|namespaces?|machineconfigs?|network-?attachment-?definitions?)(?:\.[a-z0-9.]{1,60})? "(?:(?<namespace>[\w-]{1,63})\/)?(?<name>[\w.-]{1,253})" not found/i,
       /no (?<kind>PriorityClass) with name (?<name>[\w.-]{1,253}) was found/,
       /cannot find a (?<kind>network-attachment-definition) \((?<name>[\w.-]{1,253})\) in namespace/,
     ],
@@ -153,6 +154,14 @@ export const ADMISSION_ERRORS: readonly ErrorClass[] = [
     ],
     says: () => "the image reference cannot be used as it is written",
     advice: "Correct the image's name, or its pull policy.",
+    nature: "answer",
+  },
+  {
+    id: "image-policy",
+    patterns: [/Source image rejected/],
+    says: () => "the image policy rejects the image, for its registry or its signature",
+    advice:
+      "Allow the registry in image.config.openshift.io/cluster, or provide the signature that the policy asks for.",
     nature: "answer",
   },
   {

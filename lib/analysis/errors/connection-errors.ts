@@ -136,7 +136,7 @@ export const CONNECTION_ERRORS: readonly ErrorClass[] = [
   {
     id: "cloud-quota",
     patterns: [
-      /[A-Za-z]LimitExceeded|Quota ?Exceeded|QUOTA_EXCEEDED|MissingQuota|quota '?\w{1,60}'? exceeded|exceeding approved .{1,80} quota|Insufficient(?:Instance|Host)?Capacity|RESOURCE_POOL_EXHAUSTED|SkuNotAvailable|ZonalAllocationFailed/i,
+      /[A-Za-z]LimitExceeded|Quota ?Exceeded|QUOTA_EXCEEDED|MissingQuota|current vCPU limit|quota '?\w{1,60}'? exceeded|exceeding approved .{1,80} quota|Insufficient(?:Instance|Host)?Capacity|RESOURCE_POOL_EXHAUSTED|SkuNotAvailable|ZonalAllocationFailed/i,
     ],
     says: () => "the cloud account is at a quota or capacity limit",
     advice: "Ask the provider for a higher quota, free what is unused, or choose another instance type or zone.",
@@ -204,7 +204,7 @@ export const CONNECTION_ERRORS: readonly ErrorClass[] = [
   {
     id: "no-connection",
     patterns: [
-      /connection reset|ECONNRESET|closed the connection|Communications link failure|(?:failed|unable|not possible) ?to ?connect|(?:could not|couldn't|cannot|can't) (?:connect|reach)|connection (?:to \S{1,253} )?(?:failed|lost|closed)|"https?:\/\/[^"]{1,400}": EOF|waiting for [\w.-]{1,253}:\d{2,5}\b/i,
+      /connection reset|ECONNRESET|closed the connection|Communications link failure|(?:failed|unable|not possible) ?to ?connect|(?:could not|couldn't|cannot|can't) (?:connect|reach)|connection (?:to \S{1,253} )?(?:failed|lost|closed)|https?:\/\/[^\s"]{1,400}"?: EOF|waiting for [\w.-]{1,253}:\d{2,5}\b/i,
     ],
     says: (fields) => `it gets no working connection to ${peer(fields)}`,
     advice: "Check that the server runs, and any load balancer in front of it.",

@@ -23,6 +23,7 @@ const WORDINGS: Record<string, [error: string, names: string]> = {
   "no-such-program": ['exec: "serve": executable file not found in $PATH', "serve"],
   "wrong-architecture": ["exec /app: exec format error", "architecture"],
   "bad-image-name": ['couldn\'t parse image name "A B": invalid reference format', "image reference"],
+  "image-policy": ["Source image rejected: A signature was required, but no signature exists", "policy"],
   "host-path": ["hostPath type check failed: /mnt/a is not a directory", "/mnt/a"],
   "no-driver": ["driver name csi.example.com not found in the list of registered CSI drivers", "csi.example.com"],
   "runtime-down": ["dial unix /var/run/crio/crio.sock: connect: no such file or directory", "runtime"],
@@ -103,6 +104,7 @@ test.each([
     '{"level":"error","msg":"sync failed","error":"read \\"a\\": the shelf is crooked"}',
     'sync failed: read "a": the shelf is crooked',
   ],
+  ["The shelf is crooked. Please see https://example.com/shelves for details.", "The shelf is crooked."],
   ["2025-03-04 10:00:00 [SEVERE] the shelf is crooked", "the shelf is crooked"],
   [
     "a.Outer: cannot start\tat a.B.c(B.java:1)Caused by: a.Inner: the shelf is crooked\tat a.B.d(B.java:2)",

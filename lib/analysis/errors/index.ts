@@ -29,6 +29,8 @@ export const ERROR_CLASSES: readonly ErrorClass[] = [
 ];
 
 const WRAPPED_FROM = 60;
+const SHORT_OF_PODS =
+  /\breplicas?\b|minimum availability|instances are unavailable|not (?:yet )?(?:ready|available)|no \S+ pods available|^\W*$/i;
 const MIRROR = /Mirrors also failed: \[(?<mirror>[\w.:-]{1,260})\/(?<error>.{0,1500}?)(?:\]\)|$)/;
 const REGISTRY = /(?:docker:\/\/|[Ii]mage "|pull )(?<host>[\w-]{1,63}[.:][\w.:-]{1,253})\//;
 const OF_IMAGES = new Set(["no-such-image", "pull-denied", "rate-limited"]);
@@ -69,8 +71,8 @@ function firstMatch(patterns: readonly RegExp[], text: string): RegExpExecArray 
 }
 
 /** How much a reading says of the cause, from 0 to 4. */
-export function weightOf({ kind, fields }: Reading): number {
-  if (!kind) return 0;
+export function weightOf({ kind, fields, clause }: Reading): number {
+  if (!kind) return SHORT_OF_PODS.test(clause) ? 0 : 0.5;
   if (kind.nature === "answer") return 4;
   if (WEAKEST.has(kind.id)) return 1.5;
   return (kind.nature === "lasting" ? 2.5 : 1) + (kind.blames && fields.host ? 1 : 0);

@@ -1,4 +1,5 @@
 import type { Evidence } from "../../../model/contract";
+import type { ClusterEvent } from "../../../model/resources";
 import { evidenceAt } from "../../../parse/locate";
 import { type Reading, readError, weightOf } from "../../errors";
 import { kindNamed } from "../../errors/admission-errors";
@@ -18,6 +19,8 @@ interface Said {
 const ROUTINE_EVENTS = /^(?:BackOff|Unhealthy|ProbeError|FailedScheduling|NodeNotReady|DNSConfigForming)$/;
 const BARE =
   /^(?:Error: )?\w*$|^Back-off |CrashLoopBackOff|^(?:Minimum\w+: )?Deployment does not have minimum availability|^(?:ContainersNotReady: )?containers with unready status/;
+/** An operator may list the conditions of its operand in one line. */
+const NEXT_CONDITION = /\), (?=\w+=(?:True|False|Unknown) \()/;
 const MOST_READ = 24;
 const LATEST_EVENTS = 6;
 
@@ -26,6 +29,7 @@ export function readErrors(signals: readonly Signal[], cluster: Cluster): void {
   for (const signal of signals) {
     if (!signal.ongoing && !signal.lingers) continue;
     const readings = wordsOf(signal, cluster)
+      .flatMap((said) => said.text.split(NEXT_CONDITION).map((text) => ({ ...said, text })))
       .filter(({ text }) => !BARE.test(text))
       .slice(0, MOST_READ)
       .map((said) => ({ said, error: readError(said.text) }))
@@ -50,8 +54,13 @@ export function readErrors(signals: readonly Signal[], cluster: Cluster): void {
 
 function wordsOf({ details, quotes = [], message, object, tags }: Signal, cluster: Cluster): Said[] {
   const { priorError, lastWords, lastLine, sandboxError } = details;
+  const hooks = cluster
+    .eventsAbout(object)
+    .filter(({ reason }) => reason === "FailedPostStartHook")
+    .slice(-1)
+    .map(saidIn);
   if (lastWords) return [priorError, lastWords].flatMap((text) => (text ? { text } : []));
-  if (lastLine !== undefined || details.exitCode !== undefined) return [];
+  if (lastLine !== undefined || details.exitCode !== undefined) return hooks;
   const own =
     quotes.length > 0
       ? quotes.map(({ text, evidence }) => ({ text, evidence }))
@@ -63,8 +72,12 @@ function wordsOf({ details, quotes = [], message, object, tags }: Signal, cluste
     )
     .slice(-LATEST_EVENTS)
     .reverse()
-    .map(({ message: text, origin }): Said => ({ text, evidence: (words) => evidenceAt(origin, [], words) }));
+    .map(saidIn);
   return [...own, ...(sandboxError ? [{ text: sandboxError }] : []), ...warnings];
+}
+
+function saidIn({ message, origin }: ClusterEvent): Said {
+  return { text: message, evidence: (words) => evidenceAt(origin, [], words) };
 }
 
 /** Objects that are applied together complain of each other's absence for a moment. */

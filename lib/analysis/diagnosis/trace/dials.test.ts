@@ -106,6 +106,17 @@ describe("a failed call leads to what should have answered it", () => {
     expect((await faultsOf(cluster)).roots).toEqual(["missing-object"]);
   });
 
+  test.each([
+    [{ externalName: "db.example.com" }, "ExternalName"],
+    [{ internalTrafficPolicy: "Local" }, "has no pod on worker-0"],
+    [{ internalTrafficPolicy: "Cluster" }, "crash-looping"],
+  ])("to a Service with %j", async (spec, title) => {
+    const { cluster, ordersDie, store } = shop();
+    store.service.set({ spec });
+    ordersDie();
+    expect((await faultsOf(cluster)).top.title).toContain(title);
+  });
+
   test("to a pod that does not ask the cluster's DNS", async () => {
     const { cluster, ordersDie, orders } = shop();
     orders.pod.set({ spec: { dnsPolicy: "Default" } });

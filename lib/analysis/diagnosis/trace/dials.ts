@@ -13,7 +13,7 @@ import { isExpected, lacksPort, meantBy, noSuchPort, noSuchService, whoIsTold } 
 import { addressWrong, trafficBlocked } from "./flaw";
 import { type Inquiry, type Lead, leadsTo, type Tracer } from "./inquiry";
 import { isInitialising, sameObject } from "./needs";
-import { portsOf, targetOf, unserved } from "./services";
+import { detourOf, portsOf, targetOf, unserved } from "./services";
 
 const LOOKUPS = new Set(["unknown-name", "name-server-silent"]);
 const DROPPED = new Set(["timed-out", "no-connection", "name-server-silent"]);
@@ -89,8 +89,7 @@ function reach(
   const resolver = lookup ? resolverFault(signal, inquiry) : [];
   if (resolver.length > 0) return resolver;
   const named = serviceNamed(host, namespace);
-  const inCluster =
-    named && signal.error?.kind?.id !== "name-server-silent" && graph.isCollected("Service", named.namespace);
+  const inCluster = named && graph.isCollected("Service", named.namespace);
   const mistyped =
     named &&
     !inCluster &&
@@ -110,6 +109,8 @@ function reachService(service: Resource, port: string | null, signal: Signal, in
   const pods = inquiry.graph.selectedBy(service) ?? [];
   const kind = signal.error?.kind;
   const headless = textAt(service.body, "spec", "clusterIP") === "None";
+  const detour = kind?.blames === "peer" ? null : detourOf(service, signal.node, inquiry);
+  if (detour) return leadsTo([inquiry.found(detour)], "high", `it calls Service ${service.name}`);
   if (LOOKUPS.has(kind?.id ?? "") && !headless) return resolverFault(signal, inquiry);
   const entry = portsOf(service).find((one) => textAt(one, "port") === port);
   if (lacksPort(service, port) && kind?.blames !== "peer") {

@@ -14,6 +14,7 @@ import { traceProbe } from "./probes";
 import { traceMissingWorkers, traceScheduling } from "./scheduling";
 import { survey } from "./survey";
 import { traceNodeAtFault, traceTogether } from "./together";
+import { traceIdleWorkload } from "./workloads";
 
 /** One pod stands for its like, of which a large workload has hundreds. */
 const MOST_LEADS = 12;
@@ -33,6 +34,7 @@ const TRACERS: readonly Tracer[] = [
   traceClaim,
   traceProbe,
   traceNeeds,
+  traceIdleWorkload,
   traceOwnLog,
   traceDial,
   traceMissingWorkers,

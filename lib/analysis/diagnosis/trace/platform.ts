@@ -70,7 +70,13 @@ export const traceFoundation: Tracer = (signal, inquiry) => {
         cause.error.key !== signal.error?.key &&
         !signal.quotedBy.has(refKey(cause.object ?? operatorRef(""))),
     )
-    .flatMap((cause) => leadsTo([cause], "low", `it cannot work without ${nameOf(cause.object)}`));
+    .flatMap((cause) =>
+      leadsTo(
+        [cause],
+        signal.object === null && cause.object?.name === "ingress" ? "medium" : "low",
+        `it cannot work without ${nameOf(cause.object)}`,
+      ),
+    );
 };
 
 /** An install or upgrade that names no culprit waits for every part of the platform. */

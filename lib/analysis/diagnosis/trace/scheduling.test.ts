@@ -65,6 +65,16 @@ describe("the scheduler's reasons are checked against the nodes", () => {
     expect((await faultsOf(cluster)).top.title).toContain("pod anti-affinity rules keep store off");
   });
 
+  test("a gate is the cause once its workload has been down for long, and no fault before", async () => {
+    const { cluster, store } = shop({ storeScheduled: false });
+    store.owner.unavailable(NOW - 60);
+    store.pod.set({ spec: { schedulingGates: [{ name: "example.com/budget" }] } });
+    store.pod.condition("PodScheduled", false, NOW - 60, { reason: "SchedulingGated" });
+    expect((await faultsOf(cluster)).faults).toEqual([]);
+    store.owner.unavailable(ONSET);
+    expect((await faultsOf(cluster)).top.title).toContain("scheduling gate example.com/budget");
+  });
+
   test("a pod that no scheduler has answered", async () => {
     const { cluster, store } = shop({ storeScheduled: false });
     store.pod.set({ spec: { schedulerName: "batch" } });

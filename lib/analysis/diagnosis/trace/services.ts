@@ -8,7 +8,7 @@ import { labelsText } from "../../graph/selectors";
 import { run } from "../signals/commands";
 import type { Signal } from "../signals/signal";
 import { listed } from "../signals/wording";
-import { scaledToZero, serviceBroken } from "./flaw";
+import { type Flaw, scaledToZero, serviceBroken } from "./flaw";
 import { type Inquiry, type Lead, leadsTo } from "./inquiry";
 import { nearest } from "./nearest";
 
@@ -48,6 +48,47 @@ export function unserved(service: Resource, port: string | null, inquiry: Inquir
     numberAt(workload.body, "spec", "replicas") === 0 ? scaledDown(workload, inquiry) : inquiry.troublesOf(workload),
   );
   return leadsTo(causes, "high", `Service ${service.name} has no pod`, through);
+}
+
+/** A setting that sends a caller on this node somewhere other than to the Service's pods. */
+export function detourOf(service: Resource, node: string | null, { graph }: Inquiry): Flaw | null {
+  const { name, namespace, body, origin } = service;
+  const flaw = (part: string, clause: string, advice: string): Flaw => ({
+    rule: serviceBroken,
+    object: service,
+    clause: `Service ${name} ${clause}`,
+    advice,
+    evidence: [evidenceAt(origin, ["spec", part])],
+    certainty: "medium",
+  });
+  const external = textAt(body, "spec", "externalName");
+  if (external)
+    return flaw(
+      "externalName",
+      `is only another name (ExternalName) for ${external}, which does not answer`,
+      "Correct the external name, or bring back that host.",
+    );
+  const pods = graph.selectedBy(service);
+  const endpoints = graph.get({ kind: "Endpoints", namespace, name });
+  const isServed =
+    listAt(endpoints?.body, "subsets").length > 0 ||
+    graph.all("EndpointSlice", namespace).some(({ labels }) => labels["kubernetes.io/service-name"] === name);
+  if (pods === null && !service.partial && !isServed && graph.isCollected("Endpoints", namespace)) {
+    return flaw("ports", "has no selector and no endpoints", "Give it a selector, or an EndpointSlice.");
+  }
+  const ready = pods?.filter(isReady) ?? [];
+  if (
+    textAt(body, "spec", "internalTrafficPolicy") !== "Local" ||
+    ready.length === 0 ||
+    node === null ||
+    ready.some((pod) => pod.node === node)
+  )
+    return null;
+  return flaw(
+    "internalTrafficPolicy",
+    `keeps traffic on the caller's node (internalTrafficPolicy Local), and has no pod on ${node}`,
+    "Set internalTrafficPolicy to Cluster.",
+  );
 }
 
 function scaledDown(workload: Resource, inquiry: Inquiry): Signal {

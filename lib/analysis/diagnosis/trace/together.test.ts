@@ -48,3 +48,21 @@ test.each([
   cluster.operator("authentication").degraded(ONSET, "Odd", "the session store has the wrong version");
   expect((await faultsOf(cluster)).faults.map(({ chain }) => chain[0].object.name)).toEqual(roots);
 });
+
+test("an operator's first failing part speaks for it, and for the routes that rest on it", async () => {
+  const cluster = new Scenario();
+  const parts =
+    "LoadBalancerReady=False (SyncFailed: no subnet is tagged), CanaryChecksSucceeding=False (CanaryChecksRepetitiveFailures: checks are failing)";
+  cluster.operator("ingress").degraded(ONSET, "IngressDegraded", parts);
+  cluster
+    .operator("console")
+    .unavailable(
+      ONSET,
+      "RouteHealth",
+      'RouteHealthAvailable: Get "https://console-openshift-console.apps.example.com": EOF',
+    );
+  const { faults } = await faultsOf(cluster);
+  expect(faults.map(({ title }) => title)).toEqual([
+    expect.stringMatching(/console is unavailable because operator ingress .* no subnet is tagged$/),
+  ]);
+});

@@ -11,6 +11,8 @@ const ROUTE =
   /https:\/\/(?:(?:oauth-openshift|console-openshift-console|canary-openshift-ingress-canary)\.[\w.-]{1,253})/;
 /** The router itself answers so for a route without a ready pod. */
 const ROUTER_ANSWERED = /503 Service Unavailable/;
+/** The canary fails then as a matter of course. */
+const SAYS_WHY = /(?:LoadBalancerReady|DNSReady)=False/;
 /** The ingress operator's own limit. */
 const CANARY_FAILURES = 5;
 
@@ -24,7 +26,7 @@ export const ingressPathBroken: SignalRule = {
   meaning:
     "Ingress, authentication and console all check a route, so they fail together when the routers, the wildcard DNS record or the load balancer do.",
   signatures: [
-    { words: "canarychecksrepetitivefailures", in: ["status", "log"], details: { canary: "true" } },
+    { words: "canarychecksrepetitivefailures", in: ["status", "log"], unless: SAYS_WHY, details: { canary: "true" } },
     { words: "error performing canary route check", in: ["log"], details: { canary: "true" } },
     ...["oauthserverrouteendpointaccessible", "oauthroutecheckendpointaccessible", "routehealth"].map((words) => ({
       words,
