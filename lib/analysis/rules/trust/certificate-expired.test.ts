@@ -11,7 +11,7 @@ test("an expired certificate is a finding where it is served, and not where it m
   }
   const volumes = ["served", "soon"].map((secretName) => ({ name: secretName, secret: { secretName } }));
   cluster.pod("shop", "web", { node: "worker-0" }).set({ spec: { volumes } });
-  expect(await analyse(cluster)).toMatchObject([
+  expect((await analyse(cluster)).findings).toMatchObject([
     { status: "active", severity: "warning", title: expect.stringContaining("certificate in Secret served expired") },
   ]);
 });
