@@ -9,8 +9,8 @@ export default defineConfig({
   // Each spec file has a server of its own, so files run side by side.
   workers: 2,
   // Only guards against hangs: speed is the benchmark's business.
-  timeout: 240_000,
-  expect: { timeout: 60_000 },
+  timeout: 360_000,
+  expect: { timeout: 90_000 },
   forbidOnly: !!process.env.CI,
   reporter: "list",
   use: {

@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { constants, getPriority, setPriority, tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { findChromium } from "./browsers.js";
@@ -61,6 +61,8 @@ function browserTests() {
   });
 }
 
+// Index jobs run below normal priority. With every core busy, tests at the normal one would starve the jobs they await.
+setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 ensureInstalled();
 await obtainChromium();
 // The build empties dist/, where the unit tests keep their bundles.
