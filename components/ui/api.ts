@@ -11,7 +11,7 @@ import { textAt } from "@/lib/model/json";
 import { type Query, withQuery } from "@/lib/model/view";
 import { sentencesInZone } from "@/lib/model/zone";
 // biome-ignore lint/style/noRestrictedImports: a type, of which nothing reaches the browser
-import type { Answers } from "@/lib/server/routes";
+import type { Answers } from "@/lib/server/routes/table";
 import { useZone } from "./use-view";
 
 type PathOf<Route, Method extends string = string> = Route extends `${Method} ${infer Path}` ? Path : never;

@@ -1,4 +1,4 @@
-import { shortened } from "../diagnosis/signals/wording";
+import { shortened } from "./shortened";
 
 const LONGEST = 170;
 const ERROR_FIELD = /(?:^|[\s{,])"?(?:err|error|errorMessage|exception|reason)"?\s?[=:]\s?"((?:[^"\\]|\\.){4,4000})"/;

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { ArchiveLinks, Query } from "../../model/view";
-import type { Answers } from "../routes";
+import type { Answers } from "../routes/table";
 
 /** Calls a route of the API as the assistant's user. A refusal is thrown with the route's own message. */
 export type Ask = <Route extends keyof Answers>(

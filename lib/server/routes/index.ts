@@ -1,57 +1,12 @@
-import type { z } from "zod";
 import { describeApi } from "../http/openapi";
 import { defineRoute } from "../route";
 import { VERSION } from "../version";
-import { archivesRoutes } from "./archives";
-import { checksRoutes } from "./checks";
-import { compareRoutes } from "./compare";
-import { examplesRoutes } from "./examples";
-import { extractRoutes } from "./extract";
-import { filesRoutes } from "./files";
-import { findingsRoutes } from "./findings";
-import { kubeRoutes } from "./kube";
-import { linksRoutes } from "./links";
-import { logsRoutes } from "./logs";
 import { mcpRoutes } from "./mcp";
-import { memoryRoutes } from "./memory";
-import { notesRoutes } from "./notes";
-import { overviewRoutes } from "./overview";
-import { reportRoutes } from "./report";
-import { resourcesRoutes } from "./resources";
-import { rulesRoutes } from "./rules";
-import { searchRoutes } from "./search";
-import { sessionRoutes } from "./session";
-import { sqlRoutes } from "./sql";
-import { timelineRoutes } from "./timeline";
-import { tokensRoutes } from "./tokens";
-import { uploadsRoutes } from "./uploads";
-import { verdictsRoutes } from "./verdicts";
+import { TABLE } from "./table";
 
 export const ROUTES = [
-  ...archivesRoutes,
-  ...checksRoutes,
-  ...compareRoutes,
-  ...examplesRoutes,
-  ...extractRoutes,
-  ...filesRoutes,
-  ...findingsRoutes,
-  ...kubeRoutes,
-  ...linksRoutes,
-  ...logsRoutes,
-  ...memoryRoutes,
+  ...TABLE,
   ...mcpRoutes,
-  ...notesRoutes,
-  ...overviewRoutes,
-  ...reportRoutes,
-  ...resourcesRoutes,
-  ...rulesRoutes,
-  ...searchRoutes,
-  ...sessionRoutes,
-  ...sqlRoutes,
-  ...timelineRoutes,
-  ...tokensRoutes,
-  ...uploadsRoutes,
-  ...verdictsRoutes,
   defineRoute({
     method: "GET",
     path: "/openapi.json",
@@ -60,8 +15,3 @@ export const ROUTES = [
     handle: (): object => describeApi(ROUTES, VERSION),
   }),
 ];
-
-/** Each route's answer, by "METHOD /path". */
-export type Answers = {
-  [Each in (typeof ROUTES)[number] as `${Each["method"]} ${Each["path"]}`]: z.infer<NonNullable<Each["response"]>>;
-};

@@ -1,5 +1,6 @@
 import type { ObjectRef } from "../../../model/contract";
 import { type Duration, formatDuration, formatTime, type Micros, SECOND } from "../../../model/time";
+import { shortened } from "../../errors/shortened";
 import type { Signal } from "./signal";
 
 const KIND_WORDS: Record<string, string> = {
@@ -61,16 +62,6 @@ export function roughly(duration: Duration): string {
   return Math.abs(duration) < SECOND ? "under a second" : formatDuration(duration);
 }
 
-/** The end of a long error usually names its cause, so it is words in the middle that are left out. */
-export function shortened(text: string, longest: number): string {
-  const flat = text.replace(/\s+/g, " ").trim();
-  if (flat.length <= longest) return flat;
-  const characters = [...flat];
-  const half = Math.floor((longest - 3) / 2);
-  const [head, tail] = [characters.slice(0, half).join(""), characters.slice(-half).join("")];
-  return `${head.replace(/ \S*$/, "")} … ${tail.replace(/^\S* /, "")}`;
-}
-
 /** To the second, for prose. */
 export function moment(time: Micros): string {
   return `${formatTime(time).slice(0, 19).replace("T", " ")} UTC`;
@@ -84,3 +75,5 @@ export function sentence(clause: string): string {
 export function capitalised(clause: string): string {
   return /^(?:etcd|bootkube|kube-)/.test(clause) ? clause : clause.charAt(0).toUpperCase() + clause.slice(1);
 }
+
+export { shortened };
