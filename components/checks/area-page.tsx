@@ -47,10 +47,7 @@ export function AreaPage(): ReactNode {
         {({ checks }) => (
           <ScrollPage>
             <Panel flush title={CHECK_AREAS[area]}>
-              <CheckList
-                checks={checks.filter((check) => check.area === area)}
-                open={area === "upgrade" || area === "certificates"}
-              />
+              <CheckList checks={checks.filter((check) => check.area === area)} open={area === "upgrade"} />
             </Panel>
             <Page id={id} />
           </ScrollPage>

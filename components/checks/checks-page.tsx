@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { CHECK_AREAS, CHECK_STATUSES, type CheckArea, type CheckStatus } from "@/lib/model/check-areas";
+import { countOf } from "@/lib/model/format";
 import { AppLink, cx, Icon, Loaded, Panel, ScrollPage, useApi, useArchiveId, useLinks } from "../ui";
 import { CheckList } from "./check-list";
 import { StatusBadge } from "./parts";
@@ -54,7 +55,7 @@ export function ChecksPage(): ReactNode {
                 return (
                   length > 0 && (
                     <StatusBadge key={status} status={status}>
-                      {length} {CHECK_STATUSES[status]}
+                      {status === "warning" ? countOf(length, "warning") : `${length} ${CHECK_STATUSES[status]}`}
                     </StatusBadge>
                   )
                 );

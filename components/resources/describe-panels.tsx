@@ -8,6 +8,7 @@ import {
   AppLink,
   ErrorNotice,
   Icon,
+  Loading,
   Notice,
   Panel,
   PlainTable,
@@ -106,8 +107,11 @@ function TieTable({ title, ties }: { title: string; ties: readonly Tie[] }): Rea
 
 export function TiePanels({ detail }: Props): ReactNode {
   const address = useAddress(detail);
-  const { data, error } = useApi("/archives/{id}/resource/ties", detail.resource.kind === "Event" ? null : address);
-  if (!data) return <ErrorNotice error={error} />;
+  const { data, error, isFetching } = useApi(
+    "/archives/{id}/resource/ties",
+    detail.resource.kind === "Event" ? null : address,
+  );
+  if (!data) return isFetching ? <Loading label="Reading what it needs…" /> : <ErrorNotice error={error} />;
   return (
     <>
       {data.notice && <Notice tone="neutral">{data.notice}</Notice>}

@@ -37,6 +37,12 @@ async function gatherSaying(texts: readonly string[], more: Files = {}) {
     cluster.alert(`Alert${index}`, at, { severity: "critical" }, text);
     if (index % 8 === 0) cluster.operator(`operator-${index}`).namespaces("shop").degraded(at, "Failing", text);
   });
+  // With every byte escaped, only decoding shows them.
+  const escaped = (text: string) => Buffer.from(text).toString("hex").replace(/../g, "%$&");
+  const files = texts.map((text, index) => ({ path: `/etc/${index}`, contents: { source: `data:,${escaped(text)}` } }));
+  cluster
+    .object("machineconfiguration.openshift.io/v1", "MachineConfig", null, "files")
+    .set({ spec: { config: { storage: { files } } } });
   cluster.version().failing(60, "ClusterOperatorDegraded", texts[0]!);
   return packTar({ ...cluster.mustGather("gather"), ...more });
 }
@@ -133,6 +139,11 @@ test("no route shows one", async () => {
       ...["pods", "events", "configmaps", "secrets"].map((plural) => `api/v1/${plural}`),
       ...["api/v1/namespaces/shop/pods/app-0/log", "apis/config.openshift.io/v1/clusteroperators"],
     ].map((rest) => ({ "{rest}": rest })),
+    "/grep": [{ q: "password", limit }],
+    "/machine-config": SPECIMENS.map((_, index) => ({ name: "files", entry: `/etc/${index}` })),
+    "/resource/diff": [{ kind: "Pod", name: "app-0", other: "app-1" }],
+    "/resource/ties": [{ kind: "Pod", name: "app-0" }],
+    "/resource/touches": [{ kind: "Pod", name: "app-0" }],
     "/logs": [{ limit }],
     "/logs/entry": lines.map(({ path, line }: any) => ({ path, line })),
     "/rule-draft": lines.map(({ path, line }: any) => ({ path, line })),

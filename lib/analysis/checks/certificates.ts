@@ -11,6 +11,8 @@ import { check, type Examined, type Flaw, flawAt, groupedRef } from "./check";
 import { findCertificates, type Holding } from "./find-certificates";
 
 const SOON = 30 * DAY;
+/** The line is base64, of which more tells no more. */
+const LONGEST_QUOTE = 80;
 const ROLES: readonly Certificate["role"][] = ["presented", "trusted", "kept"];
 /** OpenShift's operators put the time of making into a signer's name; its installer and OLM sign as themselves. */
 const OWN_SIGNER = /@\d{9,}$|^OU=openshift$|^CN=olm-selfsigned/m;
@@ -49,6 +51,7 @@ function describe(
     OWN_SIGNER.test(x509.issuer ?? "") || end - start <= 2 * DAY || annotations.some((name) => RENEWED_BY.test(name));
   const left = end - (now ?? Number.NEGATIVE_INFINITY);
   const risky = role !== "kept" && !rotates && left < SOON;
+  const evidence = evidenceAt(holding.resource.origin, holding.field);
   const holders = new Set(ranked.map(({ holding }) => holding.resource));
   return {
     fingerprint: x509.fingerprint256.replaceAll(":", "").toLowerCase(),
@@ -62,7 +65,7 @@ function describe(
     rotates,
     status: role === "presented" && left < 0 ? "failed" : risky ? "warning" : "passed",
     uses: [...holders].map(groupedRef),
-    evidence: evidenceAt(holding.resource.origin, holding.field),
+    evidence: { ...evidence, text: evidence.text.slice(0, LONGEST_QUOTE) },
   };
 }
 

@@ -5,7 +5,7 @@ import { messageOf } from "../../model/errors";
 import { formatBytes } from "../../model/format";
 import { listAt, numberAt, objectAt, textAt } from "../../model/json";
 import type { Resource } from "../../model/resources";
-import { MASK, TextMasker } from "../../parse/secrets";
+import { MASK, maskDecoded } from "../../parse/secrets";
 
 /** A file, a unit, a drop-in, or a setting of the host. */
 export interface ConfigEntry {
@@ -16,10 +16,6 @@ export interface ConfigEntry {
 }
 
 const LARGEST_FILE = 8 << 20;
-
-function masked(text: string): string {
-  return new TextMasker(() => {}).mask(text, 1);
-}
 
 /** To bytes, since the file may be no text. */
 function percentDecoded(data: string): Buffer {
@@ -44,7 +40,7 @@ function contentOf(contents: unknown): string {
   } catch (error) {
     return `(${formatBytes(bytes.length)} of gzip that cannot be unpacked: ${messageOf(error)})`;
   }
-  if (isUtf8(bytes) && !bytes.includes(0)) return masked(bytes.toString());
+  if (isUtf8(bytes) && !bytes.includes(0)) return maskDecoded(bytes.toString());
   return `(${formatBytes(bytes.length)} of binary data, SHA-256 ${createHash("sha256").update(bytes).digest("hex")})`;
 }
 

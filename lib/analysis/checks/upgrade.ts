@@ -186,7 +186,7 @@ function budgetsCheck({ ofKind }: Snapshot): Outcome {
     if (allowed > 0 || pods === 0) return [];
     const why =
       needed >= pods
-        ? `it needs all of its ${countOf(pods, "pod")}, so a drain would wait for ever`
+        ? `it needs ${pods === 1 ? "its only pod" : `all of its ${pods} pods`}, so a drain would wait for ever`
         : `${healthy} of ${countOf(pods, "pod")} healthy, and it needs ${needed}`;
     return flawAt("warning", budget, field, `Allows no eviction: ${why}`);
   });

@@ -2,6 +2,7 @@ import { unescape as percentDecoded } from "node:querystring";
 import type { NameMasker } from "../../analysis/profile/names";
 import { byText } from "../../model/collections";
 import { isObject, type Json, type JsonObject, textAt } from "../../model/json";
+import { maskDecoded } from "../../parse/secrets";
 
 /** Bookkeeping of the API server, at any depth. */
 const BOOKKEEPING = new Set([
@@ -128,7 +129,9 @@ function isNoise(name: string, parent: string, observed: boolean): boolean {
 /** A file in a MachineConfig is one URL-encoded line. */
 function decoded(text: string): string {
   const prefix = /^data:[\w/=;-]{0,40},/.exec(text)?.[0];
-  return prefix && !prefix.includes("base64") ? `${prefix}\n${percentDecoded(text.slice(prefix.length))}` : text;
+  return prefix && !prefix.includes("base64")
+    ? `${prefix}\n${maskDecoded(percentDecoded(text.slice(prefix.length)))}`
+    : text;
 }
 
 function normaliseText(given: string, masker: NameMasker, observed: boolean): string {

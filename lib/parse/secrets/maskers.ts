@@ -98,3 +98,8 @@ export class TextMasker {
     return applySpans(text, spans);
   }
 }
+
+/** For stored text that is decoded to be shown: that may lay bare a secret which its encoding hid from ingest. */
+export function maskDecoded(text: string): string {
+  return new TextMasker(() => {}).mask(text, 1);
+}
