@@ -176,7 +176,7 @@ function Speed({ etcd: { members, points } }: { etcd: Etcd }): ReactNode {
               cell: ({ maxMs, evidence }) =>
                 evidence && (
                   <AppLink href={links.file(evidence.path, evidence.line)} className="link leading-6">
-                    {formatMs(maxMs)}
+                    {formatMs(maxMs) || "not timed"}
                   </AppLink>
                 ),
             },

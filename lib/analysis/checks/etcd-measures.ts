@@ -80,10 +80,12 @@ export async function measureEtcd(snapshot: Snapshot, index: ArchiveIndex): Prom
       .sort((a, b) => a.ms - b.ms);
     const longest = seen.at(-1);
     if (!longest) continue;
-    const at = (share: number): number | null => seen[Math.ceil(share * seen.length) - 1]?.ms ?? null;
+    // One line alone shows that there was an election, not how long it took.
+    const timed = seen.filter(({ ms }) => ms > 0);
+    const at = (share: number): number | null => timed[Math.ceil(share * timed.length) - 1]?.ms ?? null;
     const evidence = logEvidence(longest.last, "at term");
     Object.assign(measured.logs.get(member) ?? {}, {
-      elections: { count: seen.length, medianMs: at(0.5), p99Ms: at(0.99), maxMs: longest.ms, evidence },
+      elections: { count: seen.length, medianMs: at(0.5), p99Ms: at(0.99), maxMs: at(1), evidence },
     });
     for (const { last, ms } of seen.slice(-BUCKETS))
       measured.points.push({ member, measure: "elections", time: formatTime(last.time), count: 1, maxMs: ms });

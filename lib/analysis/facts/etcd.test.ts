@@ -21,6 +21,7 @@ it("joins etcdctl's answers by member, with whole ids and each alarm once", asyn
     endpoint_status: `[${status(10, id)},${status(11, "11")}]`,
     endpoint_health: JSON.stringify([
       { endpoint: "https://10.0.0.10:2379", health: false, took: "9ms", error: "Active Alarm(s): NOSPACE " },
+      { endpoint: "unixs://10.0.0.10:0", health: false, took: "5s", error: "context deadline exceeded" },
       { endpoint: "https://10.0.0.12:2379", health: false, took: "5s", error: "context deadline exceeded" },
     ]),
     alarm_list: `{"alarms":[{"memberID":${id},"alarm":1}]}`,

@@ -58,7 +58,10 @@ export function etcdState(snapshot: Snapshot): EtcdState | null {
   const file = (name: string): DataFile | undefined => files.find(({ origin }) => origin.path.endsWith(`${name}.json`));
   const listed = entriesOf(file("member_list"), "members");
   const statuses = entriesOf(file("endpoint_status"));
-  const checks = entriesOf(file("endpoint_health"));
+  // OpenShift gives each member a second client address, on which nothing ever listens.
+  const checks = entriesOf(file("endpoint_health")).filter(
+    ({ value }) => !textAt(value, "endpoint")?.startsWith("unix"),
+  );
   // Ids have 64 bits, and parsing rounded them; the text still has every digit.
   const digits = files.flatMap(({ origin }) => origin.text.match(/(?<=(?:ID|_id)": ?)\d{1,20}/g) ?? []);
   const hex = (id: number | null): string | null => {
