@@ -134,3 +134,18 @@ test("with a token, a link leads through the sign-in page to its view", async ({
   await expect(page.getByText("from maple").first()).toBeVisible();
   await expect(page).toHaveURL(view);
 });
+
+test("a personal token is shown once, and works until it is revoked", async ({ browser }) => {
+  const { page } = await visit(browser, "uploader", "/");
+  await page.getByRole("button", { name: /^Signed in as/ }).click();
+  await page.getByRole("button", { name: "Personal tokens…" }).click();
+  await page.getByRole("dialog").getByLabel("Name").fill("laptop");
+  await page.getByRole("button", { name: "Create token" }).click();
+  const script = uploader.api.withHeaders({
+    Authorization: `Bearer ${await page.getByText(/^gatherline_/).textContent()}`,
+  });
+  expect((await script.get("/session")).user).toEqual((await uploader.api.get("/session")).user);
+  await page.getByRole("button", { name: "Revoke laptop" }).click();
+  await expect(page.getByText("There are no tokens.")).toBeVisible();
+  expect((await script.call("GET", "/session")).status).toBe(401);
+});
