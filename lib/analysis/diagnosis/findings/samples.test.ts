@@ -16,11 +16,8 @@ async function findingsOf(sample: string): Promise<DetailedFinding[]> {
   }
 }
 
-function expectQuiet(findings: readonly DetailedFinding[]): void {
-  expect(findings.filter(({ severity }) => severity === "critical")).toEqual([]);
-  expect(
-    findings.filter(({ severity, status }) => severity === "warning" && status === "active").length,
-  ).toBeLessThanOrEqual(3);
+function alarmsIn(findings: readonly DetailedFinding[]): DetailedFinding[] {
+  return findings.filter(({ severity, status }) => severity !== "info" && status === "active");
 }
 
 const incidents = hasSamples ? JSON.parse(readFileSync(samplePath("expected.json"), "utf8")).incidents : {};
@@ -38,13 +35,18 @@ describe.skipIf(!hasSamples)("on the samples", () => {
     for (const distraction of never) expect(JSON.stringify(findings[0].chain)).not.toMatch(new RegExp(distraction));
   });
 
-  test.each(["aws-4.8-sdn", "azure-4.8-sdn", "upgrade-healthy"])("%s is quiet", async (sample) => {
-    expectQuiet(await findingsOf(sample));
+  test.each(["aws-4.8-sdn", "upgrade-healthy"])("%s is quiet", async (sample) => {
+    expect(alarmsIn(await findingsOf(sample))).toEqual([]);
+  });
+
+  test("azure has one fault, an operator's failed install", async () => {
+    const alarms = alarmsIn(await findingsOf("azure-4.8-sdn"));
+    expect(alarms.map(({ severity, chain }) => [severity, chain[0].object.kind])).toEqual([["warning", "InstallPlan"]]);
   });
 
   test("gcp is quiet, and nine of its ten installers failed while the only API server restarted", async () => {
     const findings = await findingsOf("gcp-4.18-ovn");
-    expectQuiet(findings);
+    expect(alarmsIn(findings)).toEqual([]);
     expect(findings.find(({ chain }) => chain[0].signal === "api-unavailable").chain[0].gaps).toHaveLength(5);
     const installers = findings.flatMap(({ chain, status }) => {
       const failed = chain.filter(({ signal, object }) => signal === "installer-failed" && object.kind === "Pod");
