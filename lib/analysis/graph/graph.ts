@@ -31,7 +31,7 @@ export class Graph {
   ) {
     for (const resource of resources) {
       const { kind, group, namespace } = resource;
-      if (OWN_GROUPS[kind]?.test(group) === false) continue;
+      if (Object.hasOwn(OWN_GROUPS, kind) && !OWN_GROUPS[kind]?.test(group)) continue;
       this.byRef.set(refKey(resource), resource);
       addTo(this.byKind, kind, resource);
       addTo(this.byKind, `${kind}/${namespace}`, resource);
