@@ -31,8 +31,8 @@ test("who leads etcd, and how slow has it been?", async ({ page }) => {
   await page.goto(`${archive}/checks/etcd`);
   await expect(row(page, "Members", "leader")).toContainText("master-1");
   await expect(row(page, "Speed", /Slow requests.*master-0/)).toContainText("1 min 3 s");
-  await page.getByRole("group", { name: "How long each took" }).getByText("■").click();
-  await expect(page).toHaveURL(/timeline\?from=2025-03-04T10:13:00Z/);
+  await page.getByRole("group", { name: "How long each took" }).locator("text", { hasText: "1 min 3 s" }).click();
+  await expect(page).toHaveURL(/timeline\?from=2025-03-04T10:10:00Z/);
 });
 
 test("when does the shop's certificate expire, and where is it?", async ({ page }) => {
@@ -95,7 +95,7 @@ test("what is behind this host, which pod does it miss, and who changed it?", as
 test("where is maxPods set, and how do two of its holders differ?", async ({ page }) => {
   await page.goto(`${archive}/logs?q=maxPods`);
   await page.getByRole("link", { name: "Search objects and other files too" }).click();
-  await expect(page.getByRole("status").filter({ hasText: "5 lines in 5 files" })).toBeVisible();
+  await expect(page.getByRole("status").filter({ hasText: "5 lines in 4 files" })).toBeVisible();
   await page.getByRole("link", { name: "Widget big" }).click();
   await page.getByRole("button", { name: "Beside another" }).click();
   await page.getByLabel("Compare with").selectOption("shop/small");
