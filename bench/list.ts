@@ -6,14 +6,18 @@ import type { Query, Server } from "./server";
 
 const [ARCHIVES, CLUSTERS, REQUESTS, LIMIT_MS] = [2000, 700, 30, 300];
 
-/** The list reads the catalogue alone, so the two examples' rows are copied, and nothing is indexed 2,000 times. */
-async function fillCatalogue(server: Server): Promise<string> {
+async function makeExamples(server: Server): Promise<string> {
   const made = await fetch(`${server.url}/api/v1/examples`, { method: "POST" });
   const { broken } = (await made.json()) as ExampleArchives;
   while ((await server.get<ArchiveList>("/archives")).archives.some(({ state }) => state === "indexing")) {
     await new Promise((resolve) => setTimeout(resolve, 200));
   }
-  const catalogue = await openCatalogue({ databaseUrl: null, dataDir: server.dataDir });
+  return broken.id;
+}
+
+/** The list reads the catalogue alone, so the two examples' rows are copied, and nothing is indexed 2,000 times. */
+async function fillCatalogue(dataDir: string): Promise<void> {
+  const catalogue = await openCatalogue({ databaseUrl: null, dataDir });
   await catalogue.transaction().execute(async (transaction) => {
     const examples = await transaction.selectFrom("archives").selectAll().execute();
     const digests = await transaction.selectFrom("digests").selectAll().execute();
@@ -43,11 +47,15 @@ async function fillCatalogue(server: Server): Promise<string> {
     }
   });
   await catalogue.destroy();
-  return broken.id;
 }
 
-export async function benchList(server: Server, runs: number): Promise<Figure[]> {
-  const id = await fillCatalogue(server);
+export async function benchList(empty: Server, runs: number): Promise<Figure[]> {
+  const id = await makeExamples(empty);
+  const server = await empty.restart(() => fillCatalogue(empty.dataDir));
+  return measure(server, id, runs).finally(() => server.stop());
+}
+
+async function measure(server: Server, id: string, runs: number): Promise<Figure[]> {
   const { archives } = await server.get<ArchiveList>("/archives", { limit: 5000 });
   if (archives.length !== ARCHIVES) throw new Error(`The list has ${archives.length} archives.`);
   const requests: [name: string, path: string, query: Query][] = [

@@ -23,6 +23,17 @@ export class Server {
 
   static async start(dataDir: string): Promise<Server> {
     rmSync(dataDir, { recursive: true, force: true });
+    return Server.startOn(dataDir);
+  }
+
+  /** Stops, lets `change` at the data folder, and gives a new server on it. */
+  async restart(change: () => Promise<void>): Promise<Server> {
+    if (this.child.kill()) await once(this.child, "exit");
+    await change();
+    return Server.startOn(this.dataDir);
+  }
+
+  private static async startOn(dataDir: string): Promise<Server> {
     const cli = join(import.meta.dirname, "..", "gatherline.js");
     const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GATHERLINE_")));
     const child = spawn(process.execPath, [cli, "serve", "--port", "0", "--data", dataDir], {

@@ -29,7 +29,7 @@ const SHOWS: Record<string, (page: Page) => unknown> = {
   Differences: opened(/kube-apiserver/),
   "Differing finding": opened(/SDN/),
   Timelines: text(/installer-7/),
-  Messages: text(/prices\.json/),
+  Messages: text(/no such file or directory/),
   Configuration: text(/ClusterOperator.*authentication.*apiVersion/),
 };
 

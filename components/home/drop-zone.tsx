@@ -79,7 +79,7 @@ export function DropZone({ onFiles, children }: { onFiles: OnFiles; children?: R
         Or an installer bundle, Insights archive, sosreport or loose logs: tar, gzip, xz, zip or a folder. Files dropped
         together become one archive.
       </p>
-      <div className="mt-1.5 flex gap-2">
+      <div className="mt-1.5 flex flex-wrap justify-center gap-2">
         <PickButton variant="primary" icon="file" onFiles={onFiles}>
           Choose files
         </PickButton>

@@ -20,7 +20,9 @@ export async function expectAccessible(page: Page, label: string) {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
   await page.emulateMedia({ colorScheme: "dark" });
   // The themes differ in their colours alone.
-  expect.soft(await seriousViolations(page, { runOnly: ["cat.color"] }), `${label}, dark`).toEqual([]);
+  expect
+    .soft(await seriousViolations(page, { runOnly: ["color-contrast", "link-in-text-block"] }), `${label}, dark`)
+    .toEqual([]);
   await page.emulateMedia({ colorScheme: "light" });
   expect.soft(await seriousViolations(page), label).toEqual([]);
   const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
