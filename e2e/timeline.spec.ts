@@ -78,7 +78,7 @@ test("malformed parameters still open the archive", async ({ page }) => {
   await expect(lanesOf(page).getByRole("button", { name: /kube-apiserver Operator/ })).toBeVisible();
   await expect(tableOf(page).getByRole("row").nth(1)).toBeVisible();
   await expect(detailsOf(page)).toContainText("no such item");
-  await expect(page.getByText("No such finding")).toBeVisible();
+  await expect(page.getByText("No such finding", { exact: true })).toBeVisible();
 });
 
 test("the table follows filters and sorts, and keys step through a lane", async ({ page }) => {

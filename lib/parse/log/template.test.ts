@@ -34,3 +34,7 @@ test.each(["id=X", 'ID: "X"', '{"request_id":"X"}', "traceID=X", "audit-id=X", '
 test.each(["valid=X", "invalid: X", "INVALID: X", "the id X"])("%s names no id", (form) => {
   expect(hash(form.replace("X", "true"))).not.toBe(hash(form.replace("X", "false")));
 });
+
+test("so does an id in base64", () => {
+  expect(new Set(["jAtNe", "a1+qj", "+abcd"].map((id) => hash(`sync id=${id} now`))).size).toBe(1);
+});

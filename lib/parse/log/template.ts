@@ -16,10 +16,16 @@ const KIND = Uint8Array.from({ length: 256 }, (_, byte) => {
 });
 
 const ID_KEY = /(?:(?<![A-Za-z])(?:u{0,2}id|U{0,2}ID|Id)|[a-z](?:U{0,2}ID|Id|Uu?id))\\?"?(?:=|: ?)\\?"?$/;
+const PLUS = 0x2b;
 const LONGEST_KEY = 11;
 
 /** Whether the word at `at` follows a key such as `id=`, `"request_id": "` or `traceID=`. */
-function isIdValue(bytes: Uint8Array, start: number, at: number): boolean {
+function isIdValue(bytes: Uint8Array, start: number, word: number): boolean {
+  // An id in base64 may hold a plus, which would otherwise start a new word.
+  let at = word;
+  if (bytes[at - 1] === PLUS) {
+    while (at > start && (bytes[at - 1] === PLUS || KIND[bytes[at - 1] as number] !== SEPARATOR)) at--;
+  }
   // Nearly every word is ruled out by what precedes its separators, before any string is made.
   let last = at - 1;
   while (last > start && last > at - 7 && KIND[bytes[last] as number] === SEPARATOR) last--;
