@@ -8,7 +8,7 @@ const MOST_MARKS = 200;
 /** Characters before the first match that are never clipped. */
 const LEAD_IN = 16;
 const LONGEST_WORD = 22;
-const CLIPPED_TO = 36;
+const CLIPPED_TO = 8;
 /** The characters of a row that are not its message, and those from the cut on that are kept in sight. */
 const [ROW_HEAD, KEPT] = [54, 60];
 
@@ -52,7 +52,7 @@ export function MarkedText({ excerpt, start = 0, clipped }: MarkedTextProps): Re
       {hidden > start && (
         <span
           style={{ maxWidth: `max(${CLIPPED_TO}ch, 100cqw - ${ROW_HEAD + Math.min(KEPT, text.length - hidden)}ch)` }}
-          className="inline-block overflow-hidden align-bottom text-ellipsis"
+          className="inline-block overflow-hidden align-bottom text-ellipsis whitespace-pre"
         >
           {text.slice(start, hidden)}
         </span>
