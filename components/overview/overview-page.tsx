@@ -36,7 +36,7 @@ export function OverviewPage(): ReactNode {
     <Loaded query={useOverview()}>
       {(overview) => (
         <ScrollPage>
-          <div className="grid items-start gap-3 lg:grid-cols-[minmax(0,1fr)_23.5rem]">
+          <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-[minmax(0,1fr)_23.5rem]">
             <div className="flex min-w-0 flex-col gap-3">
               <AssessmentCard overview={overview} />
               <SincePrevious />
