@@ -21,7 +21,7 @@ export function Panel({ title, aside, flush, className, children }: PanelProps):
         <h2 className="font-semibold">{title}</h2>
         {aside && <div className="flex items-center gap-2 text-muted">{aside}</div>}
       </div>
-      <div className={flush ? undefined : "p-3"}>{children}</div>
+      <div className={flush ? "max-sm:relative max-sm:overflow-x-auto" : "p-3"}>{children}</div>
     </section>
   );
 }
