@@ -10,12 +10,12 @@ function sourcesIn(...folders: string[]): string[] {
   });
 }
 
-test("signals, links and findings name none of the platform's rules: those join in through traits", () => {
+test("signals, links, tracing and findings name none of the platform's rules: those join in through traits", () => {
   const rules = sourcesIn(
     ...["api", "network", "nodes", "static-pods", "trust", "upgrade"].map((name) => `../rules/${name}`),
   );
   const ids = rules.flatMap((source) => /^ {2}id: ("[\w-]+")/m.exec(source)?.[1] ?? []);
-  const engine = sourcesIn("signals", "links", "findings").join();
+  const engine = sourcesIn("signals", "links", "findings", "trace").join();
   expect(ids).toContain('"installer-failed"');
   expect(ids.filter((id) => engine.includes(id))).toEqual([]);
 });

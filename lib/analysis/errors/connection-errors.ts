@@ -153,10 +153,17 @@ export const CONNECTION_ERRORS: readonly ErrorClass[] = [
     nature: "answer",
   },
   {
+    id: "credentials-expired",
+    patterns: [/ExpiredToken|(?:secret keys?|token|password|credentials?)\b.{0,80}\b(?:is|are|has|have) expired/i],
+    says: () => "its credentials have expired",
+    advice: "Issue new credentials, and put them where it reads them.",
+    nature: "answer",
+  },
+  {
     id: "credentials",
     patterns: [
       /Access denied for user '(?<user>[^']{1,80})'|password authentication failed for user "(?<login>[^"]{1,80})"/,
-      /WRONGPASS|NOAUTH|invalid (?:username|password|credentials|api key|token|client secret)|incorrect user ?name or password|authentication failed|ACCESS_REFUSED|login failed|bad credentials|Invalid(?:ClientTokenId|AccessKeyId)|AuthFailure|SignatureDoesNotMatch|ExpiredToken|invalid_(?:client|grant)|AADSTS\d|credentials .{0,80}(?:are|is) (?:not valid|invalid)|NoCredentialProviders|\b401:? \(?Unauthorized|HTTP (?:Error )?401\b/i,
+      /WRONGPASS|NOAUTH|invalid (?:username|password|credentials|api key|token|client secret)|incorrect user ?name or password|authentication failed|ACCESS_REFUSED|login failed|bad credentials|Invalid(?:ClientTokenId|AccessKeyId)|AuthFailure|SignatureDoesNotMatch|invalid_(?:client|grant)|AADSTS\d|credentials .{0,80}(?:are|is) (?:not valid|invalid)|NoCredentialProviders|\b401:? \(?Unauthorized|HTTP (?:Error )?401\b/i,
     ],
     says: (fields) =>
       `${peer(fields, "the server")} refuses its credentials${given(fields.user ?? fields.login, (it) => ` (user ${it})`)}`,

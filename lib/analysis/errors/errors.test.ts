@@ -66,6 +66,7 @@ const WORDINGS: Record<string, [error: string, names: string]> = {
   "pull-denied": ['Failed to pull image "hub.test/a:1": unauthorized: authentication required', "hub.test"],
   "cloud-quota": ["error launching instance: VcpuLimitExceeded: You have requested more vCPU", "quota"],
   "cloud-permission": ["UnauthorizedOperation: You are not authorized to perform this operation", "permission"],
+  "credentials-expired": ["the client secret keys for app 1 are expired. Visit https://help.test/keys", "expired"],
   credentials: ["Access denied for user 'shop'@'10.0.0.1' (using password: YES)", "(user shop)"],
   refused: ["Error: connect ECONNREFUSED 172.30.0.12:5432", "172.30.0.12:5432"],
   "no-route": ["dial tcp 10.0.0.9:623: connect: no route to host", "10.0.0.9:623"],

@@ -42,9 +42,14 @@ export function readError(line: string): Reading {
   for (const kind of ERROR_CLASSES) {
     const match = firstMatch(kind.patterns, text);
     if (!match) continue;
+    // After an error that is no failed call, an address is more likely that of a page of advice.
     const registry = OF_IMAGES.has(kind.id) ? (mirror ?? REGISTRY.exec(text)?.groups?.host) : undefined;
     const captured = Object.entries(match.groups ?? {}).filter(([, value]) => value !== undefined);
-    const fields = { ...(registry ? { host: registry } : dialledIn(text)), ...Object.fromEntries(captured), mirror };
+    const fields = {
+      ...(registry ? { host: registry } : dialledIn(kind.blames ? text : text.slice(0, match.index + match[0].length))),
+      ...Object.fromEntries(captured),
+      mirror,
+    };
     const clause = withInnermost(tellingClause(text, match.index + match[0].length - 1), kind, text);
     const words =
       (clause.includes(match[0].slice(-8)) ? match[0] : clause)

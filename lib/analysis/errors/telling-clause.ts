@@ -54,7 +54,7 @@ export function tellingClause(text: string, at?: number): string {
   while (from > 0 && fits(from - 1, to)) from--;
   // A clause that only announces the next one is no use without the start of it.
   const announces =
-    to < brief.length && brief[to - 1]?.endsWith(": ") && brief.slice(core, to).join("").length < LONGEST / 2;
+    to < brief.length && brief[to - 1]?.endsWith(": ") && brief.slice(core, to).join("").length < LONGEST;
   const quote = brief
     .slice(announces ? core : from, announces ? to + 1 : to)
     .join("")

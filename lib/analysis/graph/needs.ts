@@ -64,6 +64,7 @@ const OF_KINDS: Record<string, readonly Reference[]> = {
   BareMetalHost: [["spec.bmc.credentialsName", "Secret", "signs in with"]],
   Machine: [["spec.providerSpec.value.credentialsSecret.name", "Secret", "signs in with"]],
   MachineSet: [["spec.template.spec.providerSpec.value.credentialsSecret.name", "Secret", "signs in with"]],
+  NodePool: [["spec.clusterName", "HostedCluster", "belongs to"]],
   Subscription: [
     ["spec.source", "CatalogSource", "installs from"],
     ["status.installPlanRef.name", "InstallPlan", "waits for"],

@@ -50,6 +50,11 @@ export const ownLog: Wanted = logs(
     (pod ?? container) === object?.name && (container ?? details.container) === details.container,
 );
 
+export const controllerLog: Wanted = logs(
+  "the log of the controller that manages it",
+  ({ namespace }, { object }) => namespace !== null && namespace === object?.namespace,
+);
+
 export const apiServerLogs: Wanted = logsOf(
   "the API servers' logs",
   /^(?:kube-apiserver|master-api)(?!-(?:operator|guard))/,

@@ -33,7 +33,8 @@ export function depthOf(root: Signal): number {
 
 export function certaintyOf(root: Signal): Confidence {
   if (root.certainty) return root.certainty;
-  if (root.rule.evidenceEnds === undefined) return root.young ? "medium" : "high";
+  if (root.rule.evidenceEnds === undefined)
+    return root.young || root.error?.kind?.id === "name-server-silent" ? "medium" : "high";
   // A program's last error need not be what ended it, but a status is written to say why.
   const stated = !root.details.lastWords && !root.tags.has("witness") && root.channel !== "log";
   if (stated && root.error?.kind?.nature === "answer") return "high";

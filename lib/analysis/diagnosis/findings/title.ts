@@ -58,7 +58,10 @@ function workloadsOf(chain: Chain, cluster: Cluster): string[] {
 }
 
 function effectOf(chain: Chain, path: readonly Chain[], cluster: Cluster): string | null {
-  const worst = gravest(path);
+  // That ClusterVersion is failing, outside an install or upgrade, says less than which operator is.
+  const last = gravest(path);
+  const worst =
+    last.rule.layer === "cluster" && last.impact === "fault" && path.length > 2 ? gravest(path.slice(0, -1)) : last;
   const all = [...new Set(members(chain).map(({ signal }) => signal))].slice(1);
   // Many pods left in Error are what a reader asks about, even if an operator was degraded in passing.
   const left = worst.ongoing ? [] : all.filter(({ lingers }) => lingers);

@@ -28,7 +28,7 @@ const LATEST_EVENTS = 6;
 export function readErrors(signals: readonly Signal[], cluster: Cluster): void {
   for (const signal of signals) {
     if (!signal.ongoing && !signal.lingers) continue;
-    const readings = wordsOf(signal, cluster)
+    const readings = joinAnnounced(wordsOf(signal, cluster))
       .flatMap((said) => said.text.split(NEXT_CONDITION).map((text) => ({ ...said, text })))
       .filter(({ text }) => !BARE.test(text))
       .slice(0, MOST_READ)
@@ -74,6 +74,18 @@ function wordsOf({ details, quotes = [], message, object, tags }: Signal, cluste
     .reverse()
     .map(saidIn);
   return [...own, ...(sandboxError ? [{ text: sandboxError }] : []), ...warnings];
+}
+
+/** A line that ends in a colon, or is followed by a list or a report, is one message with what it announces. */
+function joinAnnounced(lines: readonly Said[]): Said[] {
+  const joined: Said[] = [];
+  for (const line of lines) {
+    const open = joined.at(-1);
+    if (open && (open.text.trimEnd().endsWith(":") || /^(?:\s+|- |Report: )/.test(line.text))) {
+      joined[joined.length - 1] = { ...open, text: `${open.text.trimEnd()} ${line.text.trim()}` };
+    } else joined.push(line);
+  }
+  return joined;
 }
 
 function saidIn({ message, origin }: ClusterEvent): Said {

@@ -14,7 +14,12 @@ const WAITS_FOR = /created (?:either )?by (?:the )?external provisioner ['"]([^'
 
 export const traceClaim: Tracer = (signal, inquiry) => {
   const claim = inquiry.graph.get(signal.object);
-  if (claim?.kind !== "PersistentVolumeClaim" || textAt(claim.body, "status", "phase") !== "Pending") return [];
+  if (
+    claim?.kind !== "PersistentVolumeClaim" ||
+    !signal.tags.has("object-unwell") ||
+    textAt(claim.body, "status", "phase") !== "Pending"
+  )
+    return [];
   const flaw = signal.error?.kind ? null : flawOf(claim, inquiry);
   return flaw ? leadsTo([inquiry.found(flaw)], "high", "it is that claim") : [];
 };

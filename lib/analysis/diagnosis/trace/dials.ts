@@ -158,7 +158,7 @@ function blockOf(
 /** Why a pod cannot look up even names that exist. */
 function resolverFault(signal: Signal, inquiry: Inquiry): Lead[] {
   const client = inquiry.pod(signal);
-  if (!client) return [];
+  if (!client) return serverErrors(signal, inquiry);
   const { host = "" } = signal.error?.fields ?? {};
   const policy = textAt(client.body, "spec", "dnsPolicy") ?? "ClusterFirst";
   const onHost = textAt(client.body, "spec", "hostNetwork") === "true" && policy === "ClusterFirst";
@@ -179,5 +179,17 @@ function resolverFault(signal: Signal, inquiry: Inquiry): Lead[] {
   if (signal.error?.kind?.id !== "name-server-silent") return [];
   const servers = CLUSTER_DNS.flatMap((ref) => inquiry.graph.get(ref) ?? []);
   const closed = ["53", "5353"].every((port) => blockBetween(client, null, port, inquiry.graph));
-  return closed ? blockOf(client, null, "53", signal, inquiry) : servers.flatMap((dns) => unserved(dns, null, inquiry));
+  if (closed) return blockOf(client, null, "53", signal, inquiry);
+  return [...servers.flatMap((dns) => unserved(dns, null, inquiry)), ...serverErrors(signal, inquiry)];
+}
+
+/** The cluster's DNS says in its own log why it has no answer. */
+function serverErrors({ error }: Signal, { signals }: Inquiry): Lead[] {
+  const host = error?.kind?.id === "name-server-silent" ? error.fields.host : undefined;
+  const complains = ({ object, tags, error: own }: Signal): boolean =>
+    tags.has("lasting-error") && /^(?:dns-default|coredns)-/.test(object?.name ?? "") && own?.fields.port === "53";
+  // A name that no Service has is passed upstream too, so its failure there is no cause.
+  return host?.includes(".") && !host.includes(".svc")
+    ? leadsTo(signals.filter(complains), "medium", "the cluster's DNS gets no answer from its upstream server")
+    : [];
 }

@@ -62,23 +62,29 @@ export const traceNeeds: Tracer = (signal, inquiry) => {
   // A node owns its static pods, and a workload's template is judged by its pods.
   if (resource.kind === "Node") return needsOf(resource).flatMap((need) => follow(need, resource, signal, inquiry));
   if (signal.tags.has("workload-failure")) return owned;
-  // A ClusterServiceVersion does not say which plan installs what it needs.
-  const plans = inquiry.graph
-    .all("InstallPlan", resource.namespace)
-    .filter(({ body }) => listAt(body, "spec", "clusterServiceVersionNames").includes(resource.name));
-  owned.push(
-    ...leadsTo(
-      plans.flatMap((plan) => inquiry.troublesOf(plan)),
-      "medium",
-      "that plan installs it",
-    ),
+  const served = serversOf(resource, inquiry).flatMap((server) =>
+    leadsTo(inquiry.troublesOf(server), "medium", `${nameOf(server)} serves it`),
   );
   return [
     ...needsOf(resource).flatMap((need) => follow(need, resource, signal, inquiry)),
     ...owned,
+    ...served,
     ...mentioned(signal, resource, inquiry),
   ];
 };
+
+/** What an object needs and does not name: it is the other that names it. */
+function serversOf({ kind, name, namespace }: Resource, { graph }: Inquiry): readonly Resource[] {
+  if (kind === "HostedCluster")
+    return ["Deployment", "StatefulSet"].flatMap((part) => graph.all(part, `${namespace}-${name}`));
+  if (kind === "Machine")
+    return graph
+      .all("BareMetalHost", namespace)
+      .filter(({ body }) => textAt(body, "spec", "consumerRef", "name") === name);
+  return graph
+    .all("InstallPlan", namespace)
+    .filter(({ body }) => listAt(body, "spec", "clusterServiceVersionNames").includes(name));
+}
 
 function follow(need: Need, user: Resource, signal: Signal, inquiry: Inquiry): Lead[] {
   const { to, role, key, optional } = need;

@@ -55,7 +55,7 @@ const FOUNDATION = ["network"];
 
 /** An operator that says only that a call fails, while one that it rests on says more. */
 export const traceFoundation: Tracer = (signal, inquiry) => {
-  const name = signal.tags.has("ingress-path-broken")
+  const name = signal.tags.has("route-failure")
     ? "authentication"
     : signal.object?.kind === "ClusterOperator"
       ? signal.object.name

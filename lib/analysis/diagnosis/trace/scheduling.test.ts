@@ -37,6 +37,13 @@ describe("the scheduler's reasons are checked against the nodes", () => {
     expect(top.runnerUp.cause).toBe("worker-2 is cordoned");
   });
 
+  test("where they are full and a new one cannot be made, its Machine is the root", async () => {
+    const { cluster } = pending("2 Insufficient cpu");
+    const machine = cluster.object("machine.openshift.io/v1beta1", "Machine", "openshift-machine-api", "worker-2");
+    machine.set({ status: { phase: "Failed", errorMessage: "InsufficientInstanceCapacity: none in this zone" } });
+    expect((await faultsOf(cluster)).faults.map(({ chain }) => chain[0].object.kind)).toEqual(["Machine"]);
+  });
+
   test("a selector that no node meets", async () => {
     const { cluster, store } = pending("2 node(s) didn't match Pod's node affinity/selector");
     store.pod.set({ spec: { nodeSelector: { disk: "ssd" } } });

@@ -89,7 +89,7 @@ function lostNodes({ pod, reasons, nodes, inquiry }: Case, obstacle: Obstacle): 
   if (!cordoned.some(isWorker) && nodes.some((node) => isWorker(node) && !isCordoned(node))) return [];
   if (cordoned.length !== 1) return [];
   return leadsTo(
-    inquiry.about(cordoned[0] ?? null, "node-cordoned"),
+    inquiry.about(cordoned[0] ?? null, "cordon"),
     confidence,
     "the scheduler rules out that node, which would suit the pod",
   );
@@ -305,11 +305,13 @@ const NO_WORKERS = "the cluster has no worker nodes";
 
 /** Workers come from Machines, and join once their certificate requests are approved. */
 export const traceMissingWorkers: Tracer = (signal, { signals, cluster }) => {
-  if (signal.details.clause !== NO_WORKERS) return [];
+  const hasNone = signal.details.clause === NO_WORKERS;
+  if (!hasNone && !(signal.rule === noNodeFits && signal.young)) return [];
   const homes = cluster.namespacesOf("machine-api");
-  const makes = ({ object, tags, error }: Signal): boolean =>
-    MAKES_NODES.has(object?.kind ?? "") ||
-    tags.has("certificate-requests-pending") ||
-    (homes.includes(object?.namespace ?? "") && (tags.has("pod-failure") || Boolean(error)));
+  const makes = ({ object, tags, error, young }: Signal): boolean =>
+    (MAKES_NODES.has(object?.kind ?? "") && !young) ||
+    (hasNone &&
+      (tags.has("keeps-nodes-out") ||
+        (homes.includes(object?.namespace ?? "") && (tags.has("pod-failure") || Boolean(error)))));
   return leadsTo(signals.filter(makes), "medium", "that is where workers come from");
 };

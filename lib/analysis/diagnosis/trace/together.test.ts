@@ -66,3 +66,24 @@ test("an operator's first failing part speaks for it, and for the routes that re
     expect.stringMatching(/console is unavailable because operator ingress .* no subnet is tagged$/),
   ]);
 });
+
+test.each([
+  ["read udp 10.128.0.6:4011->192.0.2.53:53: i/o timeout", "dns-default-x2k4q"],
+  ["plugin/reload: the file is odd", "insights"],
+])("a name server that does not answer, while the cluster's DNS logs %j, leads to %s", async (line, root) => {
+  const cluster = new Scenario();
+  cluster
+    .pod("openshift-dns", "dns-default-x2k4q", { node: "worker-0" })
+    .container("dns")
+    .log.repeat(ONSET, NOW, 30, line);
+  cluster
+    .operator("insights")
+    .degraded(ONSET, "Upload", "dial tcp: lookup up.example.com on 172.30.0.10:53: server misbehaving");
+  expect((await faultsOf(cluster)).faults.map(({ chain }) => chain[0].object.name)).toEqual([root]);
+});
+
+test("a message that announces a list is read with it", async () => {
+  const cluster = new Scenario();
+  cluster.operator("storage").degraded(ONSET, "Odd", "these stand in the way:\n- the shelf is crooked");
+  expect((await faultsOf(cluster)).top.title).toContain("the shelf is crooked");
+});

@@ -4,6 +4,7 @@ import { nodeRef } from "../../diagnosis/signals/cluster";
 import { excerpt } from "../../diagnosis/signals/matcher";
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { readError, weightOf } from "../../errors";
+import { logs, unknown } from "../wanted";
 
 const TAIL = 300;
 const FETCHING = /GET (?:error|result)|failed to fetch config/;
@@ -27,8 +28,11 @@ export const bootFailed: SignalRule = {
     return [...(await snapshot.logs.tails(consoles, TAIL)).values()].flatMap(sight);
   },
   sameCause: ({ error }) => error?.key ?? null,
-  evidenceEnds:
-    "a console shows only the host's side. Collect the bootstrap machine's journals, and the load balancer's configuration for port 22623.",
+  evidenceEnds: unknown(
+    "a console shows only the host's side",
+    logs("the bootstrap machine's journals", ({ unit }) => unit === "bootkube"),
+    "the load balancer's configuration for port 22623",
+  ),
   advice: [
     "From the host's network, fetch the address in the message, and check DNS and the load balancer on the way.",
   ],

@@ -179,3 +179,17 @@ test("last words are the failed run's own, and its error rather than its propert
     '; its last line is "Ready to accept connections"',
   ]);
 });
+
+test.each([
+  [
+    "$ oc get route -n shop\nNAME   HOST/PORT            SERVICES   PORT\nwww    HostAlreadyClaimed   web        8080\n",
+    ["Route www is not admitted (HostAlreadyClaimed)"],
+  ],
+  ["$ oc get route -n shop\nNAME   HOST/PORT         SERVICES   PORT\nwww    www.example.com   web        8080\n", []],
+  [
+    "Name:\t\twww\nNamespace:\tshop\nRequested Host:\twww.example.com\n\t\t  rejected by router default: (host r.example.com) HostAlreadyClaimed (2 hours ago)\n\t\t    an older route holds it\nPath:\t\t<none>\n",
+    ["Route www is not admitted (HostAlreadyClaimed): an older route holds it"],
+  ],
+])("a pasted route %#", async (text, titles) => {
+  expect((await faultsOf({ "route.txt": text })).faults.map(({ title }) => title)).toEqual(titles);
+});

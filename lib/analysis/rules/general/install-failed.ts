@@ -5,6 +5,7 @@ import { excerpt } from "../../diagnosis/signals/matcher";
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { readError, weightOf } from "../../errors";
 import { errorText } from "../../errors/telling-clause";
+import { logs, unknown } from "../wanted";
 
 const TAIL = 400;
 const BEGINS = /OpenShift Installer |\$ .*openshift-install/;
@@ -39,8 +40,10 @@ export const installFailed: SignalRule = {
       because: "the installer waits for it",
     },
   ],
-  evidenceEnds:
-    "the installer sees the cluster only from outside. Collect the log bundle (`openshift-install gather bootstrap`), or a must-gather if the API answers.",
+  evidenceEnds: unknown(
+    "the installer sees the cluster only from outside",
+    logs("the log bundle (`openshift-install gather bootstrap`)", ({ unit }) => unit === "bootkube"),
+  ),
   advice: ["Mend what the installer's error names, then run it again."],
 };
 

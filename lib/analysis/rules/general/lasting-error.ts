@@ -48,7 +48,7 @@ async function read(cluster: Cluster): Promise<Sighting[]> {
   const { sources, logs } = cluster.snapshot;
   const current = sources.filter(
     (source) =>
-      PROGRAMS.has(source.kind) &&
+      (PROGRAMS.has(source.kind) || (source.kind === "text" && cluster.snapshot.resources.length === 0)) &&
       !source.historic &&
       !source.excerpt &&
       (source.run ?? "current") === "current" &&
@@ -58,7 +58,8 @@ async function read(cluster: Cluster): Promise<Sighting[]> {
   const now = Math.min(cluster.now ?? newest, newest);
   const states = groupBy(current, (source) => stateOf(source, cluster));
   const loud = [...(states.get("running") ?? []), ...(states.get("unready") ?? [])].filter(
-    ({ errors, warnings, last }) => errors + warnings > 0 && (last ?? now) >= now - READ.within,
+    ({ errors, warnings, last, kind }) =>
+      (errors + warnings > 0 || kind === "text") && (last ?? now) >= now - READ.within,
   );
   // A program that waits for something may say so at any level.
   const [complaints, tails] = await Promise.all([

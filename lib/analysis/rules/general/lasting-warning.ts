@@ -8,6 +8,7 @@ import { fromEvent } from "../../diagnosis/signals/observations";
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { who } from "../../diagnosis/signals/wording";
 import { readError } from "../../errors";
+import { controllerLog, unknown } from "../wanted";
 
 const LEAST = { repeats: 3, lasting: 5 * MINUTE };
 /** A controller's retries grow up to about seventeen minutes apart. */
@@ -32,8 +33,7 @@ export const lastingWarning: SignalRule = {
       sight(events.at(-1) as ClusterEvent, cluster),
     );
   },
-  evidenceEnds:
-    "the archive does not show what lies behind the warning. Collect the log of the controller that reports it.",
+  evidenceEnds: unknown("the archive does not show what lies behind the warning", controllerLog),
   advice: ["Mend what the warning names."],
 };
 

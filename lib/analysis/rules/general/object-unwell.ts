@@ -12,6 +12,7 @@ import { readError } from "../../errors";
 import { conditionsOf } from "../../facts";
 import { WORKLOAD_KINDS } from "../../graph/graph";
 import { type Ailment, healthOf } from "../../health";
+import { controllerLog, unknown } from "../wanted";
 
 /** Rules of their own read these, and know when they are merely on their way. */
 const READ_ELSEWHERE = new Set([
@@ -40,8 +41,7 @@ export const objectUnwell: SignalRule = {
     if (signal.details.passing) unlessBrief({ lasting: 10 * MINUTE })(signal, cluster);
   },
   sameCause: ({ object, error, details }) => `${object?.kind}/${object?.namespace}/${error?.key ?? details.state}`,
-  evidenceEnds:
-    "the archive does not show what lies behind that message. Collect the log of the controller that manages it.",
+  evidenceEnds: unknown("the archive does not show what lies behind that message", controllerLog),
   advice: ["Mend what the message names. The log of the controller that manages it has the detail."],
 };
 
@@ -58,7 +58,9 @@ function sight(resource: Resource, cluster: Cluster): Sighting | null {
   if (!worst || echoesOperator(resource, cluster)) return null;
   const telling = ailments.find(({ message }) => message) ?? worst;
   const object = refOf(resource);
-  const start = worst.since ?? telling.since ?? (worst.passing ? resource.created : null);
+  const start = worst.since ?? telling.since ?? (worst.passing || worst.ended ? resource.created : null);
+  // A run that failed while the cluster came up is part of the install's noise.
+  const isOver = Boolean(worst.ended) && resource.kind !== "Pod" && cluster.duringInstall(start);
   const quotes = ailments.flatMap(({ message, reason, field }) =>
     messageLines(message).map(
       (text): Observation => ({
@@ -73,8 +75,8 @@ function sight(resource: Resource, cluster: Cluster): Sighting | null {
     object,
     node: resource.node,
     start,
-    end: null,
-    ongoing: true,
+    end: isOver ? start : null,
+    ongoing: !isOver,
     impact: impactOf(resource, worst, telling, cluster),
     message: [telling.reason, excerpt(telling.message)].filter(Boolean).join(": "),
     details: { state: worst.state, predicate: predicateOf(worst), ...(worst.passing && { passing: "true" }) },
@@ -99,8 +101,7 @@ function impactOf(resource: Resource, { level, ended }: Ailment, telling: Ailmen
   if (resource.kind === "PersistentVolumeClaim" && textAt(resource.body, "status", "phase") === "Pending") {
     return cluster.eventsAbout(resource).at(-1)?.type === "Warning" ? "fault" : "none";
   }
-  if (ended)
-    return resource.kind === "Pod" || !cluster.duringInstall(telling.since ?? resource.created) ? "notice" : "none";
+  if (ended) return "notice";
   const excused =
     level === "warning" &&
     cluster.once(tendedNamespaces).has(resource.namespace) &&

@@ -8,6 +8,7 @@ import { excerpt } from "../../diagnosis/signals/matcher";
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { on } from "../../diagnosis/signals/wording";
 import { conditionOf } from "../../facts";
+import { journal, unknown } from "../wanted";
 
 const FAILED = /(?<unit>[\w@.-]{1,100})\.service(?:: Failed with result '(?!signal)| entered failed state)/;
 const SYSTEMD = / systemd(?:\[1\])?: /;
@@ -43,8 +44,7 @@ export const unitFailed: SignalRule = {
     },
   ],
   sameCause: ({ object, error }) => `${object?.name}/${error?.key}`,
-  evidenceEnds:
-    "the archive does not show more than the service's own last message. Collect its whole journal from that host.",
+  evidenceEnds: unknown("the archive does not show more than the service's own last message", journal()),
   advice: ["Mend what the service's last message names, then restart it."],
   commands: (s) => [nodeJournal(s, s.object?.name ?? "")],
 };

@@ -12,6 +12,7 @@ export const nodeCordoned: SignalRule = {
   name: "Node cordoned",
   layer: "host",
   impact: "none",
+  traits: ["cordon"],
   describe: (s) => `${who(s)} is cordoned`,
   meaning: "No new pod is scheduled there, so a workload that needs one replica on each master stays one short.",
   *read(cluster) {

@@ -20,6 +20,7 @@ export const certificateRequestsPending: SignalRule = {
   name: "Certificate requests pending",
   layer: "host",
   impact: "fault",
+  traits: ["keeps-nodes-out"],
   describe: (s) =>
     `${s.count > 1 ? `${s.count} certificate requests await` : "a certificate request awaits"} approval${on(s)}`,
   meaning:

@@ -22,6 +22,7 @@ export const ingressPathBroken: SignalRule = {
   layer: "workload",
   impact: "fault",
   about: "cluster",
+  traits: ["route-failure"],
   describe: (s) => `routes under *.apps ${tense(s, "are", "were")} unreachable`,
   meaning:
     "Ingress, authentication and console all check a route, so they fail together when the routers, the wildcard DNS record or the load balancer do.",

@@ -7,6 +7,7 @@ import { type PodFailure, podFailures } from "../../diagnosis/signals/pod-failur
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { on, who } from "../../diagnosis/signals/wording";
 import { conditionOf, isInstaller } from "../../facts";
+import { journal, ownLog, unknown } from "../wanted";
 
 export const containerFailed: SignalRule = {
   id: "container-failed",
@@ -26,10 +27,13 @@ export const containerFailed: SignalRule = {
     return [...fromStatus, ...(await cluster.once(loggedFailures))].filter(({ object }) => !isInstaller(object?.name));
   },
   replaces: ["pod-unready"],
-  evidenceEnds: ({ details }) =>
-    details.stale
-      ? "nothing shows why the pod's status is out of date. Collect its node's kubelet journal."
-      : "the archive does not show what made the container fail. Collect the whole log of that run, and whatever its last message names.",
+  evidenceEnds: (signal, cluster) =>
+    (signal.details.stale
+      ? unknown("nothing shows why the pod's status is out of date", journal("kubelet"))
+      : unknown("the archive does not show what made the container fail", ownLog, "whatever its last message names"))(
+      signal,
+      cluster,
+    ),
   advice: ({ details }) => [
     details.stale
       ? "Search the node's kubelet journal for failed updates of this pod's status."

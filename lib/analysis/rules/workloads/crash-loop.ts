@@ -4,6 +4,7 @@ import type { SignalRule } from "../../diagnosis/signals/signal";
 import { is, who } from "../../diagnosis/signals/wording";
 import { isControlPlanePod } from "../../facts";
 import { CRASH_LOOP_SIGNATURES } from "../shared-wordings";
+import { journal, ownLog, unknown } from "../wanted";
 
 export const crashLoop: SignalRule = {
   id: "crash-loop",
@@ -22,10 +23,13 @@ export const crashLoop: SignalRule = {
     return !isControlPlanePod(signal.object?.name);
   },
   replaces: ["container-failed", "pod-unready", "pod-not-starting"],
-  evidenceEnds: ({ details }) =>
-    details.lastWords
-      ? "the archive does not show what lies behind the container's last message. Collect whatever that message names."
-      : "the archive holds no error from the container. Collect the log of its previous run, and its node's journal.",
+  evidenceEnds: (signal, cluster) =>
+    (signal.details.lastWords
+      ? unknown(
+          "the archive does not show what lies behind the container's last message",
+          "whatever that message names",
+        )
+      : unknown("the archive holds no error from the container", ownLog, journal()))(signal, cluster),
   advice: ({ details }) => [
     `Start from the container's ${details.lastWords ? "last message" : "previous log"}, and check what changed in its configuration or on its node just before the first crash.`,
   ],

@@ -3,6 +3,7 @@ import { whilePodTroubled } from "../../diagnosis/signals/refinements";
 import { waitingPods } from "../../diagnosis/signals/rule-parts";
 import type { Details, Observation, SignalRule } from "../../diagnosis/signals/signal";
 import { cannot, shortened, who } from "../../diagnosis/signals/wording";
+import { journal, unknown } from "../wanted";
 
 const PULLING = /^(?:ErrImage\w+|ImagePullBackOff|InvalidImageName|ImageInspectError|SignatureValidationFailed)$/;
 const IMAGE = /[Ii]mage \\{0,7}"(?<image>[\w.:/@-]{1,400})/;
@@ -34,8 +35,7 @@ export const imagePullFailing: SignalRule = {
   },
   replaces: ["pod-not-starting", "pod-unready"],
   sameCause: ({ details }) => details.image ?? null,
-  evidenceEnds:
-    "the archive does not show more of why the pull fails. Collect the pod's events, and its node's CRI-O journal.",
+  evidenceEnds: unknown("the archive does not show more of why the pull fails", journal("crio")),
   advice: [
     "Pull the image by hand on the node, and check the pull secret, mirrors and proxy that apply to its registry.",
   ],

@@ -2,6 +2,7 @@ import { MINUTE } from "../../../model/time";
 import { persistent } from "../../diagnosis/signals/refinements";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { cannot, who } from "../../diagnosis/signals/wording";
+import { apiServerLogs, unknown } from "../wanted";
 
 const LOST = { lost: "true" };
 
@@ -39,6 +40,6 @@ export const leaderElectionLost: SignalRule = {
       when: (cause, effect) => cause.ongoing || !effect.ongoing,
     },
   ],
-  evidenceEnds: "nothing shows why the API did not answer. Collect the API servers' and etcd's logs for that time.",
+  evidenceEnds: unknown("nothing shows why the API did not answer", apiServerLogs),
   advice: ["Check whether other controllers restarted at the same moment; if so, look at the API servers and etcd."],
 };

@@ -6,6 +6,7 @@ import { run } from "../../diagnosis/signals/commands";
 import { excerpt } from "../../diagnosis/signals/matcher";
 import { fromLogLine } from "../../diagnosis/signals/observations";
 import type { Observation, Sighting, SignalRule } from "../../diagnosis/signals/signal";
+import { apiServerLogs, unknown } from "../wanted";
 
 const LEAST = { workloads: 3, nodes: 2 };
 /** OpenShift's controllers try for 107 s before they give up. */
@@ -32,8 +33,7 @@ export const leasesLostTogether: SignalRule = {
     },
   ],
   effects: [{ effect: ["leader-election-lost"], via: "cause-names-effect", timing: "while", confidence: "medium" }],
-  evidenceEnds:
-    "nothing shows why the API did not answer. Collect the API servers' and etcd's logs, and the internal load balancer's, for that time.",
+  evidenceEnds: unknown("nothing shows why the API did not answer", apiServerLogs, "the internal load balancer's log"),
   advice: ["Look at the API servers and etcd, not at the controllers: each exited on purpose."],
   commands: () => [run("List the API servers")`oc get pods -n openshift-kube-apiserver -l apiserver=true -o wide`],
 };

@@ -7,6 +7,7 @@ import type { SignalRule } from "../../diagnosis/signals/signal";
 import { tense, who } from "../../diagnosis/signals/wording";
 import { isNetworkPod } from "../../facts";
 import { sameSandboxError, sandboxErrorOf, waitsUnexplained } from "../sandbox-errors";
+import { journal, unknown } from "../wanted";
 
 export const podNotStarting: SignalRule = {
   id: "pod-not-starting",
@@ -49,8 +50,11 @@ export const podNotStarting: SignalRule = {
     },
   ],
   sameCause: sameSandboxError,
-  evidenceEnds:
-    "the archive does not show more of what holds the pod back. Collect its events, and its node's kubelet and CRI-O journals.",
+  evidenceEnds: unknown(
+    "the archive does not show more of what holds the pod back",
+    journal("kubelet"),
+    journal("crio"),
+  ),
   advice: ["Read the pod's events, and check whether other new pods start on that node."],
   commands: (s) => [nodeJournal(s, "kubelet")],
 };

@@ -5,6 +5,7 @@ import { evidenceAt } from "../../../parse/locate";
 import { nodeJournal } from "../../diagnosis/signals/commands";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { who } from "../../diagnosis/signals/wording";
+import { journal, unknown } from "../wanted";
 
 export const podStuckTerminating: SignalRule = {
   id: "pod-stuck-terminating",
@@ -32,7 +33,7 @@ export const podStuckTerminating: SignalRule = {
     }
   },
   replaces: ["pod-unready", "pod-not-starting"],
-  evidenceEnds: "nothing shows what holds the pod. Collect its node's kubelet journal.",
+  evidenceEnds: unknown("nothing shows what holds the pod", journal("kubelet")),
   advice: [
     "Check the pod's finalizers and its node's kubelet. Delete it by force only once its containers are known to have stopped.",
   ],

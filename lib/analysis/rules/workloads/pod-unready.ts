@@ -5,6 +5,7 @@ import { conditionSighting } from "../../diagnosis/signals/rule-parts";
 import type { SignalRule } from "../../diagnosis/signals/signal";
 import { who } from "../../diagnosis/signals/wording";
 import { conditionOf, isGuard } from "../../facts";
+import { ownLog, unknown } from "../wanted";
 
 export const podUnready: SignalRule = {
   id: "pod-unready",
@@ -24,6 +25,6 @@ export const podUnready: SignalRule = {
     }
   },
   refine: unlessBrief({ lasting: 5 * MINUTE }),
-  evidenceEnds: "nothing shows why the pod is not ready. Collect its events and its containers' logs.",
+  evidenceEnds: unknown("nothing shows why the pod is not ready", ownLog),
   advice: ["Read the pod's readiness probe events, and its log since it stopped being ready."],
 };

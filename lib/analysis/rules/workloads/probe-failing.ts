@@ -6,6 +6,7 @@ import { lengthOf } from "../../diagnosis/signals/refinements";
 import type { Signal, SignalRule, Signature } from "../../diagnosis/signals/signal";
 import { tense, who } from "../../diagnosis/signals/wording";
 import { containersOf, isGuard } from "../../facts";
+import { ownLog, unknown } from "../wanted";
 
 const PROBE = /(?<probe>Readiness|Liveness|Startup)/;
 /** An API server fails its readiness check on purpose while it drains. */
@@ -87,7 +88,7 @@ export const probeFailing: SignalRule = {
       when: (cause, effect) => cause.details.probe === "Liveness" && cause.ongoing === effect.ongoing,
     },
   ],
-  evidenceEnds: "nothing shows why the probe fails. Collect the container's log for that time.",
+  evidenceEnds: unknown("nothing shows why the probe fails", ownLog),
   advice: ["Read the probe's output in the event, and the container's log at that time."],
 };
 

@@ -139,7 +139,23 @@ const describeRoute: Describer = (route) => ({
     },
     to: read(route, "Service", (name) => ({ kind: "Service", name })),
   },
+  status: rejectionsOf(child(route, "Requested Host")),
 });
+
+/** "rejected by router default: (host x) HostAlreadyClaimed (2 hours ago)", and the router's message beneath it. */
+function rejectionsOf(host: Entry | undefined): Draft {
+  const lines = host ? descendants(host) : [];
+  const ingress = lines.flatMap((line, at) => {
+    const [, routerName, reason] = /rejected by router (\S+?):? (?:\(host \S+\) ?)?(\w+)/.exec(line.text) ?? [];
+    const next = lines[at + 1];
+    const message =
+      next && !/(?:exposed on|rejected by) router/.test(next.text) ? cite(next, next.text.trim()) : undefined;
+    return reason
+      ? cite(line, { routerName, conditions: [{ type: "Admitted", status: "False", reason, message }] })
+      : [];
+  });
+  return ingress.length > 0 ? { ingress } : undefined;
+}
 
 function policyRules(section: Entry | undefined, peers: "from" | "to"): Draft {
   if (!section || section.children[0]?.text.trim().startsWith("<none>")) return undefined;

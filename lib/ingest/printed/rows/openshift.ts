@@ -124,6 +124,10 @@ export const OPENSHIFT_TABLES: Record<string, TableKind> = {
         port: { targetPort: cells.PORT === "<all>" ? undefined : numberOrText(cells.PORT) },
         tls: { termination: cells.TERMINATION?.split("/")[0] },
       },
+      // A host name is in lower case. For a route that was rejected, the router's reason stands in its place.
+      status: /^[A-Z]/.test(cells["HOST/PORT"] ?? "")
+        ? { ingress: [{ conditions: [{ type: "Admitted", status: "False", reason: cells["HOST/PORT"] }] }] }
+        : undefined,
     }),
   },
   DeploymentConfig: {
