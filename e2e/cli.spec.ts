@@ -40,7 +40,10 @@ test("analyze and compare print what the server answers for the same paths", asy
   const analyzed = gatherline(["analyze", "broken.tar.gz", "--json"]);
   expect(analyzed.status).toBe(0);
   const { archive, findings } = JSON.parse(analyzed.stdout);
-  expect(broken).toMatchObject({ ...archive, id: broken!.id });
+  const { caveat, unread, ...described } = archive;
+  expect(broken).toMatchObject({ ...described, id: broken!.id });
+  expect(caveat).toBe((await server.get(`/archives/${broken!.id}/overview`)).assessment.caveat);
+  expect(unread).toEqual([]);
   expect(findings[0].severity).toBe("critical");
   expect((await server.get(`/archives/${broken!.id}/findings`)).findings).toMatchObject(findings);
 

@@ -1,12 +1,13 @@
 // The part that a pod plays in the platform, which its name tells even where no object describes it.
 import type { ObjectRef } from "../../model/contract";
-import { parseRevisionPod } from "./workloads";
+import { isNamedLikeReplica, parseRevisionPod } from "./workloads";
 
 const CONTROL_PLANE_POD =
   /^(?:kube-apiserver|kube-controller-manager|(?:openshift-)?kube-scheduler|etcd|master-(?:api|controllers|etcd))-(?!operator|guard|quorum)/;
 
-export function isControlPlanePod(name: string | undefined): boolean {
-  return CONTROL_PLANE_POD.test(name ?? "");
+/** A static pod. A hosted control plane runs the same programs as Deployments. */
+export function isControlPlanePod(name = ""): boolean {
+  return CONTROL_PLANE_POD.test(name) && !isNamedLikeReplica(name);
 }
 
 export function isInstaller(name: string | undefined): boolean {

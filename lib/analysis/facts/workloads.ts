@@ -36,6 +36,10 @@ export function workloadByName(namespace: string | null, pod: string, node: stri
   return { kind: "Pod", namespace, name };
 }
 
+export function isNamedLikeReplica(pod: string): boolean {
+  return POD_SUFFIX.test(pod) && REPLICA_SUFFIX.test(pod.replace(POD_SUFFIX, ""));
+}
+
 /** Reads `installer-<revision>[-retry-<n>]-<node>` and the pruner's like name. */
 export function parseRevisionPod(name: string): { role: string; revision: number; node: string } | null {
   const match = REVISION_POD.exec(name);

@@ -54,7 +54,7 @@ function goesOn({ type, object, count, first, last, historic }: ClusterEvent, cl
 
 function sight(event: ClusterEvent, cluster: Cluster): Sighting {
   return {
-    object: event.object,
+    object: event.object?.kind === "ReplicaSet" ? cluster.workload(event.object) : event.object,
     node: null,
     start: event.first,
     end: event.last,
