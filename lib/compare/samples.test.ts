@@ -29,13 +29,15 @@ describe.skipIf(!hasSamples)("real archives", { timeout: 240_000 }, () => {
     expect(differences.length).toBeLessThanOrEqual(40);
   });
 
-  test("two healthy clusters differ in platform and version, not in renamed pods", async () => {
+  test("two working clusters differ in platform, version and a failed operator install, not in renamed pods", async () => {
     const { differences } = await compare("aws-4.8-sdn", "azure-4.8-sdn");
     expect(differences.slice(0, 5).map(({ subject }) => subject)).toEqual(
       expect.arrayContaining(["Platform", "Cluster version"]),
     );
     expect(differences.filter(({ subject }) => subject.startsWith("Pods of"))).toEqual([]);
-    expect(differences.filter(({ severity }) => severity !== "info")).toEqual([]);
+    expect(differences.filter(({ severity }) => severity !== "info")).toMatchObject([
+      { area: "findings", severity: "warning", a: "not collected", sources: { b: { object: { kind: "InstallPlan" } } } },
+    ]);
     expect(differences.filter(({ subject }) => subject.includes("during the install"))).toEqual([]);
     expect(differences.length).toBeLessThanOrEqual(40);
   });

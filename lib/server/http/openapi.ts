@@ -82,7 +82,7 @@ function operation(route: Route): object {
     requestBody: request && { required: true, content: request },
     responses: {
       [route.status ?? 200]: {
-        description: "Success.",
+        description: route.status === 405 ? "Refused." : "Success.",
         content: Object.keys(answers).length > 0 ? answers : undefined,
       },
       default: { $ref: "#/components/responses/Error" },

@@ -5,9 +5,10 @@ import type { DetailedFinding } from "../../model/findings";
 import { exampleFiles } from "../../scenario";
 import { csvCell } from "../explore/csv";
 import { archiveReport } from "./archive-report";
-import { type Block, reportResponse } from "./document";
+import type { Block } from "./document";
 import { toHtml } from "./html";
 import { toMarkdown } from "./markdown";
+import { reportResponse } from "./response";
 import { svg } from "./svg";
 
 const markdownOf = (block: Block) => toMarkdown({ title: "T", blocks: [block] }).slice("# T\n\n".length, -1);
@@ -94,7 +95,8 @@ describe("an archive's report", () => {
 test("no control character of an object's field leaves in a report or a CSV file", async () => {
   const text = "red\x1b[31m\x07\u009b\rover";
   for (const format of ["markdown", "html"] as const) {
-    const body = await reportResponse({ title: text, blocks: [{ type: "code", text }] }, format, "r").text();
+    const report = { title: text, blocks: [{ type: "code" as const, text }] };
+    const body = await reportResponse(report, { format, tz: "UTC" }, "r").text();
     expect(body).toContain("red␛[31m␇");
     expect(body).not.toMatch(/[^\P{Cc}\n]/u);
   }

@@ -98,7 +98,7 @@ for (const backEnd of BACK_ENDS) {
       await api.json("PATCH", `/archives/${id}`, { zones: [{ path: "journal.log", offsetMinutes: 120 }] });
       await api.settled(id);
       expect(Date.parse((await lineWith(id, "addition")).time)).toBe(assumed - 2 * 3_600_000);
-      expect(await api.get(`/archives/${id}/notes`)).toEqual({ notes: [note] });
+      expect(await api.get(`/archives/${id}/notes`)).toEqual({ next: null, notes: [note] });
       expect((await api.fetchRoot(link.path)).headers.get("location")).toBe(link.view);
     });
 

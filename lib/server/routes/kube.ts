@@ -17,6 +17,8 @@ export const kubeRoutes = [
       method,
       path: "/archives/{id}/k8s/{rest}",
       summary: "Always refused, with a Status that says why.",
+      status: 405,
+      produces: ["application/json"],
       handle(): never {
         throw readOnly();
       },

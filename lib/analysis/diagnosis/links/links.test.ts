@@ -27,7 +27,7 @@ describe("clocks", () => {
 
   test("a measured drift widens the doubt", () => {
     const pair = [signal("outage", "a", 0, 20), signal("run", "b", 10, 30)];
-    const drift = signal("clock-drift", "b", 0, null, { details: { microseconds: String(15 * SECOND) } });
+    const drift = signal("clock-drift", "b", 0, null, { clockError: 15 * SECOND });
     expect(link(pair)[0].confidence).toBe("high");
     expect(link([...pair, drift])[0].confidence).toBe("low");
   });

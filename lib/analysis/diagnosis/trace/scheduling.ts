@@ -86,7 +86,8 @@ function lostNodes({ pod, reasons, nodes, inquiry }: Case, obstacle: Obstacle): 
   const cordoned = said("cordoned") && obstacle !== "resources" ? usable.filter(isCordoned) : [];
   // A control plane node may be cordoned for good, and is no loss to a pod that may run on workers.
   const isWorker = ({ name }: Resource): boolean => !inquiry.cluster.isControlPlane(name);
-  if (!cordoned.some(isWorker) && nodes.some((node) => isWorker(node) && !isCordoned(node))) return [];
+  const mayUseWorkers = !said("selector") && nodes.some((node) => isWorker(node) && !isCordoned(node));
+  if (mayUseWorkers && !cordoned.some(isWorker)) return [];
   if (cordoned.length !== 1) return [];
   return leadsTo(
     inquiry.about(cordoned[0] ?? null, "cordon"),
