@@ -32,3 +32,14 @@ test("a page and its draft note survive while a colleague adds files", async ({ 
   await page.getByRole("link", { name: "Files", exact: true }).click();
   await expect(page.getByText("cart.log")).toBeVisible();
 });
+
+test("log lines that are on the screen move when a corrected zone has been applied", async ({ page }) => {
+  const { id } = await server.upload({ "app.log": "2025-03-04 10:05:00 stopping\n" });
+  await page.clock.install();
+  await page.goto(`${server.url}/a/${id}/logs`);
+  const line = page.getByRole("option").filter({ hasText: "stopping" });
+  await expect(line).toContainText("10:05:00.000");
+  await server.json("PATCH", `/archives/${id}`, { zones: [{ path: "", offsetMinutes: 60 }] });
+  await page.clock.fastForward("01:00");
+  await expect(line).toContainText("09:05:00.000");
+});

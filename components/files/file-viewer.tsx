@@ -9,6 +9,7 @@ import { MarkedText } from "../logs/marked-text";
 import { NoteMark, useNotedLines } from "../logs/noted-lines";
 import { lineKey } from "../logs/params";
 import { useFollowSelection, useLineWindow, type WindowPage } from "../logs/use-line-window";
+import { useArchive } from "../shell/use-archive";
 import {
   api,
   apiUrl,
@@ -64,6 +65,7 @@ function TextFile({ id, file, layout }: { id: string; file: FilePage; layout: Fi
   const { formatted, placeOf } = numbering;
   const links = useLinks();
   const matches = useApi("/archives/{id}/file/matches", find ? { id, path, q: find, regex, formatted } : null);
+  const revision = useArchive(id).data?.revision;
   const [restarts, setRestarts] = useState(0);
   const selected = numbering.rowOf({ line, row });
   const found = matches.data?.lines;
@@ -143,7 +145,7 @@ function TextFile({ id, file, layout }: { id: string; file: FilePage; layout: Fi
           ),
       )}
       <FileLines
-        key={`${restarts} ${formatted} ${matches.error ? "" : `${regex} ${find}`}`}
+        key={`${revision} ${restarts} ${formatted} ${matches.error ? "" : `${regex} ${find}`}`}
         id={id}
         file={file}
         numbering={numbering}

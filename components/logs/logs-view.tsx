@@ -6,6 +6,7 @@ import { MOST_EXPORTED_LINES } from "@/lib/model/logs";
 import { formatTime, type Micros } from "@/lib/model/time";
 import { withQuery } from "@/lib/model/view";
 import { AddNoteButton } from "../notes";
+import { useArchive } from "../shell/use-archive";
 import { apiUrl, Button, ButtonLink, cx, DownloadLink, Spinner, useApi, useArchiveId, useLinks, useView } from "../ui";
 import { BeyondLogs } from "./beyond-logs";
 import { Counts } from "./counts";
@@ -21,6 +22,7 @@ export function LogsView(): ReactNode {
   const links = useLinks();
   const filter = filterQuery(view);
   const summary = useApi("/archives/{id}/logs/summary", { id: archiveId, ...filter }, { keepPrevious: true });
+  const revision = useArchive(archiveId).data?.revision;
   const [restarts, setRestarts] = useState(0);
   const [position, setPosition] = useState<Micros | null>(null);
   const restart = (): void => setRestarts(restarts + 1);
@@ -107,7 +109,7 @@ export function LogsView(): ReactNode {
           </div>
           {data && <BeyondLogs summary={data} />}
           <LogStream
-            key={streamKey}
+            key={`${streamKey} ${revision}`}
             top={streamKey === firstKey ? view.top : null}
             onJump={jump}
             onLost={restart}

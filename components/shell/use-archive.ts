@@ -2,6 +2,7 @@
 
 import {
   type QueryClient,
+  type QueryFilters,
   type UseMutationResult,
   type UseQueryResult,
   useMutation,
@@ -63,6 +64,8 @@ export function useFreshIndex(id: string, revision: string | null): void {
     const cached = cachedRevisions.get(id);
     cachedRevisions.set(id, revision);
     if (cached === undefined || cached === revision) return;
-    void client.invalidateQueries({ predicate: ({ queryKey }) => JSON.stringify(queryKey).includes(id) });
+    const ofArchive: QueryFilters = { predicate: ({ queryKey }) => JSON.stringify(queryKey).includes(id) };
+    // Invalidating alone would let a first answer that is under way stand, though it may be the old index's.
+    void client.cancelQueries(ofArchive).then(() => client.invalidateQueries(ofArchive));
   }, [client, id, revision]);
 }

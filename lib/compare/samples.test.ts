@@ -36,7 +36,12 @@ describe.skipIf(!hasSamples)("real archives", { timeout: 240_000 }, () => {
     );
     expect(differences.filter(({ subject }) => subject.startsWith("Pods of"))).toEqual([]);
     expect(differences.filter(({ severity }) => severity !== "info")).toMatchObject([
-      { area: "findings", severity: "warning", a: "not collected", sources: { b: { object: { kind: "InstallPlan" } } } },
+      {
+        area: "findings",
+        severity: "warning",
+        a: "not collected",
+        sources: { b: { object: { kind: "InstallPlan" } } },
+      },
     ]);
     expect(differences.filter(({ subject }) => subject.includes("during the install"))).toEqual([]);
     expect(differences.length).toBeLessThanOrEqual(40);
