@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import { build } from "esbuild";
-import { root } from "./project.js";
+import { readJson, root } from "./project.js";
 
 /** Programs that others start by file name, and so look for beside themselves. */
 const HELPERS = {
@@ -8,7 +9,15 @@ const HELPERS = {
   "parse-worker": "lib/ingest/read/parse-worker.ts",
 };
 
-/** Bundles our own code for plain Node, one file per entry. Dependencies stay in node_modules. */
+/** Each is a hundred files or more, and finding those would take half of every job's start. */
+const INLINED = ["@duckdb/node-api", "hyparquet-writer", "kysely", "zod"];
+const { dependencies } = readJson(join(root, "package.json"));
+const EXTERNAL = [...Object.keys(dependencies).filter((name) => !INLINED.includes(name)), "@duckdb/node-bindings"];
+/** For an inlined CommonJS package. */
+const REQUIRE =
+  'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);';
+
+/** Bundles our own code for plain Node, one file per entry. Other dependencies stay in node_modules. */
 export async function bundle(outdir, entries = {}) {
   await build({
     absWorkingDir: root,
@@ -20,7 +29,8 @@ export async function bundle(outdir, entries = {}) {
     format: "esm",
     platform: "node",
     target: "node20",
-    packages: "external",
+    external: EXTERNAL,
+    banner: { js: REQUIRE },
     logLevel: "warning",
   });
 }

@@ -14,27 +14,10 @@ interface Lane {
   stop(): Promise<unknown>;
 }
 
-let idleThreads: Worker[] = [];
-
-function newThread(): Worker {
-  return new Worker(new URL("./parse-worker.js", import.meta.url));
-}
-
-/** Has threads load their code now, for the next pool to take over. */
-export function startIdleThreads(count: number): void {
-  for (let started = 0; started < count; started++) {
-    const worker = newThread().on("error", () => {
-      // The pool then starts its own, and reports what stops that.
-      idleThreads = idleThreads.filter((other) => other !== worker);
-    });
-    idleThreads.push(worker);
-  }
-}
-
 /** Packs files into jobs and spreads them over threads. A file stays on one thread, as its lines depend on each other. */
 export class ParserPool {
-  private readonly lanes: Lane[];
-  private lane: Lane;
+  private readonly lanes: Lane[] = [];
+  private lane: Lane | undefined;
   private bytes = Buffer.allocUnsafeSlow(JOB_BYTES);
   private length = 0;
   private pieces: ParseJob["pieces"] = [];
@@ -43,14 +26,10 @@ export class ParserPool {
 
   /** With no threads, parsing happens in the caller's. */
   constructor(
-    setup: PartPlace,
-    threads: number,
+    private readonly setup: PartPlace,
+    private readonly threads: number,
     private readonly onParsed: (parsed: Parsed) => void,
-  ) {
-    this.lanes =
-      threads === 0 ? [this.inlineLane(setup)] : Array.from({ length: threads }, () => this.threadLane(setup));
-    this.lane = this.lanes[0] as Lane;
-  }
+  ) {}
 
   async addFile(path: string, content: AsyncIterable<Buffer>, onChunk: (bytes: number) => void): Promise<void> {
     let piece = { path: path as string | null, length: 0, last: false };
@@ -76,6 +55,8 @@ export class ParserPool {
   }
 
   async finish(): Promise<void> {
+    // An upload that fits one job is parsed sooner than a thread loads its code.
+    this.lane ??= this.open(0);
     if (this.pieces.length > 0) await this.send();
     for (const lane of this.lanes) lane.send(null);
     await this.until(() => this.lanes.every((lane) => lane.waiting === 0));
@@ -86,8 +67,10 @@ export class ParserPool {
   }
 
   private async send(): Promise<void> {
-    await this.until(() => this.lane.waiting < MOST_WAITING_JOBS);
-    this.lane.send({ buffer: this.bytes.buffer as ArrayBuffer, pieces: this.pieces });
+    this.lane ??= this.open(this.threads);
+    const { lane } = this;
+    await this.until(() => lane.waiting < MOST_WAITING_JOBS);
+    lane.send({ buffer: this.bytes.buffer as ArrayBuffer, pieces: this.pieces });
     this.bytes = Buffer.allocUnsafeSlow(JOB_BYTES);
     this.length = 0;
     this.pieces = [];
@@ -102,14 +85,20 @@ export class ParserPool {
     if (this.failure) throw this.failure.error;
   }
 
-  private inlineLane(setup: PartPlace): Lane {
-    const parser = new JobParser(setup);
+  private open(threads: number): Lane {
+    this.lanes.push(
+      ...(threads === 0 ? [this.inlineLane()] : Array.from({ length: threads }, () => this.threadLane())),
+    );
+    return this.lanes[0] as Lane;
+  }
+
+  private inlineLane(): Lane {
+    const parser = new JobParser(this.setup);
     return { waiting: 0, send: (job) => this.onParsed(parser.parse(job)), stop: async () => {} };
   }
 
-  private threadLane(setup: PartPlace): Lane {
-    const worker = idleThreads.pop() ?? newThread();
-    worker.postMessage(setup);
+  private threadLane(): Lane {
+    const worker = new Worker(new URL("./parse-worker.js", import.meta.url), { workerData: this.setup });
     const lane: Lane = {
       waiting: 0,
       send: (job) => {

@@ -1,9 +1,8 @@
 // The main program of the child process that indexes one archive, bundled as dist/index-job.js.
 import { rmSync } from "node:fs";
-import { buildIndex, DEFAULT_THREADS } from "../../indexer/build-index";
+import { buildIndex } from "../../indexer/build-index";
 import { reanalyse } from "../../indexer/reanalyse";
 import { tuneEngine } from "../../indexer/tune-engine";
-import { startIdleThreads } from "../../ingest/read/parser-pool";
 import { InputError, messageOf, OutOfMemoryError } from "../../model/errors";
 import type { IndexProgress } from "../../model/manifest";
 import type { UploadPart } from "../../model/upload";
@@ -43,8 +42,6 @@ async function run(order: JobOrder): Promise<void> {
 }
 
 tuneEngine();
-// An idle thread holds memory, and two are enough for the first files.
-startIdleThreads(Math.min(DEFAULT_THREADS, 2));
 process.on("message", (message: ToJob) => {
   if (message.type === "complete") complete = true;
   else run(message.order).catch((error: unknown) => send(failure(error)));
