@@ -1,14 +1,11 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ArchiveDetails } from "../lib/model/api";
+import type { SavedRules } from "../lib/model/api/rules";
 import { type Figure, median, megabytes, ratioFigure, timed } from "./measure";
 import { folderBytes, withServer } from "./server";
-
-export interface IndexingResult {
-  ms: number;
-  peakBytes: number;
-  figures: Figure[];
-}
 
 /** Leaves the unpacked files in `dir`/unpacked, for the search baseline. */
 export async function unpack(archive: string, dir: string): Promise<number> {
@@ -28,8 +25,8 @@ export async function benchIndexing(
   archive: string,
   dir: string,
   runs: number,
-  mostTimesTar: number | null,
-): Promise<IndexingResult> {
+  mostTimesTar: number,
+): Promise<Figure[]> {
   const tar: number[] = [];
   const ours: number[] = [];
   const peaks: number[] = [];
@@ -46,26 +43,45 @@ export async function benchIndexing(
   const unpacked = folderBytes(join(dir, "unpacked"));
   const share = (stored - packed) / unpacked;
   const peakBytes = Math.max(...peaks);
-  return {
-    ms: median(ours),
-    peakBytes,
-    figures: [
-      ratioFigure(
-        `${name} (${megabytes(packed)}, ${megabytes(unpacked)} unpacked): first byte to findings`,
-        median(ours),
-        { name: "tar", ms: median(tar) },
-        mostTimesTar,
-      ),
-      {
-        name: `${name}: index on disk`,
-        measured: `${megabytes(stored - packed)}, ${(100 * share).toFixed(1)} % of unpacked`,
-        target: { text: "at most 20 %", met: share <= 0.2 },
-      },
-      {
-        name: `${name}: peak memory, all processes`,
-        measured: peakBytes > 0 ? megabytes(peakBytes) : "not measured: it needs Linux",
-        ...(peakBytes > 0 ? { target: { text: "under 1,500 MB", met: peakBytes < 1.5e9 } } : {}),
-      },
-    ],
-  };
+  return [
+    ratioFigure(
+      `${name} (${megabytes(packed)}, ${megabytes(unpacked)} unpacked): first byte to findings`,
+      median(ours),
+      { name: "tar", ms: median(tar) },
+      mostTimesTar,
+    ),
+    {
+      name: `${name}: index on disk`,
+      measured: `${megabytes(stored - packed)}, ${(100 * share).toFixed(1)} % of unpacked`,
+      target: { text: "at most 20 %", met: share <= 0.2 },
+    },
+    {
+      name: `${name}: peak memory, all processes`,
+      measured: peakBytes > 0 ? megabytes(peakBytes) : "not measured: it needs Linux",
+      ...(peakBytes > 0 ? { target: { text: "under 1,500 MB", met: peakBytes < 1.5e9 } } : {}),
+    },
+  ];
+}
+
+/** From saving a team rule until the archive has the findings of the new set of rules. */
+export function benchReanalysis(archive: string, dir: string, runs: number): Promise<Figure> {
+  return withServer(dir, async (server) => {
+    const { id } = await server.index(archive);
+    const revision = async (): Promise<unknown> => (await server.get<ArchiveDetails>(`/archives/${id}`)).revision;
+    const [tar, ours]: [number[], number[]] = [[], []];
+    for (let run = 0; run < runs; run++) {
+      tar.push(await unpack(archive, dir));
+      const before = await revision();
+      const text = `{ id: rule-${run}, title: a wheel came off, match: { log: wheel ${run} came off } }`;
+      const again = async (): Promise<void> => {
+        const { saved } = await server.post<SavedRules>("/rules", { text });
+        if (saved.length === 0) throw new Error("The rule was not saved.");
+        while ((await revision()) === before) await sleep(50);
+        await server.get(`/archives/${id}/findings`);
+      };
+      ours.push(await timed(again));
+    }
+    const name = `${basename(archive)}: a saved rule to new findings`;
+    return ratioFigure(name, median(ours), { name: "tar", ms: median(tar) }, 1);
+  });
 }

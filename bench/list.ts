@@ -7,8 +7,7 @@ import type { Query, Server } from "./server";
 const [ARCHIVES, CLUSTERS, REQUESTS, LIMIT_MS] = [2000, 700, 30, 300];
 
 async function makeExamples(server: Server): Promise<string> {
-  const made = await fetch(`${server.url}/api/v1/examples`, { method: "POST" });
-  const { broken } = (await made.json()) as ExampleArchives;
+  const { broken } = await server.post<ExampleArchives>("/examples");
   while ((await server.get<ArchiveList>("/archives")).archives.some(({ state }) => state === "indexing")) {
     await new Promise((resolve) => setTimeout(resolve, 200));
   }

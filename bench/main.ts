@@ -3,16 +3,28 @@ import { availableParallelism, cpus, tmpdir, totalmem } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { benchComparison, benchPanAndZoom } from "./browser";
-import { generateArchive, largeClusterShape, shapeOfSize } from "./generate/archive";
-import { benchIndexing, unpack } from "./indexing";
+import { auditShape, generateArchive, hugeShape, largeClusterShape, shapeOfSize } from "./generate/archive";
+import { benchIndexing, benchReanalysis, unpack } from "./indexing";
 import { benchList } from "./list";
-import { duration, type Figure, ratioFigure, tableRow, timed } from "./measure";
+import { benchAudit, benchBesideHeavyQueries, benchLongLines } from "./load";
+import { duration, type Figure, tableRow, timed } from "./measure";
 import { benchOc } from "./oc";
 import { benchReaders, benchViews } from "./reading";
 import { benchSearch } from "./search";
 import { withServer } from "./server";
 
-const SUITES = ["index", "search", "cluster", "huge", "compare", "oc", "list"] as const;
+const SUITES = [
+  "index",
+  "search",
+  "reanalysis",
+  "cluster",
+  "audit",
+  "long-lines",
+  "huge",
+  "compare",
+  "oc",
+  "list",
+] as const;
 
 interface Options {
   size: number;
@@ -47,7 +59,7 @@ async function bench(given: string[], { size: bytes, seed, runs, dir, suite }: O
   for (const archive of suite.includes("index") || suite.includes("search") ? subjects() : []) {
     // Logs are held to twice tar's time. A real gather may be half YAML, which is held to four times.
     const [name, most] = given.length > 0 ? [basename(archive), 4] : ["Generated", 2];
-    if (suite.includes("index")) print(...(await benchIndexing(name, archive, dir, runs, most)).figures);
+    if (suite.includes("index")) print(...(await benchIndexing(name, archive, dir, runs, most)));
     else await unpack(archive, dir);
     if (suite.includes("search")) print(...(await benchSearch(archive, dir, Math.max(runs, 5))));
   }
@@ -62,11 +74,19 @@ async function bench(given: string[], { size: bytes, seed, runs, dir, suite }: O
       print(await benchReaders(server, id, other));
     });
   }
-  if (suite.includes("huge")) {
-    const small = await benchIndexing("1 GB", generated(1e9), dir, runs, 2);
-    const huge = await benchIndexing("10 GB", generated(10e9), dir, runs, null);
-    print(...huge.figures, ratioFigure("10 GB against 1 GB", huge.ms, { name: "1 GB", ms: small.ms }, 11));
+  for (const archive of suite.includes("reanalysis") ? subjects() : [])
+    print(await benchReanalysis(archive, dir, runs));
+  if (suite.includes("audit")) {
+    const [large, small] = [generateArchive(auditShape(seed), dir), generated(10e6)];
+    await withServer(dir, async (server) => {
+      const [{ id }, light] = [await server.index(large), await server.index(small)];
+      print(...(await benchAudit(server, id, Math.max(runs, 5))));
+      print(...(await benchBesideHeavyQueries(server, id, light.id)));
+    });
   }
+  if (suite.includes("long-lines")) print(...(await benchLongLines(dir)));
+  if (suite.includes("huge"))
+    print(...(await benchIndexing("30 GB", generateArchive(hugeShape(seed), dir), dir, runs, 3)));
   for (const archive of suite.includes("oc") ? subjects() : []) {
     print(...(await withServer(dir, (server) => benchOc(server, archive, runs))));
   }

@@ -30,17 +30,12 @@ export function megabytes(bytes: number): string {
   return `${Math.round(bytes / 1e6).toLocaleString("en")} MB`;
 }
 
-export function ratioFigure(
-  name: string,
-  ours: number,
-  baseline: { name: string; ms: number },
-  most: number | null,
-): Figure {
+export function ratioFigure(name: string, ours: number, baseline: { name: string; ms: number }, most: number): Figure {
   const ratio = ours / baseline.ms;
   return {
     name,
     measured: `${duration(ours)}, ${ratio.toFixed(2)}x ${baseline.name} (${duration(baseline.ms)})`,
-    ...(most === null ? {} : { target: { text: `at most ${most}x`, met: ratio <= most } }),
+    target: { text: `at most ${most}x`, met: ratio <= most },
   };
 }
 

@@ -33,7 +33,7 @@ export async function benchSearch(archive: string, dir: string, runs: number): P
         );
       }
       const name = `Search for "${phrase}" (${total.toLocaleString("en")} lines): first page and total`;
-      figures.push(ratioFigure(name, median(ours.slice(1)), { name: "rg -ciF", ms: median(ripgrep.slice(1)) }, 1));
+      figures.push(ratioFigure(name, median(ours.slice(1)), { name: "rg -ciF", ms: median(ripgrep.slice(1)) }, 0.7));
     }
     return figures;
   });

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { createReadStream, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { createReadStream, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { type IncomingMessage, request } from "node:http";
 import { basename, join } from "node:path";
 import { json } from "node:stream/consumers";
@@ -58,11 +58,14 @@ export class Server {
     return server;
   }
 
-  async get<Body>(path: string, query: Query = {}): Promise<Body> {
+  async get<Body>(path: string, query: Query = {}, signal?: AbortSignal): Promise<Body> {
     const pairs = Object.entries(query).flatMap(([name, value]) => [value].flat().map((item) => [name, String(item)]));
-    const response = await fetch(`${this.url}/api/v1${path}?${new URLSearchParams(pairs)}`);
-    if (!response.ok) throw new Error(`GET ${path}: ${response.status} ${await response.text()}`);
-    return (await response.json()) as Body;
+    const response = await fetch(`${this.url}/api/v1${path}?${new URLSearchParams(pairs)}`, { signal });
+    return bodyOf<Body>(response);
+  }
+
+  async post<Body>(path: string, body?: unknown): Promise<Body> {
+    return bodyOf<Body>(await fetch(`${this.url}/api/v1${path}`, { method: "POST", body: JSON.stringify(body) }));
   }
 
   /** From the first uploaded byte until the findings have been fetched. */
@@ -96,6 +99,11 @@ export class Server {
     return (Number(fields[11]) + Number(fields[12])) * 10;
   }
 
+  /** Without its jobs. Zero where there is no /proc. */
+  ownPeakBytes(): number {
+    return existsSync("/proc") ? peakOf(String(this.child.pid)) : 0;
+  }
+
   async stop(): Promise<void> {
     if (this.child.exitCode === null && this.child.kill()) await once(this.child, "exit");
     rmSync(this.dataDir, { recursive: true, force: true });
@@ -115,11 +123,19 @@ export async function withServer<Result>(dir: string, use: (server: Server) => P
   }
 }
 
+async function bodyOf<Body>(response: Response): Promise<Body> {
+  if (!response.ok) throw new Error(`${response.url}: ${response.status} ${await response.text()}`);
+  return (await response.json()) as Body;
+}
+
+function peakOf(pid: string): number {
+  return 1024 * Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0);
+}
+
 function peakOfTree(pid: string): number {
   try {
-    const own = 1024 * Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0);
     const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
-    return children.reduce((sum, child) => sum + peakOfTree(child), own);
+    return children.reduce((sum, child) => sum + peakOfTree(child), peakOf(pid));
   } catch {
     // The process has just ended.
     return 0;

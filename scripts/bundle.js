@@ -11,8 +11,8 @@ const HELPERS = {
 
 /** Each is a hundred files or more, and finding those would take half of every job's start. */
 const INLINED = ["@duckdb/node-api", "hyparquet-writer", "kysely", "zod"];
-const { dependencies } = readJson(join(root, "package.json"));
-const EXTERNAL = [...Object.keys(dependencies).filter((name) => !INLINED.includes(name)), "@duckdb/node-bindings"];
+const { dependencies, devDependencies } = readJson(join(root, "package.json"));
+const EXTERNAL = Object.keys({ ...dependencies, ...devDependencies }).filter((name) => !INLINED.includes(name));
 /** For an inlined CommonJS package. */
 const REQUIRE =
   'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);';

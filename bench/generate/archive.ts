@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { auditLines } from "./audit";
 import { COLLECTED_MS, inventCluster, type Pod, WORDS } from "./cluster";
 import { inventTemplates, logLines } from "./logs";
 import { clusterVersionYaml, eventYaml, listOf, nodeYaml, operatorYaml, podYaml } from "./objects";
@@ -17,28 +18,35 @@ export interface Shape {
   largestLog: number;
   /** All events lie in one file. */
   oneEventsFile: boolean;
+  auditBytes: number;
+  /** Small logs, for each pod. */
+  sidecars: number;
 }
 
 const JOURNAL_SHARE = 0.15;
+const SIDECAR_BYTES = 5000;
+/** As an API server rotates them. */
+const AUDIT_FILE_BYTES = 200e6;
 
-/** Mostly logs. From 10 GB on it has a log of 2 GB and an events.yaml of 500 MB. */
+/** Mostly logs. */
 export function shapeOfSize(bytes: number, seed: number): Shape {
-  const huge = bytes >= 10e9;
   const pods = Math.max(20, Math.min(Math.round(bytes / 2.5e6), 4000));
-  const events = huge ? 500_000 : Math.round(bytes / 1e5);
-  return {
-    seed,
-    bytes,
-    nodes: Math.max(3, Math.round(pods / 40)),
-    pods,
-    events,
-    largestLog: huge ? 2e9 : bytes / 20,
-    oneEventsFile: huge,
-  };
+  const [nodes, events] = [Math.max(3, Math.round(pods / 40)), Math.min(Math.round(bytes / 1e5), 500_000)];
+  return { seed, bytes, nodes, pods, events, largestLog: bytes / 20, oneEventsFile: false, auditBytes: 0, sidecars: 0 };
+}
+
+/** 100,000 files, with a log of 2 GB and an events.yaml of 500 MB. */
+export function hugeShape(seed: number): Shape {
+  const extremes = { events: 500_000, largestLog: 2e9, oneEventsFile: true, auditBytes: 10e9, sidecars: 23 };
+  return { ...shapeOfSize(30e9, seed), ...extremes };
+}
+
+export function auditShape(seed: number): Shape {
+  return { ...shapeOfSize(100e6, seed), bytes: 2.1e9, auditBytes: 2e9 };
 }
 
 export function largeClusterShape(seed: number): Shape {
-  return { seed, bytes: 1.2e9, nodes: 250, pods: 15_000, events: 500_000, largestLog: 50e6, oneEventsFile: false };
+  return { ...shapeOfSize(1.2e9, seed), nodes: 250, pods: 15_000, events: 500_000, largestLog: 50e6 };
 }
 
 /** The path of a .tar.gz of this shape, made unless `dir` has it already. */
@@ -83,6 +91,16 @@ function writeTree(shape: Shape, root: string): void {
   if (shape.oneEventsFile) write("namespaces/default/core/events.yaml", listOf("Event", events(cluster.pods)));
 
   const templates = inventTemplates(random, 3000);
+  for (let file = 0; file < shape.auditBytes / AUDIT_FILE_BYTES; file++) {
+    const name = `${cluster.nodes[file % 3]}-audit-2025-03-12T13-${String(file).padStart(2, "0")}-00.000.log`;
+    write(`audit_logs/kube-apiserver/${name}`, auditLines(random, cluster, AUDIT_FILE_BYTES));
+  }
+  for (const { namespace, name } of cluster.pods) {
+    for (let sidecar = 0; sidecar < shape.sidecars; sidecar++) {
+      const path = `namespaces/${namespace}/pods/${name}/side-${sidecar}/side-${sidecar}/logs/current.log`;
+      write(path, logLines(random, cluster, templates, { bytes: SIDECAR_BYTES }));
+    }
+  }
   const logBytes = Math.max(shape.bytes - written - shape.largestLog, 0);
   for (const node of cluster.nodes) {
     const plan = { bytes: (logBytes * JOURNAL_SHARE) / shape.nodes, host: node.split(".")[0] as string };
@@ -100,7 +118,7 @@ function writeTree(shape: Shape, root: string): void {
   }
 }
 
-function writePieces(file: string, pieces: Iterable<string>): number {
+export function writePieces(file: string, pieces: Iterable<string>): number {
   mkdirSync(dirname(file), { recursive: true });
   const descriptor = openSync(file, "w");
   let bytes = 0;
