@@ -27,6 +27,7 @@ export async function bundle(outdir, entries = {}) {
     // Keeps dynamic imports lazy. Chunks lie beside the entries, so `import.meta.url` names one folder in them all.
     splitting: true,
     format: "esm",
+    loader: { ".yaml": "text" },
     platform: "node",
     target: "node20",
     external: EXTERNAL,

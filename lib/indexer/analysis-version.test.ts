@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as incidents from "../analysis/diagnosis/testing/incidents";
 import { RULES } from "../analysis/rules";
+import builtInRules from "../analysis/rules/built-in.yaml?raw";
 import { exampleFiles, type Files, Scenario } from "../scenario";
 import { MANIFEST_FILE, readParquet } from "../store/archive-index";
 import { INGESTED, type Ingested } from "../store/snapshot/files";
@@ -48,6 +49,7 @@ async function resultsOf(name: string, files: Files) {
 test("analysis gives what was recorded for its version", async () => {
   // What a rule looks for and says counts too, whether or not a scenario here makes it fire.
   const results = {
+    builtInRules: digest(builtInRules),
     rules: digest(JSON.stringify(RULES, (_, value) => (value instanceof RegExp ? String(value) : value))),
   };
   for (const kind of ["broken", "healthy"] as const) Object.assign(results, await resultsOf(kind, exampleFiles(kind)));

@@ -4,6 +4,7 @@ import { COMMON_LINKS } from "../diagnosis/links/common-links";
 import { linkRulesOf } from "../diagnosis/links/link-signals";
 import { logFragmentsOf } from "../diagnosis/signals/detect";
 import { RULES } from ".";
+import builtInRules from "./built-in.yaml?raw";
 
 const ids = RULES.map(({ id }) => id);
 
@@ -13,6 +14,10 @@ test("the manual lists every rule once, and no other", () => {
   const listed = Array.from(tables.matchAll(/^\| `([\w-]+)` \|/gm), ([, id]) => id);
   expect(listed.sort()).toEqual(ids.toSorted());
   expect(new Set(ids).size).toBe(ids.length);
+});
+
+test("every rule of built-in.yaml is listed", () => {
+  expect(ids).toEqual(expect.arrayContaining(Array.from(builtInRules.matchAll(/^id: (.+)/gm), ([, id]) => id)));
 });
 
 test("links name only rules and traits that exist", () => {

@@ -12,6 +12,7 @@ import { etcdMemberDown } from "./api/etcd-member-down";
 import { etcdNearlyFull } from "./api/etcd-nearly-full";
 import { etcdRequestsSlow } from "./api/etcd-requests-slow";
 import { namespaceStuckTerminating } from "./api/namespace-stuck-terminating";
+import { builtIn } from "./custom/built-in";
 import { alertFiring } from "./general/alert-firing";
 import { bootFailed } from "./general/boot-failed";
 import { installFailed } from "./general/install-failed";
@@ -21,10 +22,7 @@ import { objectUnwell } from "./general/object-unwell";
 import { unitFailed } from "./general/unit-failed";
 import { apiServiceUnreachable } from "./network/api-service-unreachable";
 import { cniBinaryBroken } from "./network/cni-binary-broken";
-import { cniPluginFailed } from "./network/cni-plugin-failed";
-import { cniServerDown } from "./network/cni-server-down";
 import { multusApiUnreachable } from "./network/multus-api-unreachable";
-import { multusWaiting } from "./network/multus-waiting";
 import { nameLookupFailed } from "./network/name-lookup-failed";
 import { networkPluginSlowStart } from "./network/network-plugin-slow-start";
 import { networkRolloutHung } from "./network/network-rollout-hung";
@@ -44,7 +42,6 @@ import { nodeRebooted } from "./nodes/node-rebooted";
 import { outOfMemory } from "./nodes/out-of-memory";
 import { poolDegraded } from "./nodes/pool-degraded";
 import { poolPaused } from "./nodes/pool-paused";
-import { runtimeRestarted } from "./nodes/runtime-restarted";
 import { runtimeStuck } from "./nodes/runtime-stuck";
 import { installerCannotStart } from "./static-pods/installer-cannot-start";
 import { installerFailed } from "./static-pods/installer-failed";
@@ -78,7 +75,6 @@ import { podStuckTerminating } from "./workloads/pod-stuck-terminating";
 import { podUnready } from "./workloads/pod-unready";
 import { podUnschedulable } from "./workloads/pod-unschedulable";
 import { probeFailing } from "./workloads/probe-failing";
-import { processCrashed } from "./workloads/process-crashed";
 import { volumeStuck } from "./workloads/volume-stuck";
 import { webhookDown } from "./workloads/webhook-down";
 import { workloadUnavailable } from "./workloads/workload-unavailable";
@@ -87,10 +83,10 @@ export const RULES: readonly SignalRule[] = [
   networkPluginSlowStart,
   apiServiceUnreachable,
   noCniConfiguration,
-  multusWaiting,
+  builtIn("multus-waiting"),
   cniBinaryBroken,
-  cniPluginFailed,
-  cniServerDown,
+  builtIn("cni-plugin-failed"),
+  builtIn("cni-server-down"),
   networkRolloutHung,
   nameLookupFailed,
   ovnPodNotWired,
@@ -117,7 +113,7 @@ export const RULES: readonly SignalRule[] = [
   runtimeStuck,
   nodeRebooted,
   hostnameShared,
-  runtimeRestarted,
+  builtIn("runtime-restarted"),
   nodeCordoned,
   outOfMemory,
   nodePressure,
@@ -139,7 +135,7 @@ export const RULES: readonly SignalRule[] = [
   playbookTaskFailed,
   crashLoop,
   containerFailed,
-  processCrashed,
+  builtIn("process-crashed"),
   leaderElectionLost,
   leasesLostTogether,
   probeFailing,

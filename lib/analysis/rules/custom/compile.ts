@@ -8,6 +8,7 @@ import type { Cluster } from "../../diagnosis/signals/cluster";
 import type { Signal, SignalRule } from "../../diagnosis/signals/signal";
 import type { OwnRule } from "./schema";
 import { logPatternOf, sightingsOf, whyNotFor, wordsIn } from "./sightings";
+import { commandsOf } from "./templates";
 
 const IMPACTS = { critical: "outage", warning: "fault", info: "notice" } as const;
 const FAILURES = [
@@ -26,6 +27,10 @@ function signalOf({ id }: OwnRule): string {
 
 function stepsOf({ advice, link }: OwnRule): string[] {
   return [...advice, ...(link ? [`Read the article: ${link}`] : [])];
+}
+
+export function guidanceOf(rule: Pick<OwnRule, "explanation" | "commands">): Pick<SignalRule, "meaning" | "commands"> {
+  return { meaning: rule.explanation ?? "", commands: (signal) => commandsOf(rule.commands, signal) };
 }
 
 function effectsOf({ match, severity }: OwnRule): SignalRule["effects"] {
@@ -88,7 +93,7 @@ export function compileRules(rules: readonly OwnRule[], index: ArchiveIndex): Si
       // It may be about any detail of an object, so it never stands in for what else is wrong there.
       traits: ["team"],
       describe: () => rule.title.replace(/^(?:The|An?) /, (article) => article.toLowerCase()).replace(/\.$/, ""),
-      meaning: rule.explanation ?? "",
+      ...guidanceOf(rule),
       read: async (cluster) =>
         whyNotFor(rule, cluster) === null ? sightingsOf(rule, cluster, (await cluster.once(scan)).get(rule) ?? []) : [],
       refine(signal, cluster) {

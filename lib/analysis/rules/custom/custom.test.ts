@@ -18,6 +18,8 @@ describe("a bad rule is named by its line, and stops no other", () => {
     ["id: a\ntitle: A\nmatch: {log: x}\nseverity: high", 4, "critical, warning or info"],
     ["id: a\ntitle: A\nmatch: {log: x}\nlink: javascript:alert(1)", 4, "http"],
     ["id: a\ntitle: A\nmatch: {log: x}\nversions:\n  - 4.10\n  - latest", 6, "range"],
+    ["id: a\ntitle: A\nmatch: {log: x}\ncommands: oc get pods", 4, "after its purpose"],
+    ["id: a\ntitle: A\nmatch: {log: x}\nrole: context", 4, "role: there is no such field"],
     ["id: a\nmatch: {log: x}", 1, "title: give a title"],
     [
       "- id: b\n  title: B\n  match: {log: x}\n- id: a\n  title: A\n  match:\n    condition: {kind: Node}",
@@ -79,7 +81,12 @@ test("rules match lines, events, conditions and fields, within their limits, and
     rule(
       "lock",
       "log: 'waiting for lock \\S+ held by'",
-      "advice: Remove it.\nlink: https://kb.example.com/1\nseverity: critical",
+      `advice: Remove it.
+link: https://kb.example.com/1
+severity: critical
+commands:
+  See its owner: oc get pod {name} -n {namespace} -o jsonpath={.metadata.ownerReferences}
+  Read the kubelet's journal: oc adm node-logs {node} -u kubelet`,
     ),
     rule("early", "log: {message: '^using the legacy', namespace: 'sh.*'}", "versions: '>=4.14 <4.16.3'"),
     rule("plan", "event: {reason: Throttled, kind: Pod}", "platforms: vsphere"),
@@ -121,6 +128,12 @@ test("rules match lines, events, conditions and fields, within their limits, and
   });
   expect([of("lock").chain[0].signal, kinds("lock")]).toEqual(["team-lock", ["Pod", "Pod", "Deployment"]]);
   expect(of("lock").nextSteps.slice(0, 2)).toEqual(["Remove it.", "Read the article: https://kb.example.com/1"]);
+  expect(of("lock").nextSteps).toEqual(
+    expect.arrayContaining([
+      "See its owner: oc get pod agent-6c9d7b5f4-x2k4q -n backup -o jsonpath={.metadata.ownerReferences}",
+      "Read the kubelet's journal: oc adm node-logs worker-0 -u kubelet",
+    ]),
+  );
   expect(of("early")).toMatchObject({ title: "The early fault", severity: "warning", status: "resolved" });
   expect([of("session").chain[0].signal, kinds("session")]).toEqual([
     "team-session",

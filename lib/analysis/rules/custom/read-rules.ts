@@ -1,4 +1,5 @@
 import { dump, FAILSAFE_SCHEMA, load, YAMLException } from "js-yaml";
+import type { z } from "zod";
 import type { RuleProblem } from "../../../model/api/rules";
 import { messageOf } from "../../../model/errors";
 import type { JsonPath } from "../../../model/json";
@@ -6,8 +7,8 @@ import type { RuleFile } from "../../../model/manifest";
 import { evidenceAt } from "../../../parse/locate";
 import { type OwnRule, ownRuleSchema } from "./schema";
 
-export interface ReadRule {
-  rule: OwnRule;
+export interface ReadRule<Rule = OwnRule> {
+  rule: Rule;
   file: string;
   /** Those of its id, and of its log pattern. */
   line: number;
@@ -16,8 +17,8 @@ export interface ReadRule {
   text: string;
 }
 
-export interface ReadRules {
-  rules: ReadRule[];
+export interface ReadRules<Rule = OwnRule> {
+  rules: ReadRule<Rule>[];
   problems: RuleProblem[];
 }
 
@@ -33,7 +34,12 @@ function documentsOf(text: string): { line: number; text: string }[] {
     .map(({ line, lines }) => ({ line, text: `${lines.join("\n").trimEnd()}\n` }));
 }
 
-function readDocument(file: string, document: { line: number; text: string }, into: ReadRules): void {
+function readDocument<Rule>(
+  schema: z.ZodType<Rule>,
+  file: string,
+  document: { line: number; text: string },
+  into: ReadRules<Rule>,
+): void {
   const lineOf = (field: JsonPath): number => evidenceAt({ path: file, ...document }, field).line;
   let value: unknown;
   try {
@@ -51,7 +57,8 @@ function readDocument(file: string, document: { line: number; text: string }, in
   const listed = Array.isArray(value);
   for (const [position, item] of (listed ? (value as unknown[]) : [value]).entries()) {
     const at = listed ? [position] : [];
-    const { data: rule, error } = ownRuleSchema.safeParse(item);
+    // Generating a parser takes longer than reading a few rules without one.
+    const { data: rule, error } = schema.safeParse(item, { jitless: true });
     if (rule)
       into.rules.push({
         rule,
@@ -70,9 +77,17 @@ function readDocument(file: string, document: { line: number; text: string }, in
 
 /** A file holds one rule, a list of them, or several between `---` lines. A bad one stops no other. */
 export function readRules(files: readonly RuleFile[]): ReadRules {
-  const read: ReadRules = { rules: [], problems: [] };
-  for (const { name, text } of files) for (const document of documentsOf(text)) readDocument(name, document, read);
-  const byId = new Map<string, ReadRule>();
+  return readAs(ownRuleSchema, files);
+}
+
+export function readAs<Rule extends { id: string }>(
+  schema: z.ZodType<Rule>,
+  files: readonly RuleFile[],
+): ReadRules<Rule> {
+  const read: ReadRules<Rule> = { rules: [], problems: [] };
+  for (const { name, text } of files)
+    for (const document of documentsOf(text)) readDocument(schema, name, document, read);
+  const byId = new Map<string, ReadRule<Rule>>();
   for (const one of read.rules) {
     const first = byId.get(one.rule.id);
     if (!first) byId.set(one.rule.id, one);

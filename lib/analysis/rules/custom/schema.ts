@@ -37,7 +37,7 @@ const sought = z
   .preprocess((text) => (typeof text === "string" ? text.replace(/\n$/, "") : text), pattern)
   .refine((compiled) => !compiled.matcher("").find(), "this matches every message; make it say more");
 
-function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const known = Object.keys(shape).join(", ");
   return z.strictObject(shape, {
     error: (issue) =>
@@ -50,9 +50,9 @@ function orMessage<Schema extends z.ZodType>(schema: Schema) {
   return z.preprocess((value) => (typeof value === "string" ? { message: value } : value), schema).optional();
 }
 
-function oneOrMore<Schema extends z.ZodType>(schema: Schema) {
+export function oneOrMore<Schema extends z.ZodType>(schema: Schema) {
   return z.preprocess(
-    (value) => (typeof value === "string" ? [value] : value),
+    (value) => (Array.isArray(value) ? value : [value]),
     z.array(schema, { error: "give one, or a list" }),
   );
 }
@@ -99,6 +99,11 @@ export const ownRuleSchema = fields({
   platforms: oneOrMore(words("a platform, such as AWS", 100)).optional(),
   explanation: words("a sentence or two", 4000).optional(),
   advice: oneOrMore(words("what to do, or leave advice out", 4000)).default([]),
+  commands: z
+    .record(words("what the command is for", 200), words("a command", 2000), {
+      error: "give each command after its purpose, such as See the node: oc describe node {node}",
+    })
+    .default({}),
   link: z
     .url({ protocol: /^https?$/, error: "give an http or https address" })
     .max(2000)
