@@ -56,11 +56,14 @@ match:
     - { text: stopping openshift node, in: log }
     - { text: stopping kubernetes kubelet, in: log }
     - { text: stopping container runtime interface, in: log }
+    # systemd can be set to put a unit's name before its description.
+    - { text: "stopping kubelet.service - ", in: log }
+    - { text: "stopping crio.service - ", in: log }
 explanation: Every container on the node may have been started afresh, and met a fault that was already there.
 ---
 id: process-crashed
 name: Process crashed
-title: ["{process}{on node} dumped core", "{object} panicked"]
+title: ["{process}{on node} {ended}", "{process}{on node} dumped core", "{object} panicked"]
 role: symptom
 distinctBy: process
 match:
@@ -69,5 +72,7 @@ match:
     - { text: "panic: ", pattern: "^panic: " }
     - { text: "fatal error: ", pattern: "^fatal error: " }
     - { text: dumped core, pattern: 'Process \d+ \((?<process>[^)]{1,40})\) of user \d+ dumped core' }
+    - text: without generating a coredump
+      pattern: 'Process \d+ \((?<process>[^)]{1,40})\) of user \d+ (?<ended>terminated abnormally)'
 explanation: A panic or a core dump is a bug in the program, whatever set it off.
 advice: Report it with the stack trace that follows the message, and the component's version.

@@ -35,6 +35,13 @@ beforeAll(async () => {
       message: 'validate.example.com: unable to find service hook.shop: service "hook" not found',
     })
     .condition("MutatingAdmissionWebhookConfigurationError", false, 4000);
+  cluster
+    .pod("shop", "db-0", { node: "master-0" })
+    .warning(
+      NOW - 60,
+      "FailedAttachVolume",
+      'Waiting for detach for volume "pvc-7f3a" Volume is already used by pod(s) db-old',
+    );
   analysis = await analyse(cluster);
 });
 
@@ -57,4 +64,8 @@ it("finds a broken webhook in the conditions of the KubeAPIServer", () => {
   expect(analysis.signals("webhook-down")).toMatchObject([
     { details: { webhook: "validate.example.com", service: "hook", space: "shop" } },
   ]);
+});
+
+it("knows a volume that another node holds by the wait for its detachment", () => {
+  expect(analysis.signals("volume-stuck")).toMatchObject([{ details: { held: "true", holder: "db-old" } }]);
 });

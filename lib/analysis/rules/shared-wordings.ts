@@ -4,6 +4,9 @@ import type { Details, Observation, Signature } from "../diagnosis/signals/signa
 export const REFUSAL =
   /may not be safe to use|update cannot be verified|Precondition "|preconditions? failed|not be safe to apply/i;
 
+/** Current schedulers do not say which taint ruled a node out. */
+export const UNNAMED_TAINT = "untolerated taint(s)";
+
 const CONTAINER = /(?:failed container[= ](?<container>[\w-]{1,63})|$)/;
 export const CRASH_LOOP_SIGNATURES: readonly Signature[] = [
   { reason: "BackOff", words: "restarting failed container", pattern: CONTAINER },

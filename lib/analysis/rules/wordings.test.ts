@@ -135,7 +135,12 @@ const RULES: Record<string, { fires: Wording[]; misses: Wording[] }> = {
     misses: [["log", "Missing operand on node master-0"]],
   },
   "etcd-corrupt": {
-    fires: [...anywhere("etcdserver: corrupt cluster"), ["log", "memberID:10276657743932975437 alarm:CORRUPT"]],
+    fires: [
+      ["log", say.etcdSays("alarm raised", { alarm: "CORRUPT" })],
+      ["log", "[-]data_corruption failed: alarm activated: CORRUPT"],
+      ...anywhere("etcdserver: corrupt cluster"),
+      ["log", "memberID:10276657743932975437 alarm:CORRUPT"],
+    ],
     misses: [["log", "starting initial corruption check"]],
   },
   "api-refused": {
@@ -257,6 +262,7 @@ const RULES: Record<string, { fires: Wording[]; misses: Wording[] }> = {
       ...anywhere(say.NO_SPACE),
       ["log", "memberID:10276657743932975437 alarm:NOSPACE"],
       ["log", say.etcdSays("alarm raised", { alarm: "NOSPACE" })],
+      ["log", say.etcdSays("message exceeded backend quota; raising alarm", { error: "etcdserver: no space" })],
     ],
     misses: [["log", say.etcdSays("alarm disarmed", { alarm: "NOSPACE" })]],
   },
@@ -295,6 +301,14 @@ const RULES: Record<string, { fires: Wording[]; misses: Wording[] }> = {
       ["log", 'cannot create user "admin": name is reserved'],
     ],
   },
+  "runtime-restarted": {
+    fires: [
+      ["kernel", "Stopping Kubernetes Kubelet..."],
+      ["kernel", "Stopping kubelet.service - Kubernetes Kubelet..."],
+      ["kernel", "Stopping crio.service - Container Runtime Interface for OCI (CRI-O)..."],
+    ],
+    misses: [["kernel", "Stopping crio-wipe.service - CRI-O Auto Update Script..."]],
+  },
   "out-of-memory": {
     fires: [
       ["nodeEvent", "SystemOOM System OOM encountered, victim process: java, pid: 41877"],
@@ -303,6 +317,7 @@ const RULES: Record<string, { fires: Wording[]; misses: Wording[] }> = {
         "event",
         "Failed Error: container create failed: OOM: the memory limit could be too low: read from the init process",
       ],
+      ["kernel", "Out of memory (oom_kill_allocating_task): Killed process 41877 (java) total-vm:5242880kB"],
       ["kernel", "Out of memory: Kill process 41877 (java) score 1402 or sacrifice child"],
       [
         "event",
@@ -398,6 +413,7 @@ const RULES: Record<string, { fires: Wording[]; misses: Wording[] }> = {
       ["log", "panic: runtime error: invalid memory address or nil pointer dereference"],
       ["log", "fatal error: concurrent map writes"],
       ["kernel", "Process 2211 (ovs-vswitchd) of user 800 dumped core."],
+      ["kernel", "Process 2211 (ovs-vswitchd) of user 800 terminated abnormally without generating a coredump."],
     ],
     misses: [["log", "http: recovered from a panic: handler aborted"]],
   },
@@ -531,6 +547,10 @@ const RULES: Record<string, { fires: Wording[]; misses: Wording[] }> = {
       [
         "condition",
         'OAuthRouteCheckEndpointAccessibleControllerDegraded: Get "https://oauth-openshift.apps.prod.example.com/healthz": EOF',
+      ],
+      [
+        "condition",
+        "RouteHealthAvailable: failed to GET route (https://console-openshift-console.apps.prod.example.com): EOF",
       ],
       ["condition", "RouteHealthDegraded: failed to GET route: dial tcp 10.0.9.9:443: i/o timeout"],
       ["log", 'error performing canary route check {"error": "error sending canary HTTP Request: Timeout"}'],

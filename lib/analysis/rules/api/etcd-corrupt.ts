@@ -11,7 +11,12 @@ export const etcdCorrupt: SignalRule = {
   describe: (s) =>
     `etcd ${tense(s, "has found", "found")} its data corrupt${s.details.member ? ` on member ${s.details.member}` : ""}`,
   meaning: "A member's data differs from the others', and etcd refuses requests until the CORRUPT alarm is disarmed.",
-  signatures: [{ words: "etcdserver: corrupt cluster" }, { words: "alarm:corrupt" }],
+  signatures: [
+    { words: "etcdserver: corrupt cluster" },
+    { words: "alarm:corrupt" },
+    { words: '"alarm":"corrupt"', unless: /disarm|deactivate/i },
+    { words: "alarm activated: corrupt" },
+  ],
   read: (cluster) => alarmSightings(cluster, "CORRUPT"),
   advice: ["Take a backup from a sound member, replace the corrupt one, and then disarm the alarm."],
   commands: () => [etcdStatus()],

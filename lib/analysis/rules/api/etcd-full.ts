@@ -20,6 +20,8 @@ export const etcdFull: SignalRule = {
     { words: "alarm:nospace" },
     { words: '"alarm":"nospace"', unless: /disarm|deactivate/i },
     { words: "alarm nospace raised" },
+    // etcd 3.6 logs only this as it raises the alarm.
+    { words: "exceeded backend quota; raising alarm" },
   ],
   read: (cluster) => alarmSightings(cluster, "NOSPACE"),
   effects: [

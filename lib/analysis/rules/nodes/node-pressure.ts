@@ -9,6 +9,7 @@ import { conditionSighting } from "../../diagnosis/signals/rule-parts";
 import type { Details, Observation, Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { is, who } from "../../diagnosis/signals/wording";
 import { conditionsOf } from "../../facts";
+import { UNNAMED_TAINT } from "../shared-wordings";
 
 const PRESSURES = ["DiskPressure", "MemoryPressure", "PIDPressure"];
 const SHORTAGE = /(?:node was low on resource:|node had condition:|Attempting to reclaim) \[?(?<resource>[\w-]{1,40})/;
@@ -47,7 +48,8 @@ export const nodePressure: SignalRule = {
       confidence: "medium",
       because: "the scheduler rules out a node with this pressure",
       when: (cause, effect) =>
-        accountsFor(cause, effect) && effect.message.includes(`/${cause.details.resource}-pressure`),
+        accountsFor(cause, effect) &&
+        [`/${cause.details.resource}-pressure`, UNNAMED_TAINT].some((words) => effect.message.includes(words)),
     },
   ],
   advice: ["Find what uses it up, then free it or give the node more."],

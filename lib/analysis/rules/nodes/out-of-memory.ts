@@ -34,6 +34,7 @@ export const outOfMemory: SignalRule = {
     { words: "system oom encountered", details: SYSTEM, when: ({ speaker }) => speaker?.kind === "Node" },
     { words: "cgroup out of memory: kill", pattern: VICTIM, details: { limit: "true" } },
     { words: "out of memory: kill", pattern: VICTIM, unless: /cgroup out of memory/i, details: SYSTEM },
+    { words: "(oom_kill_allocating_task): kill", pattern: VICTIM, details: SYSTEM },
   ],
   distinctBy: ["system"],
   effects: [

@@ -9,6 +9,7 @@ import { conditionSighting } from "../../diagnosis/signals/rule-parts";
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { cannot, who } from "../../diagnosis/signals/wording";
 import { conditionOf, conditionsOf } from "../../facts";
+import { UNNAMED_TAINT } from "../shared-wordings";
 
 const CORDONED = /were unschedulable|node\.kubernetes\.io\/unschedulable/;
 /** A scheduler answers within a second or two. */
@@ -40,7 +41,9 @@ export const podUnschedulable: SignalRule = {
       because: "the scheduler rules out a node that is down",
       // While both hold, the nodes themselves are checked.
       when: (cause, effect) =>
-        !cause.ongoing && !effect.ongoing && /not-ready|unreachable|were not ready/.test(effect.message),
+        !cause.ongoing &&
+        !effect.ongoing &&
+        (/not-ready|unreachable|were not ready/.test(effect.message) || effect.message.includes(UNNAMED_TAINT)),
     },
   ],
   sameCause: ({ message }) => /available: (.{1,500}?)(?:\. |\.?$)/.exec(message)?.[1] ?? null,

@@ -21,6 +21,8 @@ export const volumeStuck: SignalRule = {
     "The pod cannot start without its volumes. A single-writer volume stays attached to a node that is down until that node is known to be off.",
   signatures: [
     { words: "multi-attach error", in: ["event"], pattern: HOLDER, details: { held: "true" } },
+    // The same event, after Kubernetes 1.36.
+    { words: "waiting for detach for volume", in: ["event"], pattern: HOLDER, details: { held: "true" } },
     { reason: "FailedAttachVolume" },
     { reason: "FailedMount", unless: STARTING },
     { words: "unable to attach or mount volumes", in: ["log"] },
