@@ -136,7 +136,7 @@ export const CONNECTION_ERRORS: readonly ErrorClass[] = [
   {
     id: "cloud-quota",
     patterns: [
-      /[A-Za-z]LimitExceeded|Quota ?Exceeded|QUOTA_EXCEEDED|MissingQuota|current vCPU limit|quota '?\w{1,60}'? exceeded|exceeding approved .{1,80} quota|Insufficient(?:Instance|Host)?Capacity|RESOURCE_POOL_EXHAUSTED|SkuNotAvailable|ZonalAllocationFailed/i,
+      /[A-Za-z]LimitExceeded|Quota ?Exceeded|Exceeded quota of|TooMany(?:LoadBalancers|Buckets|TargetGroups)|QUOTA_EXCEEDED|MissingQuota|current vCPU limit|quota '?\w{1,60}'? exceeded|exceeding approved .{1,80} quota|Insufficient(?:Instance|Host)?Capacity|RESOURCE_POOL_EXHAUSTED|SkuNotAvailable|ZonalAllocationFailed/i,
     ],
     says: () => "the cloud account is at a quota or capacity limit",
     advice: "Ask the provider for a higher quota, free what is unused, or choose another instance type or zone.",
@@ -153,6 +153,15 @@ export const CONNECTION_ERRORS: readonly ErrorClass[] = [
     nature: "answer",
   },
   {
+    id: "cloud-missing",
+    patterns: [
+      /\b(?:NoSuch(?:Bucket|HostedZone|Entity)|Invalid\w{1,40}\.NotFound|Resource(?:Group)?NotFound)\b|The resource '[^']{1,300}' was not found/,
+    ],
+    says: () => "the cloud account lacks something that it is set to use",
+    advice: "Correct the name or id in the message, or create it again. Check the account and the region too.",
+    nature: "lasting",
+  },
+  {
     id: "credentials-expired",
     patterns: [/ExpiredToken|(?:secret keys?|token|password|credentials?)\b.{0,80}\b(?:is|are|has|have) expired/i],
     says: () => "its credentials have expired",
@@ -163,7 +172,7 @@ export const CONNECTION_ERRORS: readonly ErrorClass[] = [
     id: "credentials",
     patterns: [
       /Access denied for user '(?<user>[^']{1,80})'|password authentication failed for user "(?<login>[^"]{1,80})"/,
-      /WRONGPASS|NOAUTH|invalid (?:username|password|credentials|api key|token|client secret)|incorrect user ?name or password|authentication failed|ACCESS_REFUSED|login failed|bad credentials|Invalid(?:ClientTokenId|AccessKeyId)|AuthFailure|SignatureDoesNotMatch|invalid_(?:client|grant)|AADSTS\d|credentials .{0,80}(?:are|is) (?:not valid|invalid)|NoCredentialProviders|\b401:? \(?Unauthorized|HTTP (?:Error )?401\b/i,
+      /WRONGPASS|NOAUTH|invalid (?:username|password|credentials|api key|token|client secret)|incorrect user ?name or password|authentication failed|ACCESS_REFUSED|login failed|bad credentials|Invalid(?:ClientTokenId|AccessKeyId|IdentityToken)|AuthFailure|SignatureDoesNotMatch|invalid_(?:client|grant)|AADSTS\d|credentials .{0,80}(?:are|is) (?:not valid|invalid)|NoCredentialProviders|\b401:? \(?Unauthorized|HTTP (?:Error )?401\b/i,
     ],
     says: (fields) =>
       `${peer(fields, "the server")} refuses its credentials${given(fields.user ?? fields.login, (it) => ` (user ${it})`)}`,
@@ -211,7 +220,7 @@ export const CONNECTION_ERRORS: readonly ErrorClass[] = [
   {
     id: "no-connection",
     patterns: [
-      /connection reset|ECONNRESET|closed the connection|Communications link failure|(?:failed|unable|not possible) ?to ?connect|(?:could not|couldn't|cannot|can't) (?:connect|reach)|connection (?:to \S{1,253} )?(?:failed|lost|closed)|https?:\/\/[^\s"]{1,400}"?: EOF|waiting for [\w.-]{1,253}:\d{2,5}\b/i,
+      /connection reset|ECONNRESET|Connect(?:ion)?(?:Error|Exception)\b|closed the connection|Communications link failure|(?:failed|unable|not possible) ?to ?connect|(?:could not|couldn't|cannot|can't) (?:connect|reach)|connection (?:to \S{1,253} )?(?:failed|lost|closed)|https?:\/\/[^\s"]{1,400}"?: EOF|waiting for [\w.-]{1,253}:\d{2,5}\b/i,
     ],
     says: (fields) => `it gets no working connection to ${peer(fields)}`,
     advice: "Check that the server runs, and any load balancer in front of it.",

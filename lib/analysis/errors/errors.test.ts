@@ -6,6 +6,12 @@ import { schedulerReasons } from "./scheduler";
 
 /** A wording of each class, and what its clause must name. */
 const WORDINGS: Record<string, [error: string, names: string]> = {
+  "caller-at-fault": [
+    '"Unable to authenticate the request" err="[invalid bearer token, token has expired]"',
+    "callers",
+  ],
+  telemetry: ["failed to export traces: dial tcp: lookup collector: no such host", "traces"],
+  "cloud-missing": ["InvalidSubnetID.NotFound: The subnet ID 'subnet-0abc' does not exist", "cloud account lacks"],
   "quota-needs-values": ["failed quota: small: must specify limits.cpu for: app", "limits.cpu"],
   "quota-exceeded": [
     "exceeded quota: small, requested: pods=1, used: pods=2, limited: pods=2",

@@ -3,6 +3,7 @@ import { CONNECTION_ERRORS } from "./connection-errors";
 import { dialledIn } from "./dialled";
 import type { ErrorClass, Fields } from "./error-class";
 import { LOCAL_ERRORS } from "./local-errors";
+import { SIDE_ERRORS } from "./side-errors";
 import { errorText, gist, tellingClause } from "./telling-clause";
 
 /** An error, read. */
@@ -21,8 +22,9 @@ export interface Reading {
 const vague = ({ nature }: ErrorClass): boolean => nature === "passing";
 const ALL = [...ADMISSION_ERRORS, ...CONNECTION_ERRORS, ...LOCAL_ERRORS];
 const WEAKEST = new Set(["missing-file", "bad-configuration", "damaged-data"]);
-/** Of several that fit, the first counts: an exact one, then a failed call, then one whose words turn up anywhere. */
+/** Of several that fit, the first counts: a side matter, an exact one, then a failed call, then one whose words turn up anywhere. */
 export const ERROR_CLASSES: readonly ErrorClass[] = [
+  ...SIDE_ERRORS,
   ...ALL.filter((kind) => !vague(kind) && !WEAKEST.has(kind.id)),
   ...ALL.filter(vague),
   ...ALL.filter((kind) => WEAKEST.has(kind.id)),
@@ -78,6 +80,7 @@ function firstMatch(patterns: readonly RegExp[], text: string): RegExpExecArray 
 /** How much a reading says of the cause, from 0 to 4. */
 export function weightOf({ kind, fields, clause }: Reading): number {
   if (!kind) return SHORT_OF_PODS.test(clause) ? 0 : 0.5;
+  if (SIDE_ERRORS.includes(kind)) return 0;
   if (kind.nature === "answer") return 4;
   if (WEAKEST.has(kind.id)) return 1.5;
   return (kind.nature === "lasting" ? 2.5 : 1) + (kind.blames && fields.host ? 1 : 0);

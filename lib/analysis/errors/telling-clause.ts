@@ -6,7 +6,7 @@ const MESSAGE_FIELD = /(?:^|[\s{,])"?(?:msg|message)"?\s?[=:]\s?"((?:[^"\\]|\\.)
 const BETWEEN_CLAUSES = /(?<=: |; |\. (?=[A-Z]))/;
 /** A program's own time, level and process id, and Java's lead-in. */
 const HEADER =
-  /^(?:Caused by: |(?:\d+:[A-Z] \d\d \w{3} )?(?:[\d[][\d/:.,+\]TZ#-]{3,40} ){1,3}(?:(?:\[\w{1,10}\]|[A-Z]{4,8}|[#*]|\d+#\d+:) +){0,2})/;
+  /^(?:Caused by: |\[?(?:ERROR|WARN(?:ING)?)\]? +(?=[a-zA-Z])|(?:\d+:[A-Z] \d\d \w{3} )?(?:[\d[][\d/:.,+\]TZ#-]{3,40} ){1,3}(?:(?:\[\w{1,10}\]|[A-Z]{4,8}|[#*]|\d+#\d+:) +){0,2})/;
 /** A closing sentence that sends the reader elsewhere. */
 const POINTER =
   /(?<=[\w.)] )(?:Please (?:see|refer|check|contact)|Use '|See |For more |The [\w-]{1,40} logs may contain )[^()]{1,300}$/;

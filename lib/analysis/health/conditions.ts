@@ -2,7 +2,7 @@ import { isObject, type JsonPath, listAt, textAt } from "../../model/json";
 import type { Resource } from "../../model/resources";
 import { type Micros, parseTime } from "../../model/time";
 import { type Ailment, ailment, type Level } from "./ailment";
-import { badStatusOf, isBusy, isIntended, isRun, isVerdict } from "./words";
+import { badStatusOf, isBusy, isFailure, isIntended, isRun, isVerdict } from "./words";
 
 type Type = Pick<Resource, "group" | "kind">;
 
@@ -27,7 +27,8 @@ export function conditionLevel(
     return status === "True" && !/Available$/.test(reason ?? "") ? "info" : null;
   }
   if (/^(?:paused|suspended)$/i.test(type)) return status === "True" ? "info" : null;
-  const bad = badStatusOf(type);
+  // A type that is neither good nor bad news, such as MachineCreation, leaves that to its reason.
+  const bad = badStatusOf(type) ?? (kind !== "ClusterVersion" && isFailure(reason) ? "False" : null);
   if (status === "Unknown") {
     if (bad !== "False" || !isVerdict(type)) return null;
     // The control plane's way to say that a kubelet has gone silent.

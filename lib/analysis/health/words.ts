@@ -51,6 +51,11 @@ export function isBusy(reason: string | null): boolean {
   return BUSY_WORD.test(words) && !BAD_WORD.test(words);
 }
 
+/** A reason which says that an attempt went wrong. */
+export function isFailure(reason: string | null): boolean {
+  return /^failed |^(?!no ).* (?:failed|error)$/.test(spaced(reason ?? ""));
+}
+
 /** A reason which says that nobody wants the condition to hold. */
 export function isIntended(reason: string | null): boolean {
   return /(?:^| )(?:as expected|disabled|unmanaged|removed|paused|suspended|stopped|hibernating|not (?:required|needed|applicable|enabled|requested)|requires approval)$/.test(

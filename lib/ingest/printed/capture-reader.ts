@@ -22,6 +22,7 @@ import { type Fields, finish } from "./draft";
 import { type PrintedObject, UNNAMED } from "./records";
 import { eventOfRow, objectOfRow, typeOfHeadings, usualHeadings } from "./rows";
 import type { Cells } from "./rows/row";
+import { CLUSTER_VERSION, inUpgradeReport, readUpgradeReport } from "./upgrade-report";
 import { duration, stated, timestamp } from "./values";
 
 interface Table {
@@ -43,6 +44,8 @@ export class CaptureReader implements CaptureHandler {
   private answered = false;
   private project: string | null = null;
   private table: Table | null = null;
+  /** The lines so far of what `oc adm upgrade` says. */
+  private report = "";
   private readonly fileType: ObjectType | null;
 
   constructor(
@@ -66,6 +69,7 @@ export class CaptureReader implements CaptureHandler {
   }
 
   description(raw: string): void {
+    this.endReport();
     this.table = null;
     const asked = { type: this.askedType("describe") ?? this.fileType, name: this.askedName() };
     const place = this.store(raw);
@@ -133,6 +137,7 @@ export class CaptureReader implements CaptureHandler {
   }
 
   heading(text: string): void {
+    this.endReport();
     const { line } = this.pieces.segments;
     const columns = readColumns(text.trimEnd());
     const headings = columns.map(({ heading }) => heading);
@@ -182,6 +187,12 @@ export class CaptureReader implements CaptureHandler {
   }
 
   other(text: string): void {
+    const { verb, operands = [] } = this.asked?.command ?? {};
+    if (verb === "adm" && operands.join() === "upgrade" && inUpgradeReport(text, this.report !== "")) {
+      this.report += text;
+      return;
+    }
+    this.endReport();
     const content = text.trim();
     const empty = NOTHING_FOUND.exec(content);
     const project = /^(?:Now using|Using|Already on) project "([\w-]+)"/.exec(content)?.[1];
@@ -202,8 +213,24 @@ export class CaptureReader implements CaptureHandler {
     this.endCommand(false);
   }
 
+  private endReport(): void {
+    if (this.report === "") return;
+    const place = this.store(this.report);
+    this.report = "";
+    this.emit(readUpgradeReport(place.origin.text), {
+      ...place,
+      type: CLUSTER_VERSION,
+      name: "version",
+      namespace: null,
+      cells: null,
+      partial: "listed",
+      fullness: FRAGMENT,
+    });
+  }
+
   /** A command that printed nothing found nothing, provided that the capture goes on. */
   private endCommand(isFollowed: boolean): void {
+    this.endReport();
     const { asked } = this;
     if (asked?.command.verb === "get" && !this.isAnswerUnclear && (this.answered || isFollowed)) {
       const { command, origin } = asked;

@@ -44,7 +44,16 @@ export function weigh(chains: readonly Chain[]): void {
     const lasts = signal.ongoing && !signal.young && (isSerious(signal) || signal.tags.has("flaw"));
     for (const effect of effects) visit(effect, (certain || lasts) && effect.edge?.confidence !== "low");
   };
-  for (const chain of chains) visit(chain, false);
+  for (const chain of chains) {
+    // One program's errors may be harmless, but not once its callers keep failing with it.
+    const isFelt = chain.effects.some(({ signal, edge }) => keepsFailing(signal) && edge?.through !== undefined);
+    if (keepsFailing(chain.signal) && isFelt) chain.signal.impact = "fault";
+    visit(chain, false);
+  }
+}
+
+function keepsFailing({ tags, impact }: Signal): boolean {
+  return tags.has("lasting-error") && impact === "notice";
 }
 
 export function isSerious({ impact }: Signal): boolean {

@@ -1,7 +1,7 @@
 import type { Confidence } from "../../../model/contract";
 import type { Cluster } from "../signals/cluster";
 import { LAYERS, type Signal } from "../signals/signal";
-import { capitalised, counted, listed, roughly, shortened } from "../signals/wording";
+import { capitalised, counted, listed, roughly, shortened, who } from "../signals/wording";
 import { describeChain } from "./chain-links";
 import { type Chain, gravest, isSerious, members, weakestLink } from "./chains";
 import type { Story } from "./fold";
@@ -9,6 +9,8 @@ import { errorInWords, tellsError } from "./root";
 
 const BECAUSE: Record<Confidence, string> = { high: " because", medium: " because", low: ", possibly because" };
 const MOST_NAMED = 3;
+/** Go's prefix to a failed request, which adds little once the host has been named. */
+const REQUEST = /\b(?:Get|Post|Put|Patch|Head|Delete) "https?:[^"]+": /;
 
 /** One sentence that could be pasted into a case: what is broken, and why. */
 export function titleOf({ chain, others }: Story, path: readonly Chain[], cluster: Cluster): string {
@@ -26,11 +28,13 @@ export function titleOf({ chain, others }: Story, path: readonly Chain[], cluste
     others.length > 0
       ? `; ${counted(others.length, "other case")} of this kind ${others.length > 1 ? "are" : "is"} included`
       : "";
-  const title = `${effect === null ? "" : `${effect}${BECAUSE[weakestLink(path)]} `}${cause}${young}${more}`;
+  const subject = `${who(root)} `;
+  const isRepeat = effect?.startsWith(subject) && cause.startsWith(subject);
+  const why = isRepeat ? `it ${cause.slice(subject.length)}` : cause;
+  const title = `${effect === null ? "" : `${effect}${BECAUSE[weakestLink(path)]} `}${why}${young}${more}`;
   // Workloads keep the spelling of their names.
-  return effect !== null && workloadsOf(chain, cluster).some((name) => title.startsWith(name))
-    ? title
-    : capitalised(title);
+  const names = [...workloadsOf(chain, cluster), ...(root.tags.has("flaw") && root.object ? [root.object.name] : [])];
+  return names.includes(title.split(/[ ,]/)[0] ?? "") ? title : capitalised(title);
 }
 
 function reasonOf(root: Signal, standsAlone: boolean): string {
@@ -38,8 +42,11 @@ function reasonOf(root: Signal, standsAlone: boolean): string {
   if (!tellsError(root)) return "";
   const changed = change && error?.kind?.nature !== "answer" ? `, since ${change.what}` : "";
   const words = errorInWords(root);
-  if (words)
-    return `${standsAlone ? " because" : ":"} ${words}${error?.kind?.complete || words.includes(error?.clause ?? "") ? "" : ` (${error?.clause})`}${changed}`;
+  if (words && error) {
+    const quote = error.clause.replace(words.includes(error.fields.host ?? "\n") ? REQUEST : "", "");
+    const isSaid = error.kind?.complete || words.includes(quote);
+    return `${standsAlone ? " because" : ":"} ${words}${isSaid ? "" : ` (${quote})`}${changed}`;
+  }
   const said = error?.clause ?? details.priorError ?? details.lastWords ?? details.sandboxError;
   if (said) return `: ${shortened(said, 220)}${changed}`;
   return `${details.lastLine ? `; its last line is "${shortened(details.lastLine, 130)}"` : ""}${changed}`;

@@ -7,6 +7,7 @@ import { isCollectorLog } from "./collector-log";
 import { distinctEvidence, Episodes } from "./episodes";
 import { anyOf, fragmentsOf, Matcher } from "./matcher";
 import { fromEvent, fromLogRun } from "./observations";
+import { isPasted } from "./pasted";
 import type { Signal, SignalRule } from "./signal";
 
 /** Signals about one object are compared in pairs; an object with more than this keeps the oldest as they are. */
@@ -31,7 +32,9 @@ export async function detectSignals(cluster: Cluster, rules: readonly SignalRule
   for await (const run of snapshot.logs.matches(logFragmentsOf(rules), DIAL)) {
     if (wanted(run) && kept.push(run) > MOST_KEPT_LINES) kept.splice(0, MOST_KEPT_LINES / 2);
     if (!isFirstHand(run.first.source)) continue;
-    for (const { rule, sighting } of matcher.match(fromLogRun(run))) episodes.add(rule, sighting, "seen");
+    const observation = fromLogRun(run);
+    if (run.first.time === null && isPasted(run.first.source, cluster)) observation.ongoing = true;
+    for (const { rule, sighting } of matcher.match(observation)) episodes.add(rule, sighting, "seen");
   }
   for (const event of snapshot.events) {
     if (event.type === "Normal" && !matcher.knowsReason(event.reason)) continue;
@@ -42,7 +45,8 @@ export async function detectSignals(cluster: Cluster, rules: readonly SignalRule
   for (const reader of rules) {
     for (const state of (await reader.read?.(cluster, kept.filter(holdsAny(reader.logFragments)))) ?? []) {
       if (reader.residual) {
-        const known = state.quotes?.some((quote) => matcher.match(quote).length > 0);
+        // A rule may take one line for a passing matter, but nobody pastes such a line.
+        const known = !state.details?.pasted && state.quotes?.some((quote) => matcher.match(quote).length > 0);
         episodes.add(reader, known ? { ...state, impact: "none" } : state, "read");
         continue;
       }

@@ -50,7 +50,8 @@ export function fromEvent(event: ClusterEvent, cluster: Cluster): Observation[] 
     start: first ?? last,
     end: last ?? first,
     count,
-    ongoing: event.historic ? false : undefined,
+    // A pasted warning has only an age, and nothing to count it from. Its object's state may still end it.
+    ongoing: event.historic ? false : (cluster.now === null && event.type === "Warning") || undefined,
     evidence: (words) => evidenceAt(event.origin, [], words ?? tellingWords(event.message)),
   };
   if (first === null || last === null || (last - first) / Math.max(1, count - 1) < SPARSE_REPEATS) return [observation];

@@ -60,7 +60,8 @@ function failedRun(cluster: Cluster, pod: Resource, container: Container): Faile
   );
   // While a container waits to start again, its current log is still that of the run that failed.
   const earlier = logs.filter(({ run }) => run === "previous" || waiting || run === null);
-  const previousLog = logOfRun(earlier, previous);
+  // A table's ages say nothing of when the log beside it was fetched.
+  const previousLog = logOfRun(earlier, pod.partial === "listed" ? null : previous);
   // Between two crashes a looping container is seen running, or terminated.
   const restless = container.restarts >= (container.ready ? 3 : 2) && failed(previous) && phase !== "Failed";
 
@@ -98,7 +99,11 @@ function sight({ pod, container, run, state, log }: FailedRun, tail: readonly Lo
   // A file may go on into the next run.
   const ofRun = tail.filter(
     ({ time, source }) =>
-      time === null || source.zone !== null || source.run === "previous" || time <= (run?.end ?? time) + FLUSHING,
+      time === null ||
+      pod.partial === "listed" ||
+      source.zone !== null ||
+      source.run === "previous" ||
+      time <= (run?.end ?? time) + FLUSHING,
   );
   const inLog = state === "stale" ? [] : lastWordsInLog(ofRun);
   const inStatus = run && state !== "stale" ? lastWordsInStatus(pod, run) : [];

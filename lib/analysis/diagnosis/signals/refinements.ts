@@ -35,7 +35,7 @@ export function persistent(least: {
   lasting?: Duration;
 }): (signal: Signal, cluster: Cluster) => undefined {
   return (signal, cluster) => {
-    const unending = signal.ongoing && lengthOf(signal, cluster) >= 10 * MINUTE;
+    const unending = signal.ongoing && (signal.start === null || lengthOf(signal, cluster) >= 10 * MINUTE);
     if (unending && (signal.end === null || signal.count >= 20)) signal.impact = "fault";
     else unlessBrief(least)(signal, cluster);
   };

@@ -2,6 +2,7 @@
 import { textAt } from "../../../model/json";
 import { type Resource, refOf } from "../../../model/resources";
 import { evidenceAt } from "../../../parse/locate";
+import { weightOf } from "../../errors";
 import { isReady, serviceNamed } from "../../graph/graph";
 import { needsOf } from "../../graph/needs";
 import { blockBetween } from "../../graph/policies";
@@ -12,6 +13,7 @@ import { nameOf } from "../signals/wording";
 import { isExpected, lacksPort, meantBy, noSuchPort, noSuchService, whoIsTold } from "./addresses";
 import { addressWrong, trafficBlocked } from "./flaw";
 import { type Inquiry, type Lead, leadsTo, type Tracer } from "./inquiry";
+import { listensElsewhere } from "./listening";
 import { isInitialising, sameObject } from "./needs";
 import { detourOf, portsOf, targetOf, unserved } from "./services";
 
@@ -31,7 +33,9 @@ export const traceDial: Tracer = (signal, inquiry) => {
   const { host, port = null, address } = error?.fields ?? {};
   if (host && (error?.kind || port)) {
     const leads = reach(host, port, address, signal, inquiry);
-    if (leads) return error?.kind ? leads : capped(leads);
+    // An error that came before the last words need not be what ended the program.
+    const isLast = signal.details.lastWords?.includes(host) ?? true;
+    if (leads) return error?.kind && (isLast || !signal.details.priorError) ? leads : capped(leads);
   }
   // The error names no peer, so any that the pod is told of may be the one.
   const runs = ["crash-loop", "container-failed", "pod-unready", "lasting-error"].some((tag) => signal.tags.has(tag));
@@ -123,12 +127,22 @@ function reachService(service: Resource, port: string | null, signal: Signal, in
   if (leads.length > 0) return leads;
   if (LOOKUPS.has(kind?.id ?? "")) return resolverFault(signal, inquiry);
   const [client, server] = [inquiry.pod(signal), pods.find(isReady)];
+  const deaf = server && kind?.id === "refused" ? listensElsewhere(server, targetOf(entry), inquiry) : null;
+  if (deaf) return leadsTo([inquiry.found(deaf)], "high", `it calls Service ${service.name}`);
   const blocked =
     client && server && kind?.blames !== "peer" ? blockOf(client, server, targetOf(entry), signal, inquiry) : [];
-  const complaints = kind?.blames === "peer" ? pods.flatMap((pod) => inquiry.about(pod, "lasting-error")) : [];
+  // A server that is ready, and keeps its callers waiting, may say why as well.
+  const isSlow = kind?.id === "timed-out" && blocked.length === 0;
+  const complaints =
+    kind?.blames === "peer" || isSlow ? pods.flatMap((pod) => inquiry.about(pod, "lasting-error")) : [];
   return [
     ...blocked,
-    ...leadsTo(complaints, "medium", `that pod answers for Service ${service.name}`, [refOf(service)]),
+    ...leadsTo(
+      complaints.filter(({ error }) => !isSlow || (error && weightOf(error) > 2 && !error.kind?.blames)),
+      "medium",
+      `that pod answers for Service ${service.name}`,
+      [refOf(service)],
+    ),
   ];
 }
 

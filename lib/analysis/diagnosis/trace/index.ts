@@ -14,6 +14,7 @@ import { traceProbe } from "./probes";
 import { traceMissingWorkers, traceScheduling } from "./scheduling";
 import { survey } from "./survey";
 import { traceNodeAtFault, traceTogether } from "./together";
+import { traceKubelet, traceLoggedReason, tracePasted } from "./witnesses";
 import { traceIdleWorkload } from "./workloads";
 
 /** One pod stands for its like, of which a large workload has hundreds. */
@@ -42,6 +43,9 @@ const TRACERS: readonly Tracer[] = [
   traceOperator,
   traceFoundation,
   traceStandstill,
+  traceLoggedReason,
+  traceKubelet,
+  tracePasted,
 ];
 
 export interface Traced {

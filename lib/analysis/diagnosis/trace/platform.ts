@@ -52,6 +52,8 @@ const RESTS_ON: Record<string, readonly string[]> = {
   "openshift-apiserver": ["etcd", "kube-apiserver"],
 };
 const FOUNDATION = ["network"];
+/** The wildcard DNS record is made from the load balancer, so without either no route's name resolves. */
+const NO_RECORD = /(?:LoadBalancerReady|DNSReady)=False/;
 
 /** An operator that says only that a call fails, while one that it rests on says more. */
 export const traceFoundation: Tracer = (signal, inquiry) => {
@@ -60,20 +62,22 @@ export const traceFoundation: Tracer = (signal, inquiry) => {
     : signal.object?.kind === "ClusterOperator"
       ? signal.object.name
       : null;
-  if (name === null || !isSerious(signal) || (signal.error && signal.error.kind?.nature !== "passing")) return [];
+  const isVague = !signal.error || signal.error.kind?.nature === "passing";
+  if (name === null || !(isVague ? isSerious(signal) : signal.error?.kind?.blames)) return [];
   return [...(RESTS_ON[name] ?? []), ...FOUNDATION]
     .flatMap((other) => inquiry.troublesOf(operatorRef(other)))
     .filter(
       (cause) =>
         isSerious(cause) &&
         cause.error &&
+        (isVague || NO_RECORD.test(cause.message)) &&
         cause.error.key !== signal.error?.key &&
         !signal.quotedBy.has(refKey(cause.object ?? operatorRef(""))),
     )
     .flatMap((cause) =>
       leadsTo(
         [cause],
-        signal.object === null && cause.object?.name === "ingress" ? "medium" : "low",
+        (signal.object === null || !isVague) && cause.object?.name === "ingress" ? "medium" : "low",
         `it cannot work without ${nameOf(cause.object)}`,
       ),
     );

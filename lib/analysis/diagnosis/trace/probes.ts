@@ -9,6 +9,7 @@ import type { Signal } from "../signals/signal";
 import { listed } from "../signals/wording";
 import { type Flaw, probeWrong } from "./flaw";
 import { type Inquiry, leadsTo, type Tracer } from "./inquiry";
+import { listensElsewhere } from "./listening";
 import { declaredPorts } from "./services";
 
 const HANDLERS = ["httpGet", "tcpSocket", "grpc", "exec"];
@@ -24,6 +25,11 @@ export const traceProbe: Tracer = (signal, inquiry) => {
   const troubled = containersOf(pod).filter(({ ready, restarts }) => !ready || restarts > 0);
   const container = probed.find(({ name }) => troubled.some((one) => one.name === name)) ?? probed[0];
   const fault = container && faultOf(signal, type, container, pod, inquiry);
+  const refused = signal.error?.kind?.id === "refused" && !hasCrashed(signal, pod, container?.name);
+  // A probe that asks an undeclared port is itself what is wrong.
+  const deaf =
+    refused && fault?.part.at(-1) !== "port" ? listensElsewhere(pod, signal.error?.fields.port ?? null, inquiry) : null;
+  if (deaf) return leadsTo([inquiry.found(deaf)], "high", "the probe is refused on that port");
   if (!container || !fault) {
     const answered = /statuscode: 5/.test(signal.message);
     const logged = inquiry.about(pod, "lasting-error").filter(({ error }) => error?.kind || !signal.error?.kind);
@@ -40,6 +46,12 @@ export const traceProbe: Tracer = (signal, inquiry) => {
   });
   return leadsTo([cause], "high", "it is that probe");
 };
+
+/** It ended by itself, and not because a probe had it killed. */
+function hasCrashed({ details }: Signal, pod: Resource, name: string | undefined): boolean {
+  const run = containersOf(pod).find((one) => one.name === name)?.previous;
+  return ![0, 137, 143].includes(run?.exitCode ?? 0) && !details.killed;
+}
 
 function faultOf(
   signal: Signal,
@@ -80,9 +92,7 @@ function faultOf(
       advice: "Correct the probe's command.",
       part: [handler],
     };
-  if (complains || /statuscode/.test(signal.message)) return null;
-  const crashed = status?.previous && ![0, 137, 143].includes(status.previous.exitCode ?? 0) && !signal.details.killed;
-  if (crashed) return null;
+  if (complains || /statuscode/.test(signal.message) || hasCrashed(signal, pod, name)) return null;
   // Most clients print no names of ports in a description.
   const unprinted = pod.partial && Number.isNaN(Number(port));
   // A sidecar's injector points probes at a port of its own.

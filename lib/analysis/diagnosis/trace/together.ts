@@ -47,13 +47,16 @@ function sharedNode(alike: readonly Signal[], inquiry: Inquiry): Flaw | null {
   // One peer that is down explains them better, and where all pods run on one node, sharing it says nothing.
   if (first.error?.fields.host && failing.every(({ error }) => error?.key === first.error?.key)) return null;
   if (!inquiry.cluster.pods.some((pod) => pod.node !== first.node && isReady(pod))) return null;
+  const { kind, fields = {}, clause } = first.error ?? {};
   return {
     rule: nodeAtFault,
     object: nodeRef(first.node),
     node: first.node,
-    clause: `${listed(workloads, 3)} fail alike on node ${first.node}, and on no other ("${first.error?.clause}")`,
+    clause: `${listed(workloads, 3)} fail alike on node ${first.node}, and on no other${kind ? `: ${kind.says(fields)}` : ""} (${clause})`,
     advice:
-      "Cordon the node and move a pod off it. If that pod recovers, read the node's journal from just before the first failure.",
+      kind?.nature === "answer"
+        ? kind.advice
+        : "Cordon the node and move a pod off it. If that pod recovers, read the node's journal from just before the first failure.",
     evidence: failing.slice(0, 3).flatMap((signal) => signal.evidence().slice(0, 1)),
     certainty: "medium",
   };

@@ -95,7 +95,7 @@ export function readDescription(text: string, asked: Asked): Described {
   const pod = child(description, "Name") ? null : podNamedIn(rows);
   const type = isGeneric
     ? statedType(textOf(description, "Kind") ?? "", textOf(description, "API Version") ?? null)
-    : (typeOf(description, asked.type) ?? (pod && typeNamed("Pod")));
+    : (typeOf(description, asked.type) ?? (pod ? typeNamed("Pod") : typeByEvents(rows)));
   const name = stated(textOf(description, "Name")) ?? asked.name ?? pod?.name ?? null;
   const namespace = stated(textOf(description, "Namespace")) ?? pod?.namespace ?? null;
   const describer =
@@ -139,6 +139,18 @@ function withContainer(description: Entry): Entry {
   const container = { ...description, key: "(unnamed)", children: inside };
   const containers = { ...first, key: "Containers", text: "Containers:", children: [container] };
   return { ...description, children: [containers, ...description.children.filter((entry) => !inside.includes(entry))] };
+}
+
+/** Each of these reasons is given for one kind only. */
+const KINDS_BY_REASON = [
+  ["Pod", /^(?:Failed(?:Scheduling|Mount|AttachVolume|CreatePodSandBox)|BackOff|Unhealthy)$/],
+  ["PersistentVolumeClaim", /^(?:ProvisioningFailed|FailedBinding)$/],
+  ["Service", /^SyncLoadBalancerFailed$/],
+] as const;
+
+function typeByEvents(rows: readonly Row[]): ObjectType | null {
+  const kind = KINDS_BY_REASON.find(([, reasons]) => rows.some(({ cells }) => reasons.test(cells.Reason ?? "")))?.[0];
+  return kind ? typeNamed(kind) : null;
 }
 
 function typeOf(description: Entry, asked: ObjectType | null): ObjectType | null {

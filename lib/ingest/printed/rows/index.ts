@@ -43,6 +43,7 @@ export function objectOfRow(type: ObjectType, cells: Cells): Fields {
   };
 }
 
+const FAILURE = /\b(?:failed|unable) to |(?:Failed|Error): /;
 const BAD_WHEN_TRUE = /^(?:DEGRADED|FAILING|FAILED)$/;
 const CONDITION_HEADING =
   /^(?:READY|AVAILABLE|PROGRESSING|DEGRADED|FAILING|FAILED|SYNCED|HEALTHY|UPGRADEABLE|RECONCILED)$/;
@@ -65,7 +66,8 @@ function anyRow(cells: Cells): Fields {
       conditions: headings.map((heading) =>
         condition(heading[0] + heading.slice(1).toLowerCase(), cells[heading], heading === telling ? said : {}),
       ),
-      ...(telling ? {} : said),
+      // Without such a column, only its words tell a failure from a remark.
+      ...(telling ? {} : { ...said, error: FAILURE.test(said.message ?? "") ? said.message : undefined }),
     },
   };
 }
