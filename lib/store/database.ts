@@ -21,6 +21,9 @@ export interface DatabaseOptions {
 export type Parameters = Record<string, string | number | boolean | null>;
 
 const INTERRUPT_EVERY_MS = 10;
+/** DuckDB would gather the few rows that pass a filter until it has many, however long they are, and keep what it frees. */
+const FRUGAL = `SET GLOBAL enable_caching_operators = false;
+  SET GLOBAL allocator_flush_threshold = '16MB'; SET GLOBAL allocator_bulk_deallocation_flush_threshold = '16MB'`;
 
 /** An in-memory DuckDB that only ever reads and writes files. BIGINT columns come back as numbers. */
 export class Database {
@@ -41,6 +44,7 @@ export class Database {
     });
     const database = new Database(instance, options.limitSeconds ? new QueryQueue(options.limitSeconds) : null);
     await database.run("SET GLOBAL parquet_metadata_cache = true");
+    if (options.limitSeconds) await database.run(FRUGAL);
     return database;
   }
 

@@ -1,5 +1,5 @@
 import type { ApiErrorBody } from "../../model/contract";
-import { InputError, OutdatedIndexError, QueryError, QueryTimeoutError } from "../../model/errors";
+import { InputError, messageOf, OutdatedIndexError, QueryError, QueryTimeoutError } from "../../model/errors";
 import { ApiError, badRequest } from "../api-error";
 import { DISK_FULL_MESSAGE, isDiskFull } from "../disk-full";
 import { randomId } from "../ids";
@@ -7,6 +7,10 @@ import { statusOf } from "../kube/status";
 import type { Log } from "../log";
 import { isKubePath } from "./aliases";
 import { tusErrorHeaders } from "./tus";
+
+const TOO_LARGE =
+  "The query needs more memory than the server has free for queries. Narrow the time range or the sources, " +
+  "or try again; its operator can raise GATHERLINE_QUERY_MEMORY_BYTES.";
 
 /** What the client is told of any error. Our own faults are logged, and their messages withheld. */
 export function toApiError(error: unknown, log: Log): ApiError {
@@ -19,6 +23,7 @@ export function toApiError(error: unknown, log: Log): ApiError {
   if (error instanceof OutdatedIndexError) return new ApiError(409, "archive_upgrading", error.message);
   // No 5xx, which clients and proxies would try again by themselves.
   if (error instanceof QueryTimeoutError) return new ApiError(422, "query_timeout", error.message);
+  if (messageOf(error).startsWith("Out of Memory Error")) return new ApiError(422, "query_too_large", TOO_LARGE);
   const reference = randomId(8);
   log.error({ error, reference }, "request failed");
   if (isDiskFull(error)) return new ApiError(507, "disk_full", DISK_FULL_MESSAGE);

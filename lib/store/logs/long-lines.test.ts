@@ -1,8 +1,9 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { indexFiles, type TestIndex } from "../../indexer/testing/index-files";
 import { logText } from "../../server/explore/text-export";
+import { ArchiveIndex } from "../archive-index";
 import { Database } from "../database";
-import { fileText, findFile, readFile } from "../files/read-file";
+import { fileText, findFile, readFile, searchFile } from "../files/read-file";
 import { readEntry } from "./entry";
 import { BATCH_BYTES, PAGE_CHARACTERS } from "./long-lines";
 import { searchLogs } from "./page";
@@ -78,6 +79,18 @@ describe("lines are cut before they are fetched", () => {
     const [line] = (await searchLogs(built.index, { q: "NEEDLE22" }, { limit: 5, ...cut })).lines;
     expect(line).toMatchObject({ offset: LINES[22]!.indexOf("needle") - 80, matches: [[80, 88]] });
   });
+});
+
+test("a server whose queries may hold little of the text still searches all of it", async () => {
+  const database = await Database.open({ memoryLimitMb: 40, limitSeconds: 3600, threads: 1 });
+  const index = await ArchiveIndex.open(database, built.index.dir);
+  try {
+    const { lines } = await searchLogs(index, { q: "needle" }, { limit: 50, maxLength: 2000, highlight: true });
+    expect(lines.map(({ matches }) => matches?.length)).toEqual(LINES.map(() => 1));
+    expect((await searchFile(index, await fileAt("app.log"), { q: "needle", limit: 50 })).total).toBe(LINES.length);
+  } finally {
+    database.close();
+  }
 });
 
 test("a page that asks for whole lines gets them as far as they fit, and their lengths tell", async () => {

@@ -43,7 +43,10 @@ export async function excerptsOfLines(
   const long = lines.filter(({ text }) => text === null);
   const columns = windowSql(options.q ? "$pattern" : null, maxLength);
   const parameters = { pattern: toPattern(options.q ?? "", options.regex) };
-  const found = await selectLines<Excerpt>(index, long, columns, parameters, signal);
+  const found: (Excerpt | undefined)[] = [];
+  // DuckDB copies a text for each function that it passes, and holds all of a query's copies at once.
+  for (const batch of inBatches(long))
+    found.push(...(await selectLines<Excerpt>(index, batch, columns, parameters, signal)));
   const windows = new Map(long.map((line, position) => [line, found[position]]));
   const texts = lines.map((line) => line.text ?? windows.get(line)?.text ?? "");
   const excerpts = await excerptsOf(index.database, texts, { ...options, maxLength }, signal);

@@ -99,12 +99,11 @@ export function windowSql(pattern: string | null, maxLength: number): string {
   const units = (text: string): string =>
     `if(strlen(${text}) = length(${text}), strlen(${text}), length(regexp_replace(${text}, '[\\x{10000}-\\x{10FFFF}]', '..', 'g')))`;
   const marked = `regexp_replace(text, ${pattern}, '${OPEN}\\0${CLOSE}', 'i')`;
-  const skipped = pattern
-    ? `if(strpos(${marked}, '${CLOSE}') - 2 > ${maxLength}, greatest(0, strpos(${marked}, '${OPEN}') - 1 - ${leadIn(maxLength)}), 0)`
-    : "0";
-  // By way of a list, so that the pattern is not run again for each use.
+  const beforeMatch = `if(strpos(marked, '${CLOSE}') - 2 > ${maxLength}, greatest(0, strpos(marked, '${OPEN}') - 1 - ${leadIn(maxLength)}), 0)`;
+  // By way of lists, so that the pattern is not run again for each use.
+  const skipped = pattern ? `list_transform([${marked}], lambda marked: ${beforeMatch})` : "[0]";
   const window = `{text: substr(text, skipped + 1, ${maxLength}), length: ${units("text")}, "offset": ${units("left(text, skipped)")}}`;
-  return `unnest(list_transform([${skipped}], lambda skipped: ${window})[1])`;
+  return `unnest(list_transform(${skipped}, lambda skipped: ${window})[1])`;
 }
 
 function cut(text: string, from: number, maxLength: number): Excerpt {
