@@ -69,3 +69,21 @@ it("finds a broken webhook in the conditions of the KubeAPIServer", () => {
 it("knows a volume that another node holds by the wait for its detachment", () => {
   expect(analysis.signals("volume-stuck")).toMatchObject([{ details: { held: "true", holder: "db-old" } }]);
 });
+
+it("blames a node's pressure for a taint that the scheduler does not name", async () => {
+  const cluster = new Scenario();
+  cluster.node("worker-0").condition("DiskPressure", true, 4000, { reason: "KubeletHasDiskPressure" });
+  cluster
+    .pod("shop", "cart", { started: 4010 })
+    .unschedulable("0/1 nodes are available: 1 node(s) had untolerated taint(s).");
+  expect((await analyse(cluster)).chains).toEqual([["node-pressure", "pod-unschedulable"]]);
+});
+
+it("blames a node that is down for a taint that the scheduler does not name", async () => {
+  const cluster = new Scenario();
+  cluster.node("worker-0").silent(4000);
+  cluster
+    .pod("shop", "cart", { started: 4300 })
+    .unschedulable("0/1 nodes are available: 1 node(s) had untolerated taint(s).");
+  expect((await analyse(cluster)).chains).toEqual([["node-down", "pod-unschedulable"]]);
+});

@@ -5,6 +5,7 @@ import { listAt, objectAt, textAt } from "../../../model/json";
 import { type Resource, refOf } from "../../../model/resources";
 import { evidenceAt } from "../../../parse/locate";
 import { type Obstacle, type Reason, schedulerReasons } from "../../errors/scheduler";
+import { conditionsOf } from "../../facts";
 import { needsOf } from "../../graph/needs";
 import { allocatableOf, isCordoned, NODE_AFFINITY, requestOf, suits, untolerated } from "../../graph/placement";
 import { labelsText, selectorText } from "../../graph/selectors";
@@ -52,6 +53,10 @@ export const traceScheduling: Tracer = (signal, inquiry) => {
   }
   // The rule for a node's pressure links the pods that its taint keeps out.
   if (reasons.some(({ text }) => /node\.kubernetes\.io\/\w+-pressure/.test(text))) return [];
+  const isPressed = (node: Resource): boolean =>
+    untolerated(node, pod).length === 0 &&
+    conditionsOf(node).some(({ type, status }) => type.endsWith("Pressure") && status === "True");
+  if (hidesTaints(reasons) && nodes.some(isPressed)) return [];
   const siblings =
     obstacle === "anti-affinity" || obstacle === "ports"
       ? inquiry.signals.filter(
@@ -68,6 +73,11 @@ export const traceScheduling: Tracer = (signal, inquiry) => {
   return leadsTo([inquiry.found(own)], "high", "the scheduler says so");
 };
 
+/** Current schedulers do not name the taint, so only the nodes can tell whether it is for pressure or silence. */
+function hidesTaints(reasons: Reason[]): boolean {
+  return reasons.some(({ text }) => text.includes("untolerated taint(s)"));
+}
+
 /** Nodes that the pod could use, were they not down or cordoned. */
 function lostNodes({ pod, reasons, nodes, inquiry }: Case, obstacle: Obstacle): Lead[] {
   const said = (one: Obstacle): boolean => reasons.some((reason) => reason.obstacle === one);
@@ -79,7 +89,7 @@ function lostNodes({ pod, reasons, nodes, inquiry }: Case, obstacle: Obstacle): 
   // Nodes that are fit, and turn the pod away for a reason of its own, would do so with the others back too.
   if (!isOnlyReason && !FOR_WANT_OF_NODES.includes(obstacle)) return [];
   const down = usable
-    .filter((node) => said(isCordoned(node) ? "cordoned" : "down"))
+    .filter((node) => (isCordoned(node) ? said("cordoned") : said("down") || hidesTaints(reasons)))
     .flatMap((node) => inquiry.troublesOf(node));
   const confidence = isOnlyReason ? "high" : "medium";
   if (down.length > 0) return leadsTo(down, confidence, "the scheduler rules out that node, which would suit the pod");
