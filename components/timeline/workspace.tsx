@@ -22,6 +22,7 @@ import { centreOn, clampRange } from "./canvas/viewport";
 import { drawChain } from "./chain";
 import { ItemDetails } from "./details/item-details";
 import { StepDetails } from "./details/step-details";
+import { useNearbyLimit } from "./details/use-nearby-limit";
 import { FindingBar } from "./finding-bar";
 import { ItemTable } from "./item-table";
 import { itemRange, noteMarks } from "./items";
@@ -65,7 +66,10 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
   const [link, step] = [finding?.chain[position], chain?.steps[position]];
   const ofItem = view.item === null ? null : { id: archiveId, itemId: view.item };
   const itemQuery = useApi("/archives/{id}/timeline/items/{itemId}", ofItem, { keepPrevious: true });
-  const related = useApi("/archives/{id}/timeline/items/{itemId}/related", ofItem && { ...ofItem, ...filter });
+  const { limit, isWhole, showAll: showAllNearby } = useNearbyLimit(view.item);
+  const related = useApi("/archives/{id}/timeline/items/{itemId}/related", ofItem && { ...ofItem, ...filter, limit }, {
+    keepPrevious: isWhole,
+  });
   // The last item stays on the canvas while the next loads, so that the lanes hold still.
   const item = ofItem === null ? undefined : itemQuery.data;
   const selection = useMemo(
@@ -210,6 +214,7 @@ export function Workspace({ archiveId, bounds, focus, collectedAt, kinds }: Work
           <ItemDetails
             item={{ ...itemQuery, data: itemQuery.isPlaceholderData ? undefined : item }}
             nearby={related}
+            onShowAll={showAllNearby}
             collectedAt={collectedAt}
             {...drawer}
           />

@@ -12,6 +12,8 @@ export function severityOf(tone: Tone): Severity {
 
 /** The two tracks that any lane may have beside its states. */
 export const EVENTS_TRACK = "Events";
+/** A warning on it with a length is a time when no API server was ready. */
+export const API_SHUTDOWNS_TRACK = "API server shutdowns";
 export const LOGS_TRACK = "Log warnings and errors";
 
 /** "state" is a bar, or a diamond without length; "event" runs from first to last time; "density" counts log lines. */
@@ -20,6 +22,9 @@ export type MarkShape = "state" | "event" | "density";
 export function shapeOf(track: string): MarkShape {
   return track === EVENTS_TRACK ? "event" : track === LOGS_TRACK ? "density" : "state";
 }
+
+/** How many items a list of what happened nearby has at first, and at most. */
+export const NEARBY_ITEMS = { usual: 25, most: 1000 } as const;
 
 export const ITEM_SORTS = ["start", "duration", "severity", "object", "node", "label", "count"] as const;
 export type ItemSort = (typeof ITEM_SORTS)[number];

@@ -22,7 +22,7 @@ interface DrawerProps extends DrawerActions {
   badge: ReactNode;
   title: string;
   /** For a selection that has a time: its log lines, where a note on it goes, and what else happened. */
-  timed?: { logs: Query; anchor: Note["anchor"]; nearby: LoadedProps<NearbyItems>["query"] };
+  timed?: { logs: Query; anchor: Note["anchor"]; nearby: LoadedProps<NearbyItems>["query"]; onShowAll(): void };
   children: ReactNode;
 }
 
@@ -84,7 +84,9 @@ export function Drawer({ label, badge, title, timed, children, onSelect, onZoom,
         {shown === "evidence" || !timed ? (
           children
         ) : (
-          <Loaded query={timed.nearby}>{(all) => <NearbyList nearby={all} of={shown} onSelect={onSelect} />}</Loaded>
+          <Loaded query={timed.nearby}>
+            {(all) => <NearbyList nearby={all} of={shown} onSelect={onSelect} onShowAll={timed.onShowAll} />}
+          </Loaded>
         )}
       </div>
     </aside>

@@ -15,16 +15,18 @@ import { logsAround, logsOf } from "./logs-query";
 interface ItemDetailsProps extends DrawerActions {
   item: LoadedProps<DetailedItem>["query"];
   nearby: LoadedProps<NearbyItems>["query"];
+  onShowAll(): void;
   collectedAt: Micros | null;
 }
 
-export function ItemDetails({ item, nearby, collectedAt, ...actions }: ItemDetailsProps): ReactNode {
+export function ItemDetails({ item, nearby, onShowAll, collectedAt, ...actions }: ItemDetailsProps): ReactNode {
   const { data } = item;
   const range = data && itemRange(data, collectedAt);
   const timed = range && {
     logs: logsQuery(data, range),
     anchor: anchorOf(data.ongoing ? { ...range, to: range.from } : range),
     nearby,
+    onShowAll,
   };
   return (
     <Drawer

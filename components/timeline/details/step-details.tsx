@@ -11,6 +11,7 @@ import { anchorOf } from "../items";
 import { LongText } from "../long-text";
 import { Drawer, type DrawerActions } from "./drawer";
 import { logsAround } from "./logs-query";
+import { useNearbyLimit } from "./use-nearby-limit";
 
 interface StepDetailsProps extends DrawerActions {
   archiveId: string;
@@ -20,6 +21,7 @@ interface StepDetailsProps extends DrawerActions {
 
 /** One link of the chain that is drawn. */
 export function StepDetails({ archiveId, link, step: { number, range }, ...actions }: StepDetailsProps): ReactNode {
+  const { limit, isWhole, showAll } = useNearbyLimit(String(number));
   const nearby = useApi(
     "/archives/{id}/timeline/nearby",
     range
@@ -28,10 +30,17 @@ export function StepDetails({ archiveId, link, step: { number, range }, ...actio
           at: range && formatTime(range.from),
           node: link.node,
           lane: link.object && laneId(link.object),
+          limit,
         }
       : null,
+    { keepPrevious: isWhole },
   );
-  const timed = range && { logs: logsAround(link, range), anchor: anchorOf({ ...range, to: range.from }), nearby };
+  const timed = range && {
+    logs: logsAround(link, range),
+    anchor: anchorOf({ ...range, to: range.from }),
+    nearby,
+    onShowAll: showAll,
+  };
   return (
     <Drawer
       label="Link details"

@@ -1,5 +1,6 @@
 import type { ObjectRef } from "../../model/contract";
 import { formatDuration } from "../../model/time";
+import { API_SHUTDOWNS_TRACK } from "../../model/timeline";
 import { type ApiReport, type ApiShutdown, nodeRef, apiShutdowns as shutdownsOf } from "../facts";
 import type { Builder, Draft } from "./draft";
 
@@ -19,8 +20,15 @@ function moment({
   step,
 }: ApiReport): Omit<Draft, "label" | "tone" | "summary" | "evidence"> {
   const lane = node === null ? (object as ObjectRef) : nodeRef(node);
-  const track = "API server shutdowns";
-  return { object: lane, node, track, basis: "events", start: time, end: time, key: server + step };
+  return {
+    object: lane,
+    node,
+    track: API_SHUTDOWNS_TRACK,
+    basis: "events",
+    start: time,
+    end: time,
+    key: server + step,
+  };
 }
 
 function fault(report: ApiReport): Draft {

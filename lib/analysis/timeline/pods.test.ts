@@ -63,6 +63,11 @@ describe("container runs", () => {
     ]);
   });
 
+  it("lists a failure at the exit, not at the start of its run", () => {
+    const [ran, failure] = [result.find("failed", "Ran"), result.find("failed", "Error (exit 255)")];
+    expect([failure.start, failure.start > ran.start]).toEqual([ran.end, true]);
+  });
+
   it("shows the earlier run as a warning once the container has recovered", () => {
     expect(result.track("recovered", "Container app")).toEqual([
       ["Ran", "neutral", 100, 300],

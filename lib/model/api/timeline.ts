@@ -99,6 +99,9 @@ export type TimelineSummary = z.infer<typeof timelineSummarySchema>;
 export const nearbyItemsSchema = z.object({
   from: time,
   to: time,
+  underWay: z
+    .array(detailedItemSchema)
+    .describe("Outages of the API and trouble of the node itself that held then or had just ended, however old"),
   node: z.object({ name: text, total: count, items: z.array(detailedItemSchema) }).nullable(),
   owner: z.object({ object: objectRefSchema, total: count, items: z.array(detailedItemSchema) }).nullable(),
   cluster: z

@@ -11,7 +11,7 @@ import {
   timelineWindowSchema,
 } from "../../model/api/timeline";
 import { QueryError } from "../../model/errors";
-import { GROUPINGS, ITEM_SORTS, type TimeRange } from "../../model/timeline";
+import { GROUPINGS, ITEM_SORTS, NEARBY_ITEMS, type TimeRange } from "../../model/timeline";
 import { describeItem, listItems } from "../../store/timeline/items";
 import { nearbyItems, relatedItems } from "../../store/timeline/related";
 import { openTimeline, type Timeline } from "../../store/timeline/timeline-index";
@@ -31,6 +31,7 @@ const filter = z.object({
   q: z.string().optional().describe("A literal, ignoring case, in the summary, the label or the object's name"),
 });
 const drawnRange = filter.extend({ from: queryTime, to: queryTime, buckets: queryInteger(1, 4000).default(500) });
+const nearbyLimit = queryInteger(1, NEARBY_ITEMS.most).default(NEARBY_ITEMS.usual).describe("Of each list");
 const itemParams = z.object({ id: z.string(), itemId: z.string() });
 
 function rangeOf({ from, to }: TimeRange): TimeRange {
@@ -117,6 +118,7 @@ export const timelineRoutes = [
       at: queryTime,
       node: z.string().optional(),
       lane: z.string().optional().describe("Kind/namespace/name"),
+      limit: nearbyLimit,
     }),
     response: nearbyItemsSchema,
     handle: async ({ index, query, signal }) => nearbyItems(await openTimeline(index), query, signal),
@@ -137,7 +139,7 @@ export const timelineRoutes = [
     path: "/archives/{id}/timeline/items/{itemId}/related",
     summary: "List what else happened on an item's node and to its owner around then",
     params: itemParams,
-    query: filter,
+    query: filter.extend({ limit: nearbyLimit }),
     response: relatedItemsSchema,
     async handle(context) {
       const timeline = await openTimeline(context.index);

@@ -1,7 +1,10 @@
-import { formatTime, MINUTE, type Micros } from "../../model/time";
+import { groupBy } from "../../model/collections";
+import { formatTime, MINUTE, type Micros, SECOND } from "../../model/time";
 import {
+  API_SHUTDOWNS_TRACK,
   type DetailedItem,
   laneId,
+  NEARBY_ITEMS,
   type NearbyItems,
   type RelatedItems,
   type TimelineFilter,
@@ -10,10 +13,12 @@ import {
 import { NO_NODE } from "./files";
 import { maskOf } from "./filter";
 import { describeItems } from "./items";
-import type { Lane, Timeline } from "./timeline-index";
+import { type Lane, type Timeline, WARNING_TONE } from "./timeline-index";
 
 const REACH = 5 * MINUTE;
-const MOST_ITEMS = 25;
+/** A client gives up only when its last try has timed out. */
+const AFTERMATH = 30 * SECOND;
+const MOST_UNDER_WAY = 4;
 const BUSY_TONE = TONES.indexOf("busy");
 
 export interface Place {
@@ -25,12 +30,14 @@ export interface Place {
   lane?: string;
   /** The item that is there itself. */
   except?: number;
+  /** The most items of each list. */
+  limit?: number;
 }
 
 /** What began or ended near a moment, on a node, among the objects of a lane's owner, and elsewhere. */
 export async function nearbyItems(timeline: Timeline, place: Place, signal?: AbortSignal): Promise<NearbyItems> {
-  const { start, end, node, tone, lane: lanes } = timeline.columns;
-  const { at, until = at } = place;
+  const { start, end, node, tone, track, lane: lanes } = timeline.columns;
+  const { at, until = at, limit = NEARBY_ITEMS.usual } = place;
   // For a state that lasted hours, what matters is how it began.
   const [from, to] = [at - REACH, Math.min(until, at + REACH) + REACH];
   const lane = timeline.laneById.get(place.lane ?? "");
@@ -53,24 +60,48 @@ export async function nearbyItems(timeline: Timeline, place: Place, signal?: Abo
   const concern = (item: number): number => Math.max(tone[item] as number, BUSY_TONE);
   const telling = async (all: number[]): Promise<{ total: number; items: DetailedItem[] }> => {
     all.sort((a, b) => concern(b) - concern(a) || Math.abs(timeOf(a) - at) - Math.abs(timeOf(b) - at));
-    const best = all.slice(0, MOST_ITEMS).sort((a, b) => timeOf(a) - timeOf(b) || a - b);
+    // One fault makes dozens of like symptoms, which would crowd it out: each sort of trouble takes its turn.
+    const trouble = all.filter((item) => concern(item) >= WARNING_TONE);
+    const sorts = groupBy(trouble, (item) => `${tone[item]} ${timeline.catalogue.tracks[track[item] as number]?.name}`);
+    const inTurns = [...sorts.values()]
+      .flatMap((items) => items.map((item, turn) => ({ item, turn })))
+      .sort((a, b) => a.turn - b.turn);
+    const best = [...inTurns.map(({ item }) => item), ...all.slice(trouble.length)]
+      .slice(0, limit)
+      .sort((a, b) => timeOf(a) - timeOf(b) || a - b);
     return { total: all.length, items: await describeItems(timeline, best, signal) };
   };
   const [nodeItems, ownerItems, cluster] = await Promise.all([telling(onNode), telling(ofOwner), telling(elsewhere)]);
   return {
     from: formatTime(from),
     to: formatTime(to),
+    underWay: await describeItems(timeline, underWay(timeline, place), signal),
     node: place.node === undefined ? null : { name: place.node, ...nodeItems },
     owner: lane ? { object: lane.owner ?? lane.object, ...ownerItems } : null,
     cluster,
   };
 }
 
+/** Trouble that reaches everything on a node, and that held at the place's moment: an API outage, then the node's own. */
+function underWay(timeline: Timeline, { at, node, except }: Place): number[] {
+  const { start, end, tone, track } = timeline.columns;
+  const outages: number[] = [];
+  const own: number[] = [];
+  for (let item = 0; item < timeline.size && (start[item] as number) <= at; item++) {
+    if ((end[item] as number) < at - AFTERMATH || end[item] === start[item] || item === except) continue;
+    if ((tone[item] as number) < WARNING_TONE || timeline.shapeOf(item) !== "state") continue;
+    const { object } = timeline.laneOf(item);
+    if (timeline.catalogue.tracks[track[item] as number]?.name === API_SHUTDOWNS_TRACK) outages.unshift(item);
+    else if (object.kind === "Node" && object.name === node) own.unshift(item);
+  }
+  return [...outages, ...own].slice(0, MOST_UNDER_WAY);
+}
+
 /** What happened near an item, and its neighbours in its lane among those that pass the filter. */
 export async function relatedItems(
   timeline: Timeline,
   subject: number,
-  filter: TimelineFilter = {},
+  { limit, ...filter }: TimelineFilter & Pick<Place, "limit"> = {},
   signal?: AbortSignal,
 ): Promise<RelatedItems> {
   const { start, node, lane } = timeline.columns;
@@ -88,6 +119,7 @@ export async function relatedItems(
     node: timeline.catalogue.nodes[node[subject] as number],
     lane: timeline.laneOf(subject).id,
     except: subject,
+    limit,
   };
   const [nearby, previous, next] = await Promise.all([
     nearbyItems(timeline, place, signal),

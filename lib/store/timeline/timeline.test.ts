@@ -187,6 +187,36 @@ describe("related items", () => {
   });
 });
 
+describe("around a failure in a storm", () => {
+  const storm = new Scenario();
+  storm
+    .pod("openshift-kube-apiserver", "kube-apiserver-master-0", { node: "master-0" })
+    .event(1000, "ShutdownInitiated", "Received signal")
+    .event(1120, "KubeAPIReadyz", "readyz=true");
+  for (const node of ["master-1", "master-2"])
+    storm
+      .pod("openshift-kube-apiserver", `kube-apiserver-${node}`, { node, started: 3000 })
+      .event(3000, "KubeAPIReadyz", "readyz=true");
+  for (let n = 0; n < 40; n++) storm.pod("web", `page-${n}`, { node: "worker-0" }).warning(1100, "Unhealthy", "failed");
+  storm.node("worker-2").condition("DiskPressure", true, 100);
+  const built = indexed(storm);
+  const around = (seconds: number, node: string, limit?: number) =>
+    nearbyItems(built.timeline, { at: storm.clock.micros(seconds), node, limit });
+  const labelsOf = (items: { label: string }[]) => items.map(({ label }) => label);
+
+  it("an API outage is under way on every node, and a node's own trouble however old", async () => {
+    expect(labelsOf((await around(1100, "worker-1")).underWay)).toEqual(["kube-apiserver shutdown"]);
+    expect(labelsOf((await around(1125, "worker-2")).underWay)).toEqual(["kube-apiserver shutdown", "DiskPressure"]);
+    expect((await around(1200, "worker-1")).underWay).toEqual([]);
+  });
+
+  it("symptoms do not crowd out their cause, and the rest can be asked for", async () => {
+    const { items, total } = (await around(1100, "worker-1")).cluster;
+    expect([items.length, labelsOf(items).includes("kube-apiserver shutdown")]).toEqual([25, true]);
+    expect((await around(1100, "worker-1", 1000)).cluster.items).toHaveLength(total);
+  });
+});
+
 describe("the example", () => {
   const files = exampleFiles("broken");
   const example = indexed(cluster, () => files);
