@@ -60,7 +60,7 @@ test("a rule made from a line finds the fault in another cluster, with its artic
   await expect(page.getByRole("row")).toHaveCount(2);
   await expect(page.getByRole("row").last()).toContainText(/birch.*GCP.*Needs attention.*The backup agent hangs/);
   await page.getByRole("link", { name: "birch.tar" }).click();
-  await expect(region(page, "Seen before")).toContainText("Case 04100001");
+  await expect(region(page, "Seen before")).toContainText(/Case 04100001.*Here: The backup agent hangs.*There: /);
   await page.goto(`${server.url}/a/${second.id}/findings`);
   await page.getByRole("link", { name: "The backup agent hangs on a stale lock" }).click();
   await expect(page.getByRole("link", { name: "Read the team's article" })).toHaveAttribute(

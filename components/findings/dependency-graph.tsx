@@ -2,14 +2,14 @@
 
 import { graphlib, layout } from "@dagrejs/dagre";
 import { type ReactNode, useMemo } from "react";
-import { AppLink, cx, Panel, useLinks } from "@/components/ui";
+import { AppLink, cx, MiddleText, Panel, useLinks } from "@/components/ui";
 import type { Dependencies } from "@/lib/model/api/findings";
 import { isResource, refKey } from "@/lib/model/resources";
+import { foldSymptoms, type Part } from "./fold-symptoms";
 
 const BOX = { width: 168, height: 58 };
 const LABEL = { perLetter: 6.2, height: 14 };
 
-type Part = Dependencies["objects"][number];
 type Point = { x: number; y: number };
 
 const LOOKS: Record<Part["state"], string> = {
@@ -52,8 +52,9 @@ function arrange({ objects, needs }: Dependencies): {
 
 /** What needs what, from the symptoms on the left to the cause. */
 export function DependencyGraph({ dependencies }: { dependencies: Dependencies }): ReactNode {
-  const { objects, needs } = dependencies;
-  const { width, height, boxes, arrows } = useMemo(() => arrange(dependencies), [dependencies]);
+  const folded = useMemo(() => foldSymptoms(dependencies), [dependencies]);
+  const { objects, needs } = folded;
+  const { width, height, boxes, arrows } = useMemo(() => arrange(folded), [folded]);
   return (
     <Panel title="What depends on what" aside="Arrows lead from a symptom to what it needs">
       <div className="overflow-x-auto" ref={showCause(boxes[0])}>
@@ -122,7 +123,7 @@ function PartBox({
   isCause: boolean;
   needs: string[];
 }): ReactNode {
-  const { object, state, note } = part;
+  const { object, state, note, count } = part;
   const links = useLinks();
   const hasPage = isResource(object) && state !== "missing";
   const isBad = state === "unwell" || state === "missing";
@@ -136,10 +137,17 @@ function PartBox({
       )}
       style={{ ...BOX, left: centre.x - BOX.width / 2, top: centre.y - BOX.height / 2 }}
     >
-      <span className="text-muted">{isCause ? `Cause · ${object.kind}` : object.kind}</span>
-      <span className="font-semibold">
-        {hasPage ? <AppLink href={links.resource(object)}>{object.name}</AppLink> : object.name}
+      <span className="text-muted">
+        {isCause ? `Cause · ${object.kind}` : object.kind}
+        {count > 1 && `, and ${count - 1} more like it`}
       </span>
+      {hasPage ? (
+        <AppLink href={links.resource(object)} className="flex font-semibold text-accent hover:underline">
+          <MiddleText text={object.name} />
+        </AppLink>
+      ) : (
+        <span className="font-semibold">{object.name}</span>
+      )}
       <span className={isBad ? "text-critical" : "text-muted"}>
         {state === "unwell" ? (note ?? WORDS.unwell) : WORDS[state]}
       </span>

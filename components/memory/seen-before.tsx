@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from "react";
 import type { SimilarArchive } from "@/lib/model/api/memory";
 import { countOf } from "@/lib/model/format";
+import { useFindings } from "../findings/use-findings";
 import { AppLink, Badge, Button, Panel, TimeText, useApi, useArchiveId, useLinks } from "../ui";
 
 const MOST = 200;
@@ -34,6 +35,12 @@ export function SeenBefore({ findingId }: { findingId?: string }): ReactNode {
 function OtherCase({ archive, inFull }: { archive: SimilarArchive; inFull: boolean }): ReactNode {
   const links = useLinks(archive.id);
   const findings = [...new Map(archive.findings.map((finding) => [finding.id, finding])).values()];
+  const ownLinks = useLinks();
+  // The overview's panel stands under the headline, which need not be the finding that the two share.
+  const own = useFindings(useArchiveId()).data?.findings.find(({ id }) =>
+    archive.findings.some(({ sameAs }) => sameAs === id),
+  );
+  const counterpart = archive.findings.find(({ sameAs }) => sameAs === own?.id);
   const reviewed = findings.filter(({ verdict, notes }, position) => position === 0 || verdict || notes.length > 0);
   return (
     <li className="flex flex-col gap-1 px-3 py-2 wrap-anywhere">
@@ -48,9 +55,15 @@ function OtherCase({ archive, inFull }: { archive: SimilarArchive; inFull: boole
         {archive.sameCluster && <Badge>this cluster</Badge>}
         {archive.synthetic && <Badge tone="note">Synthetic</Badge>}
       </p>
-      {(inFull ? reviewed : findings.slice(0, 1)).map(({ id, title, verdict, notes }) => (
+      {!inFull && own && (
+        <AppLink href={ownLinks.finding(own.id)} className="line-clamp-2 hover:text-accent hover:underline">
+          <span className="font-medium">Here{own.status === "resolved" && ", resolved"}:</span> {own.title}
+        </AppLink>
+      )}
+      {(inFull ? reviewed : counterpart ? [counterpart] : []).map(({ id, title, verdict, notes }) => (
         <div key={id} className="flex flex-col items-start gap-1">
           <AppLink href={links.finding(id)} className="line-clamp-2 text-muted hover:text-accent hover:underline">
+            {!inFull && <span className="font-medium">There: </span>}
             {title}
           </AppLink>
           <Badge tone={verdict?.verdict === "confirmed" ? "ok" : "neutral"} title={verdict?.reviewedAs?.title}>
