@@ -29,7 +29,7 @@ export function AlertsArea({ id }: { id: string }): ReactNode {
                     header: "Alert",
                     width: "24%",
                     cell: ({ name, evidence }) =>
-                      evidence ? <AppLink href={links.file(evidence.path, evidence.line)}>{name}</AppLink> : name,
+                      evidence ? <AppLink href={links.evidence(evidence)}>{name}</AppLink> : name,
                   },
                   {
                     header: "State",
@@ -93,10 +93,7 @@ export function AlertsArea({ id }: { id: string }): ReactNode {
                   {
                     header: "Error",
                     cell: ({ error, evidence }) => (
-                      <AppLink
-                        href={links.file(evidence.path, evidence.line)}
-                        className="text-xs hover:text-accent hover:underline"
-                      >
+                      <AppLink href={links.evidence(evidence)} className="text-xs hover:text-accent hover:underline">
                         {error || "Open the source line"}
                       </AppLink>
                     ),

@@ -103,7 +103,7 @@ function Subject({ certificate }: { certificate: Certificate }): ReactNode {
             ["SHA-256", <code key="hash">{fingerprint}</code>],
           ]}
         />
-        <FileLink path={evidence.path} line={evidence.line} />
+        <FileLink {...evidence} />
       </div>
     </details>
   );

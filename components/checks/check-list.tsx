@@ -76,7 +76,7 @@ function Grounds({ check: { title, items, evidence } }: { check: Check }): React
                       icon="file"
                       title="Open in its file"
                       aria-label="Open in its file"
-                      href={links.file(evidence.path, evidence.line)}
+                      href={links.evidence(evidence)}
                     />
                   ),
               },

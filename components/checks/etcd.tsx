@@ -175,7 +175,7 @@ function Speed({ etcd: { members, points } }: { etcd: Etcd }): ReactNode {
               align: "right",
               cell: ({ maxMs, evidence }) =>
                 evidence && (
-                  <AppLink href={links.file(evidence.path, evidence.line)} className="link leading-6">
+                  <AppLink href={links.evidence(evidence)} className="link leading-6">
                     {formatMs(maxMs) || "not timed"}
                   </AppLink>
                 ),

@@ -60,14 +60,16 @@ export function FileViewer({ path }: { path: string }): ReactNode {
 
 function TextFile({ id, file, layout }: { id: string; file: FilePage; layout: FileLayout["formatted"] }): ReactNode {
   const { path, totalLines, bytes, content, notice } = file;
-  const [{ line, row, raw, find, regex, wrap }, setView] = useView(FILE_PARAMS);
+  const [{ line, row, quote, raw, find, regex, wrap }, setView] = useView(FILE_PARAMS);
   const numbering = useMemo(() => numberingOf(totalLines, raw ? null : layout), [totalLines, raw, layout]);
   const { formatted, placeOf } = numbering;
   const links = useLinks();
   const matches = useApi("/archives/{id}/file/matches", find ? { id, path, q: find, regex, formatted } : null);
   const revision = useArchive(id).data?.revision;
   const [restarts, setRestarts] = useState(0);
-  const selected = numbering.rowOf({ line, row });
+  const seeksQuote = formatted && line !== null && row === null && quote !== "";
+  const quoted = useApi("/archives/{id}/file/layout", seeksQuote ? { id, path, line, quote } : null);
+  const selected = numbering.rowOf({ line, row: row ?? quoted.data?.quotedRow ?? null });
   const found = matches.data?.lines;
 
   // What is typed here goes to its first match from the selected line on. A link keeps the line that it names.
@@ -106,7 +108,7 @@ function TextFile({ id, file, layout }: { id: string; file: FilePage; layout: Fi
             input.setCustomValidity(
               key === "Enter" && wanted === null ? "Type the number of a line, such as 1200." : "",
             );
-            if (key === "Enter" && input.reportValidity()) setView({ line: wanted, row: null });
+            if (key === "Enter" && input.reportValidity()) setView({ line: wanted, row: null, quote: "" });
           }}
         />
         {layout && (
@@ -144,15 +146,19 @@ function TextFile({ id, file, layout }: { id: string; file: FilePage; layout: Fi
             </Notice>
           ),
       )}
-      <FileLines
-        key={`${revision} ${restarts} ${formatted} ${matches.error ? "" : `${regex} ${find}`}`}
-        id={id}
-        file={file}
-        numbering={numbering}
-        selected={selected}
-        q={matches.error ? "" : find}
-        onLost={() => setRestarts(restarts + 1)}
-      />
+      {seeksQuote && quoted.isPending ? (
+        <Loading />
+      ) : (
+        <FileLines
+          key={`${revision} ${restarts} ${formatted} ${matches.error ? "" : `${regex} ${find}`}`}
+          id={id}
+          file={file}
+          numbering={numbering}
+          selected={selected}
+          q={matches.error ? "" : find}
+          onLost={() => setRestarts(restarts + 1)}
+        />
+      )}
       {content === "log" && selected !== null && (
         <LineDetails line={{ path, line: selected }} inFile onClose={() => setView({ line: null })} />
       )}

@@ -6,6 +6,8 @@ export const FILE_PARAMS = {
   line: param.integer(1),
   /** In formatted JSON, the selected row. `line` stays the file's own. */
   row: param.integer(1),
+  /** Words of the line, which select their row unless `row` is given. */
+  quote: param.text(),
   raw: param.flag(),
   /** In a file, the text to find; in a folder, words of a file's path. */
   find: param.text(),

@@ -44,7 +44,7 @@ export function ChainSteps({ steps }: { steps: readonly ChainStep[] }): ReactNod
             <span className={cx("flex min-h-6 items-center", root ? "font-semibold" : "font-medium")}>
               {evidence ? (
                 <AppLink
-                  href={links.file(evidence.path, evidence.line)}
+                  href={links.evidence(evidence)}
                   title={evidence.text}
                   className="leading-6 underline decoration-line-strong underline-offset-2 hover:text-accent"
                 >

@@ -40,7 +40,7 @@ export function ClusterPanel({ overview }: { overview: OverviewPage }): ReactNod
             "Failing",
             upgrade?.failing && upgrade.evidence && (
               <AppLink
-                href={links.file(upgrade.evidence.path, upgrade.evidence.line)}
+                href={links.evidence(upgrade.evidence)}
                 title={upgrade.failing}
                 className="line-clamp-3 text-critical hover:underline"
               >

@@ -62,7 +62,7 @@ function Message({ row, links }: { row: Standing; links: ArchiveLinks }): ReactN
   if (row.health === "ok" || !row.evidence) return null;
   return (
     <AppLink
-      href={links.file(row.evidence.path, row.evidence.line)}
+      href={links.evidence(row.evidence)}
       title={row.message || undefined}
       className="line-clamp-2 min-h-6 content-center text-xs text-muted hover:text-accent hover:underline"
     >

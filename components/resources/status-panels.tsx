@@ -100,7 +100,7 @@ export function Conditions({ detail: { conditions, resource } }: { detail: Resou
                   icon="file"
                   title="Open in its file"
                   aria-label={`Open ${type} in its file`}
-                  href={links.file(resource.path, line)}
+                  href={links.evidence({ path: resource.path, line, text: jsonField("type", type) })}
                 />
               </div>
               {message && (
@@ -221,7 +221,7 @@ function State({
               icon="file"
               title="Open in its file"
               aria-label={`Open the ${label.toLowerCase()} in its file`}
-              href={links.file(path, messageLine)}
+              href={links.evidence({ path, line: messageLine, text: jsonField("message", message) })}
             />
           </span>
         )}
@@ -229,4 +229,10 @@ function State({
       {message && <Message text={message} label={label} />}
     </>
   );
+}
+
+/** The start of a field as JSON spells it, which finds the field in an object that was written on one line. */
+function jsonField(name: string, value: string): string {
+  // Go escapes more characters than JavaScript does.
+  return `"${name}":"${/^[\w .,:/=()-]{0,80}/.exec(value)?.[0]}`;
 }

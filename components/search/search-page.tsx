@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { Grep } from "@/lib/model/api/describe";
 import { sourceKindSchema } from "@/lib/model/api/explore";
 import { groupBy } from "@/lib/model/collections";
+import { landmarkAt } from "@/lib/model/evidence";
 import { countOf } from "@/lib/model/format";
 import { param } from "@/lib/model/view";
 import { MarkedText, withMarks } from "../logs/marked-text";
@@ -25,6 +26,7 @@ import {
   usePagedApi,
   useView,
 } from "../ui";
+import { decodedMatch } from "./decoded-match";
 
 const PARAMS = { regex: param.flag() };
 const PAGE = 100;
@@ -158,7 +160,7 @@ function Texts(search: Search): ReactNode {
             {total === 0 && <p className="px-3 py-2 text-muted">No other text matches.</p>}
             <ul className="divide-y divide-line/70">
               {[...groupBy(paged.rows, ({ path, object }) => [path, object?.name].join(" "))].map(([key, matches]) => (
-                <Matches key={key} matches={matches} />
+                <Matches key={key} matches={matches} search={search} />
               ))}
             </ul>
             {paged.rows.length < total && (
@@ -175,25 +177,38 @@ function Texts(search: Search): ReactNode {
   );
 }
 
-function Matches({ matches }: { matches: Grep["matches"] }): ReactNode {
+function Matches({ matches, search }: { matches: Grep["matches"]; search: Search }): ReactNode {
   const links = useLinks();
   const { path, line, object } = matches[0] as Grep["matches"][number];
   return (
     <li className="px-3 pb-1">
-      <div className="flex min-w-0 items-center justify-between gap-4">
+      <div className="flex min-w-0 items-center justify-between gap-x-4 max-sm:flex-wrap">
         {object && <RelativeLinks inline relatives={[{ ...object, collected: true }]} />}
         <FileLink path={path} line={line} />
       </div>
-      {matches.map(({ line, text, ranges }) => (
-        <AppLink
-          key={`${line} ${text}`}
-          href={links.file(path, line)}
-          className="flex min-h-6 items-center gap-3 font-mono text-xs hover:bg-hover"
-        >
-          <span className="w-12 shrink-0 text-right text-muted">{line}</span>
-          <code className="min-w-0 wrap-anywhere">{withMarks(text, ranges)}</code>
-        </AppLink>
-      ))}
+      {matches.map(({ line, text, ranges }) => {
+        const decoded = decodedMatch(text, ranges);
+        const quote = landmarkAt(text, ranges[0]?.[0] ?? 0);
+        return (
+          <AppLink
+            key={`${line} ${text}`}
+            href={links.page("files", {
+              path,
+              line,
+              find: search.q,
+              regex: search.regex,
+              quote: text.includes('":') ? quote : null,
+            })}
+            className="flex min-h-6 items-center gap-3 font-mono text-xs hover:bg-hover"
+          >
+            <span className="w-12 shrink-0 text-right text-muted">{line}</span>
+            <code className="min-w-0 wrap-anywhere">
+              {withMarks(decoded?.text ?? text, decoded?.ranges ?? ranges)}
+              {decoded && <span className="pl-2 font-sans text-muted italic">URL-decoded</span>}
+            </code>
+          </AppLink>
+        );
+      })}
     </li>
   );
 }

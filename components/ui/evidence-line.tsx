@@ -21,16 +21,18 @@ export function PathText({ path }: { path: string }): ReactNode {
 export interface FileLinkProps {
   path: string;
   line?: number | null;
+  /** What is cited of that line. */
+  text?: string;
   /** Only for an archive other than the page's own. */
   archiveId?: string;
 }
 
-export function FileLink({ path, line, archiveId }: FileLinkProps): ReactNode {
+export function FileLink({ path, line, text, archiveId }: FileLinkProps): ReactNode {
   const links = useLinks(archiveId);
   const place = line ? `${path}:${line}` : path;
   return (
     <AppLink
-      href={links.file(path, line)}
+      href={line && text ? links.evidence({ path, line, text }) : links.file(path, line)}
       className="flex min-h-6 min-w-0 items-center gap-1 text-xs text-accent hover:underline"
     >
       <Icon name="file" className="size-3" />
@@ -45,7 +47,7 @@ export function EvidenceLine({ evidence, archiveId }: { evidence: Evidence; arch
   return (
     <figure className="min-w-0 rounded-md border bg-sunken px-2 pb-1.5">
       <figcaption className="flex items-center justify-between gap-2">
-        <FileLink path={path} line={line} archiveId={archiveId} />
+        <FileLink path={path} line={line} text={text} archiveId={archiveId} />
         <CopyButton text={`${path}:${line}\n${text}`} label="Copy this evidence" />
       </figcaption>
       <code className="block font-mono text-xs wrap-anywhere whitespace-pre-wrap">{text.trim()}</code>

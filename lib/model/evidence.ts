@@ -12,6 +12,20 @@ export function quoteLine(text: string, words?: string | RegExp): string {
   return text.slice(start, start + LONGEST_EVIDENCE).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
 }
 
+const LONGEST_LANDMARK = 120;
+
+/** The words by which a quote is found again in JSON that is formatted for reading, where its line says too little. */
+export function landmarkOf({ line, text }: Pick<Evidence, "line" | "text">): string | null {
+  // Each end may have lost half a surrogate pair.
+  const isCut = text.length >= LONGEST_EVIDENCE - 2;
+  if (!isCut && !(line === 1 && text.includes('":'))) return null;
+  return isCut && !text.includes('"') ? null : landmarkAt(text, isCut ? LONGEST_EVIDENCE / 3 : 0);
+}
+
+export function landmarkAt(text: string, start: number): string {
+  return text.slice(start, start + LONGEST_LANDMARK).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
+}
+
 export function logEvidence(record: LogRecord, words?: string | RegExp): Evidence {
   return { path: record.source.path, line: record.line, text: quoteLine(record.text, words) };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { ObjectRef } from "./contract";
+import type { Evidence, ObjectRef } from "./contract";
+import { landmarkOf } from "./evidence";
 import { formatTime, type Micros, parseTime } from "./time";
 import { isZone, UTC } from "./zone";
 
@@ -168,6 +169,8 @@ export interface ArchiveLinks {
   /** Carries the zone alone: for a link that must show its target whatever is filtered now. */
   fresh(page: ArchivePage, query?: Query): string;
   file(path: string, line?: number | null): string;
+  /** As `file`, and within a long line of JSON at the quoted words. */
+  evidence(evidence: Evidence): string;
   finding(findingId: string): string;
   resource(object: ObjectRef & { group?: string | null }): string;
 }
@@ -178,6 +181,7 @@ export function archiveLinks(archiveId: string, shared: Partial<SharedView> = {}
     page,
     fresh: (name, query) => archiveHref(archiveId, name, { tz: shared.tz, ...query }),
     file: (path, line) => page("files", { path, line }),
+    evidence: (evidence) => page("files", { path: evidence.path, line: evidence.line, quote: landmarkOf(evidence) }),
     finding: (findingId) => page(`findings/${encodeURIComponent(findingId)}`),
     resource: ({ group, kind, namespace, name }) => page("resource", { group, kind, ns: namespace, name }),
   };

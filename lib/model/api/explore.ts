@@ -160,6 +160,7 @@ export const fileLayoutSchema = z.object({
     })
     .nullable()
     .describe("Null unless the file is JSON with long lines"),
+  quotedRow: count.nullable().describe("The row at which `quote` begins in `line`"),
 });
 export type FileLayout = z.infer<typeof fileLayoutSchema>;
 

@@ -45,5 +45,5 @@ export function named(object: ObjectRef | null): string | null {
 }
 
 export function cited({ path, line, text }: Evidence, links: ArchiveLinks): object {
-  return { path, line, text, link: links.file(path, line) };
+  return { path, line, text, link: links.evidence({ path, line, text }) };
 }

@@ -81,9 +81,14 @@ export const filesRoutes = [
     method: "GET",
     path: "/archives/{id}/file/layout",
     summary: "Tell whether a file can be formatted for reading, and at which row each of its lines then starts.",
-    query: z.object({ path: filePath }),
+    query: z.object({
+      path: filePath,
+      line: lineNumber.default(1),
+      quote: searchText.optional().describe("Words of that line, whose row is wanted"),
+    }),
     response: fileLayoutSchema,
-    handle: async ({ index, query, signal }) => fileLayout(index, await requireFile(index, query.path, signal), signal),
+    handle: async ({ index, query, signal }) =>
+      fileLayout(index, await requireFile(index, query.path, signal), query, signal),
   }),
   defineArchiveRoute({
     method: "GET",

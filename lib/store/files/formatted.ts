@@ -10,7 +10,7 @@ import {
   type TextQuery,
   toPattern,
 } from "../logs/text-match";
-import { layOutJson, type Row } from "./lay-out";
+import { layOutJson, type Row, rowOfQuote } from "./lay-out";
 import { readFile, type StoredFile } from "./read-file";
 
 /** JSON whose lines are longer than this on average was not written for people. */
@@ -37,10 +37,18 @@ async function requireRows(index: ArchiveIndex, file: StoredFile, signal?: Abort
   throw new QueryError("Only JSON with long lines, of up to 16 MB, is formatted. Ask without `formatted`.");
 }
 
-export async function fileLayout(index: ArchiveIndex, file: StoredFile, signal?: AbortSignal): Promise<FileLayout> {
+export async function fileLayout(
+  index: ArchiveIndex,
+  file: StoredFile,
+  { line, quote }: { line: number; quote?: string },
+  signal?: AbortSignal,
+): Promise<FileLayout> {
   const rows = await rowsOf(index, file, signal);
   const firstRows = rows?.flatMap(({ line }, at) => (line === rows[at - 1]?.line ? [] : at + 1));
-  return { formatted: rows && firstRows ? { rows: rows.length, firstRows } : null };
+  return {
+    formatted: rows && firstRows ? { rows: rows.length, firstRows } : null,
+    quotedRow: rows && quote ? rowOfQuote(rows, line, quote) : null,
+  };
 }
 
 /** As `readFile`, with rows in the place of lines. */

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { layOutJson } from "./lay-out";
+import { landmarkOf, quoteLine } from "../../model/evidence";
+import { layOutJson, rowOfQuote } from "./lay-out";
 
 const drawn = (...lines: string[]) =>
   layOutJson(lines).map(({ line, depth, text }) => `${line} ${"  ".repeat(depth)}${text}`);
@@ -36,4 +37,18 @@ test("the rows add up to the line, also where that is cut short", () => {
     }),
     { seed: 1, numRuns: 200 },
   );
+});
+
+test("a quote leads to the row where its telling words are, however it was cut or spaced", () => {
+  const alerts = Array.from({ length: 40 }, (_, n) => `{"name": "alert-${n}", "text": "${"word ".repeat(20)}"}`);
+  const line = `{"alerts": [${alerts.join(", ")}]}`;
+  const rows = layOutJson([line, line]);
+  const found = (number: number, words: string) => {
+    const quote = landmarkOf({ line: number, text: quoteLine(line, words) })!;
+    return rows[rowOfQuote(rows, number, quote)! - 1];
+  };
+  expect(found(1, '"alert-25"')).toMatchObject({ line: 1, text: '"name": "alert-25",' });
+  expect(found(2, '"alert-7"')).toMatchObject({ line: 2, text: '"name": "alert-7",' });
+  expect(rowOfQuote(rows, 1, "alert-99")).toBeNull();
+  expect(landmarkOf({ line: 9, text: "reason: Error" })).toBeNull();
 });

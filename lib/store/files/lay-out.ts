@@ -44,6 +44,19 @@ export function layOutJson(lines: readonly string[]): Row[] {
   return rows;
 }
 
+/** The number of the row in which these words of a line begin; null if it lacks them. Spacing does not count. */
+export function rowOfQuote(rows: readonly Row[], line: number, quote: string): number | null {
+  const squeezed = (text: string): string => text.replace(/\s+/g, "");
+  const pieces = rows.map((row) => (row.line === line ? squeezed(row.text) : ""));
+  let rest = pieces.join("").indexOf(squeezed(quote));
+  if (rest < 0) return null;
+  for (const [position, { length }] of pieces.entries()) {
+    if (rest < length) return position + 1;
+    rest -= length;
+  }
+  return null;
+}
+
 /** The length of the object or list with which the text starts; 0 if it does not end within it. */
 function shortLength(text: string): number {
   let depth = 0;
