@@ -1,5 +1,5 @@
 // What holds on every page: zones, filters, selection, scrolling, focus, failures and narrow windows.
-import { expect, type Page, test } from "@playwright/test";
+import { expect, type Locator, type Page, test } from "@playwright/test";
 import { exampleFiles, Scenario } from "../lib/scenario";
 import { serverForFile } from "./support";
 import { rangeOf } from "./support/timeline";
@@ -15,6 +15,7 @@ test.beforeAll(async () => {
   const cluster = new Scenario();
   for (let n = 1; n <= 120; n++)
     cluster.pod("shop", `cart-${n}`, { node: "worker-0" }).set({ status: { podIP: `10.0.0.${n}` } });
+  for (let n = 10; n < 30; n++) cluster.alert(`Alert${n}`, 600);
   const { log } = cluster.pod("shop", "till", { node: "worker-0" }).container("till");
   for (let n = 1; n <= 1500; n++) log.info(n, `request ${n} served`);
   log.info(2000, `"Refused" customer="Ann Lee" reason=expired ${"padding ".repeat(60)}needle`);
@@ -64,6 +65,20 @@ test("JSON on one line is formatted and searched by row, and still cited by its 
   await expect(page.getByRole("region", { name: "Selected line" })).toContainText("Line 1");
   await page.getByRole("button", { name: "Raw" }).click();
   await expect(page.getByRole("listbox").getByRole("option")).toHaveCount(1);
+});
+
+test("evidence and matches in JSON on one line open at their own row", async ({ page }) => {
+  await page.goto(`${shop}/search?q=rule-250`);
+  await page
+    .getByRole("link")
+    .filter({ has: page.locator("mark") })
+    .click();
+  await expect(selected(page)).toHaveText('"name":"rule-250",');
+  await expect(selected(page)).toBeInViewport();
+  await page.goto(`${shop}/checks/alerts`);
+  await page.getByRole("table", { name: "Alerts" }).getByRole("link", { name: "Alert20" }).click();
+  await expect(selected(page)).toContainText("Alert20");
+  await expect(selected(page)).toBeInViewport();
 });
 
 test("a line shows its fields, Find brings its match into sight, and Go to line takes a comma", async ({ page }) => {
@@ -116,6 +131,44 @@ test("Back returns to the same rows, a new filter starts at the top, and address
   await expect(table.getByRole("link", { name: "till" })).toBeInViewport();
   await page.getByRole("search").getByRole("searchbox").first().fill("cart");
   await expect(table.getByRole("link", { name: "cart-1", exact: true })).toBeInViewport();
+});
+
+test("Back returns to the same patterns, and a new filter takes the timeline's table to its top", async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 480 });
+  await page.goto(`${broken}/patterns`);
+  const patterns = page.getByRole("grid", { name: "Patterns" });
+  const scrolled = (box: Locator) => box.evaluate((element) => element.scrollTop);
+  await expect(patterns.getByRole("link").first()).toBeVisible();
+  await patterns.evaluate((element) => element.scrollTo(0, 200));
+  await openTab(page, "Timeline");
+  const table = page.getByRole("grid", { name: "Timeline items" });
+  await expect(table.getByRole("row").nth(1)).toBeVisible();
+  await page.goBack();
+  await expect.poll(() => scrolled(patterns)).toBe(200);
+
+  await page.goForward();
+  await expect(table.getByRole("row").nth(1)).toBeVisible();
+  await table.evaluate((element) => element.scrollTo(0, 200));
+  await expect.poll(() => scrolled(table)).toBe(200);
+  await page.getByRole("searchbox").fill("e");
+  await expect.poll(() => scrolled(table)).toBe(0);
+});
+
+test("the details show nothing of the last item while the next loads, and list all that was near", async ({ page }) => {
+  await page.goto(`${shop}/timeline?kind=Pod&from=2025-03-04T00:00:00Z&to=2025-03-05T00:00:00Z`);
+  const rows = page.getByRole("grid", { name: "Timeline items" }).getByRole("row");
+  await rows.nth(1).click();
+  await detailsOf(page)
+    .getByRole("button", { name: /^Around then/ })
+    .click();
+  const nearby = detailsOf(page).getByRole("listitem");
+  await expect(nearby).toHaveCount(25);
+  await detailsOf(page).getByRole("button", { name: "Show all" }).click();
+  await expect(nearby.nth(100)).toBeAttached();
+  await page.route("**/timeline/items/**", () => {});
+  await rows.nth(2).click();
+  await expect(rows.nth(2)).toHaveAttribute("aria-selected", "true");
+  await expect(detailsOf(page)).not.toContainText("cart-1");
 });
 
 test("a request that fails says so, and can be tried again", async ({ page }) => {
@@ -182,16 +235,38 @@ for (const width of [1024, 390]) {
   test(`at ${width} px every control of the header is in reach, and no page scrolls sideways`, async ({ page }) => {
     const [finding] = (await server.get(`/archives/${id}/findings`)).findings;
     await page.setViewportSize({ width, height: 800 });
-    for (const view of ["", `/findings/${finding.id}`, "/timeline", "/resources?kind=Pod", "/logs?q=route"]) {
+    for (const view of [
+      "",
+      `/findings/${finding.id}`,
+      "/timeline",
+      "/resources?kind=Pod",
+      "/checks/capacity",
+      "/logs?q=route",
+    ]) {
       await page.goto(broken + view);
       await expect(page.getByRole("button", { name: "Export report" })).toBeInViewport({ ratio: 1 });
       await expect(page.getByRole("button", { name: "Theme" })).toBeInViewport({ ratio: 1 });
       await expect(page.locator("[data-loading]")).toHaveCount(0);
+      await expect(page.getByText("This page could not be drawn")).toBeHidden();
       const beyond = await page
         .getByRole("main")
         .evaluate((main) => Math.max(...[main, ...main.children].map((box) => box.scrollWidth)) - innerWidth);
       expect.soft(beyond, view).toBeLessThanOrEqual(0);
+      const crushed = await page
+        .locator("table th")
+        .evaluateAll((headings) =>
+          headings.filter((th) => th.checkVisibility() && th.scrollWidth > th.clientWidth).map((th) => th.textContent),
+        );
+      expect.soft(crushed, view).toEqual([]);
     }
     await expect(page.getByRole("listbox").locator("mark").first()).toBeInViewport({ ratio: 1 });
+
+    const widthOf = async (box: Locator) => (await box.boundingBox())!.width;
+    await page.goto(`${broken}/sql`);
+    expect(await widthOf(page.getByRole("region", { name: "Query and result" }))).toBeGreaterThan(width / 2);
+    await page.goto(`${server.url}/compare?a=${id}&b=${shop.split("/").at(-1)}`);
+    const subject = page.getByRole("list", { name: "Differences" }).getByText(finding.title, { exact: true });
+    expect(await widthOf(subject)).toBeGreaterThan(200);
+    await expect(page.getByRole("button", { name: /^Side B/ })).toBeInViewport({ ratio: 1 });
   });
 }

@@ -66,7 +66,7 @@ export function ComparePage(): ReactNode {
         {ids && <Tabs />}
       </AppHeader>
       <main className="relative flex min-h-0 min-w-0 flex-1 flex-col">
-        <div className="grid grid-cols-[1fr_auto_1fr] items-center gap-3 border-b bg-panel px-3 py-1.5">
+        <div className="grid grid-cols-[1fr_auto] items-center gap-x-3 gap-y-1 md:grid-cols-[1fr_auto_1fr] border-b bg-panel px-3 py-1.5">
           {picker("a")}
           <Button icon="swap" aria-label="Swap sides" onClick={() => setView(swapped(view))} />
           {picker("b")}
@@ -74,7 +74,7 @@ export function ComparePage(): ReactNode {
         {ids ? (
           <Compared ids={ids} />
         ) : (
-          <div className="grid min-h-0 grid-cols-2 items-start gap-12 overflow-y-auto p-4">
+          <div className="grid min-h-0 items-start md:grid-cols-2 gap-12 overflow-y-auto p-4">
             {SIDES.map((side) =>
               isReadable(archives[side]) ? (
                 <div key={side} />

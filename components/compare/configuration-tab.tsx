@@ -51,8 +51,8 @@ export function ConfigurationTab({ ids }: TabProps): ReactNode {
           onChange={(value) => setView({ change: value, resource: null })}
         />
       </div>
-      <div className="grid min-h-0 flex-1 grid-cols-[18rem_minmax(0,1fr)] bg-panel">
-        <div className="relative flex flex-col overflow-y-auto border-r">
+      <div className="grid min-h-0 flex-1 grid-cols-1 bg-panel max-md:grid-rows-[8rem_minmax(0,1fr)] md:grid-cols-[18rem_minmax(0,1fr)]">
+        <div className="relative flex flex-col overflow-y-auto border-r max-md:border-b">
           {query.isPending && <Loading label="Comparing every pair…" />}
           {query.error && <ErrorState error={query.error} onRetry={query.refetch} />}
           <ul aria-label="Resources">

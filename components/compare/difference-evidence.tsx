@@ -26,12 +26,12 @@ export function DifferenceEvidence({ ids, row }: TabProps & { row: DetailedDiffe
     q: "",
   } as const;
   return (
-    <div className="grid grid-cols-2 gap-x-6 gap-y-2 border-t bg-ground p-3">
+    <div className="grid grid-cols-1 md:grid-cols-2 gap-x-6 gap-y-2 border-t bg-ground p-3">
       {SIDES.map((side) => (
         <SideEvidence key={side} archiveId={ids[side]} side={side} row={row} />
       ))}
       {(row.partOf || (anchorA && anchorB)) && (
-        <div className="col-span-2 flex items-center gap-3 text-muted">
+        <div className="col-span-full flex items-center gap-3 text-muted">
           {anchorA && anchorB && (
             <Button size="small" icon="clock" onClick={() => setView(aligned)}>
               Align the timelines on these moments

@@ -18,7 +18,11 @@ import { COMPARE_PARAMS, type TabProps } from "./compare-view";
 import { DifferenceEvidence } from "./difference-evidence";
 import { SideTag } from "./side-tag";
 
-const COLUMNS = "grid grid-cols-[7.5rem_minmax(0,1fr)_minmax(8rem,18%)_minmax(8rem,18%)] gap-x-3 px-3";
+const COLUMNS = cx(
+  "grid grid-cols-2 gap-x-3 px-3 md:grid-cols-[7.5rem_minmax(0,1fr)_minmax(8rem,18%)_minmax(8rem,18%)]",
+  // On a phone the two sides stand below their subject.
+  "max-md:[&>:nth-child(-n+2)]:col-span-2",
+);
 
 function someOf(row: DetailedDifference, test: (row: DetailedDifference) => boolean): boolean {
   return test(row) || row.members.some((member) => someOf(member, test));
@@ -94,10 +98,10 @@ export function DifferencesTab({ ids, comparison }: TabProps & { comparison: Com
           <div
             className={cx(
               COLUMNS,
-              "sticky top-0 z-10 h-7 items-center border-b bg-sunken text-xs font-medium text-muted",
+              "sticky top-0 z-10 min-h-7 items-center border-b bg-sunken text-xs font-medium text-muted",
             )}
           >
-            <span>Area</span>
+            <span className="max-md:hidden">Area</span>
             <span>{countOf(rows.length, "difference")}, most telling first</span>
             {SIDES.map((side) => (
               <SideTag key={side} side={side} />

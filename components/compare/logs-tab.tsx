@@ -35,7 +35,11 @@ import { SideTag } from "./side-tag";
 
 const PAGE = 100;
 const MOST = 5000;
-const COLUMNS = "grid grid-cols-[6rem_minmax(0,1fr)_10rem_10rem] gap-x-3 px-3";
+const COLUMNS = cx(
+  "grid grid-cols-2 gap-x-3 px-3 lg:grid-cols-[6rem_minmax(0,1fr)_10rem_10rem]",
+  // On a phone the two sides stand below their subject.
+  "max-lg:[&>:nth-child(-n+2)]:col-span-2",
+);
 const LEVELS = [
   { value: "debug", label: "All levels" },
   { value: "warning", label: "Warnings and up" },
@@ -75,10 +79,10 @@ export function LogsTab({ ids }: TabProps): ReactNode {
           const chosen = components.find(({ name }) => name === component);
           return (
             <div
-              className="grid min-h-0 flex-1 grid-cols-[20rem_minmax(0,1fr)] bg-panel"
+              className="grid min-h-0 flex-1 grid-cols-1 bg-panel max-md:grid-rows-[6rem_minmax(0,1fr)] md:grid-cols-[20rem_minmax(0,1fr)]"
               aria-busy={query.isPlaceholderData}
             >
-              <ul aria-label="Components" className="relative overflow-y-auto border-r">
+              <ul aria-label="Components" className="relative overflow-y-auto border-r max-md:border-b">
                 <ListItem current={component === null} onPick={() => setView({ component: null })}>
                   <span className="font-medium">All {countOf(components.length, "component")}</span>
                 </ListItem>
@@ -99,7 +103,7 @@ export function LogsTab({ ids }: TabProps): ReactNode {
                     "sticky top-0 z-10 min-h-7 shrink-0 items-center border-b bg-sunken text-xs font-medium text-muted",
                   )}
                 >
-                  <span>Level</span>
+                  <span className="max-lg:hidden">Level</span>
                   <span>{countOf(total, "template")} that one side alone has, or has far more often</span>
                   {SIDES.map((at) => (
                     <span key={at} className="flex items-center gap-1.5">

@@ -62,7 +62,10 @@ export function LineDetails({ line, inFile, onClose }: LineDetailsProps): ReactN
       className="flex max-h-[38%] min-h-36 shrink-0 flex-col border-t border-line-strong bg-panel"
     >
       <div className="flex shrink-0 items-start gap-1.5 border-b bg-sunken px-3 py-1">
-        <div inert={isPlaceholderData} className="flex flex-1 flex-wrap items-center gap-1.5">
+        <div
+          inert={isPlaceholderData}
+          className="flex min-w-0 flex-1 items-center gap-1.5 max-sm:overflow-x-auto sm:flex-wrap"
+        >
           {data && <Actions line={data.line} inFile={inFile} />}
         </div>
         <Button variant="ghost" size="small" icon="close" aria-label="Close the selected line" onClick={onClose} />

@@ -8,6 +8,7 @@ import { SincePrevious } from "../memory/since-previous";
 import {
   AppLink,
   Badge,
+  cx,
   Loaded,
   Panel,
   ScrollPage,
@@ -30,6 +31,9 @@ export function useOverview(): UseQueryResult<OverviewData> {
   return useApi("/archives/{id}/overview", { id: useArchiveId(), tz }, { staleTime: 0, keepPrevious: true });
 }
 
+const STACK = "flex min-w-0 flex-col gap-3";
+const COLUMN = "contents min-w-0 flex-col gap-3 xl:flex";
+
 export function OverviewPage(): ReactNode {
   const links = useLinks();
   return (
@@ -37,25 +41,37 @@ export function OverviewPage(): ReactNode {
       {(overview) => (
         <ScrollPage>
           <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-[minmax(0,1fr)_23.5rem]">
-            <div className="flex min-w-0 flex-col gap-3">
-              <AssessmentCard overview={overview} />
-              <SincePrevious />
-              <SeenBefore />
-              <OtherFindings overview={overview} />
-              <UnexplainedPanel overview={overview} />
-              <OperatorsPanel overview={overview} />
-              <NodesPanel overview={overview} />
-              <PodsPanel overview={overview} />
-              <PoolsPanel overview={overview} />
-              <AlertsPanel overview={overview} />
+            {/* In a narrow window the columns dissolve, and the tables take the whole width for their messages. */}
+            <div className={COLUMN}>
+              <div className={STACK}>
+                <AssessmentCard overview={overview} />
+                <SincePrevious />
+                <SeenBefore />
+                <OtherFindings overview={overview} />
+              </div>
+              <div className={cx(STACK, "empty:hidden max-xl:order-1 lg:col-span-2")}>
+                <UnexplainedPanel overview={overview} />
+                <OperatorsPanel overview={overview} />
+                <NodesPanel overview={overview} />
+                <PodsPanel overview={overview} />
+                <PoolsPanel overview={overview} />
+                <AlertsPanel overview={overview} />
+              </div>
             </div>
-            <div className="flex min-w-0 flex-col gap-3">
-              <Tallies overview={overview} />
-              <ClusterPanel overview={overview} />
-              <Panel title="What this archive covers" aside={<AppLink href={links.page("coverage")}>Details</AppLink>}>
-                <CoversList covers={overview.covers} />
-              </Panel>
-              <SecretsPanel secrets={overview.secrets} />
+            <div className={COLUMN}>
+              <div className={STACK}>
+                <Tallies overview={overview} />
+                <ClusterPanel overview={overview} />
+              </div>
+              <div className={cx(STACK, "max-xl:order-2 lg:col-span-2")}>
+                <Panel
+                  title="What this archive covers"
+                  aside={<AppLink href={links.page("coverage")}>Details</AppLink>}
+                >
+                  <CoversList covers={overview.covers} />
+                </Panel>
+                <SecretsPanel secrets={overview.secrets} />
+              </div>
             </div>
           </div>
         </ScrollPage>

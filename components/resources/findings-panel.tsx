@@ -25,13 +25,13 @@ export function FindingsPanel({ object }: { object: ObjectRef }): ReactNode {
     <Panel title="Findings" flush>
       <ul className="divide-y">
         {parts.map(({ finding, step }) => (
-          <li key={finding.id} className="flex items-baseline gap-2 px-3 py-1.5">
+          <li key={finding.id} className="flex items-baseline gap-x-2 px-3 py-1.5 max-md:flex-wrap">
             {finding.status === "resolved" ? (
               <Badge tone="ok">resolved</Badge>
             ) : (
               <SeverityBadge severity={finding.severity} />
             )}
-            <span className="min-w-0 flex-1 wrap-anywhere">
+            <span className="min-w-0 flex-1 wrap-anywhere max-md:order-last max-md:basis-full">
               <AppLink href={links.finding(finding.id)}>{finding.title}</AppLink>
             </span>
             <span className="shrink-0 text-xs text-muted">

@@ -15,7 +15,10 @@ export function ExportReport(props: ExportReportProps): ReactNode {
   return (
     <>
       <Button icon="download" onClick={() => setOpen(true)}>
-        <span className="max-sm:sr-only">Export report</span>
+        <span className="max-sm:sr-only">
+          {/* Where the tabs share the header's row, the archive's name needs the room. */}
+          Export <span className="xl:max-[90rem]:sr-only">report</span>
+        </span>
       </Button>
       {open && (
         <Dialog wide title="Export report" onClose={() => setOpen(false)}>

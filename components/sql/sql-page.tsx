@@ -40,9 +40,9 @@ export function SqlPage(): ReactNode {
     else if (query) void refetch();
   }
   return (
-    <div className="flex min-h-0 flex-1">
+    <div className="flex min-h-0 flex-1 max-md:flex-col">
       <Reference onChoose={run} />
-      <section aria-label="Query and result" className="flex min-w-0 flex-1 flex-col">
+      <section aria-label="Query and result" className="flex min-h-0 min-w-0 flex-1 flex-col">
         <Editor value={draft} onChange={setDraft} onRun={run} />
         <div className="flex h-11 shrink-0 items-center gap-3 border-b bg-panel px-3">
           <Button variant="primary" title="Ctrl+Enter" disabled={!draft.trim()} onClick={() => run(draft)}>
@@ -89,7 +89,10 @@ export function SqlPage(): ReactNode {
 
 function Reference({ onChoose }: { onChoose(query: string): void }): ReactNode {
   return (
-    <aside aria-label="Examples and views" className="w-64 shrink-0 overflow-y-auto border-r bg-panel p-2">
+    <aside
+      aria-label="Examples and views"
+      className="shrink-0 overflow-y-auto bg-panel p-2 max-md:max-h-24 max-md:border-b md:w-64 md:border-r"
+    >
       <h2 className="px-2 py-1 text-xs font-medium text-muted">Examples</h2>
       {SQL_EXAMPLES.map(({ title, query }) => (
         <button
