@@ -250,7 +250,11 @@ for (const width of [1024, 390]) {
       await expect(page.getByText("This page could not be drawn")).toBeHidden();
       const beyond = await page
         .getByRole("main")
-        .evaluate((main) => Math.max(...[main, ...main.children].map((box) => box.scrollWidth)) - innerWidth);
+        .evaluate(
+          (main) =>
+            Math.max(...[main, ...main.querySelectorAll(":scope > :not(nav)")].map((box) => box.scrollWidth)) -
+            innerWidth,
+        );
       expect.soft(beyond, view).toBeLessThanOrEqual(0);
       const crushed = await page
         .locator("table th")

@@ -166,6 +166,9 @@ test("a finding's page shows its chain, and leads to it on the timeline", async 
   await page.keyboard.press(".");
   await expect(details).toContainText(finding.chain[1].why);
   await details.getByRole("button", { name: /Around then on this node/ }).click();
-  await details.getByRole("button", { name: /SDN starting/ }).click();
+  await details
+    .getByRole("region", { name: "Under way then" })
+    .getByRole("button", { name: /SDN starting/ })
+    .click();
   await expect(detailsOf(page).getByRole("heading", { level: 2 })).toHaveText("SDN starting");
 });
