@@ -73,6 +73,7 @@ export const ADMISSION_ERRORS: readonly ErrorClass[] = [
     patterns: [
       /admission (?<by>webhook) "(?<policy>[\w.-]{1,253})" denied the request/,
       /ValidatingAdmission(?<by>Policy) '(?<policy>[\w.-]{1,253})'.{0,300}? denied request/,
+      /\b(?<by>policy) ['"](?<policy>[\w.-]{1,253})['"].{0,300}? denied request/,
     ],
     says: ({ by, policy }) => `the admission ${by?.toLowerCase()} ${policy} denies the request`,
     advice:
@@ -132,6 +133,7 @@ export const ADMISSION_ERRORS: readonly ErrorClass[] = [
     patterns: [
       /exec: "(?<program>[^"]{1,200})": (?:executable file not found|stat |permission denied)/,
       /executable file `?(?<program>[^` ]{1,200})`? not found/,
+      /the path `(?<program>[^`]{1,200})` (?:exists but it is not executable|is not a regular file)/,
       /(?:^|\s)(?:ba)?sh: (?:(?:line )?\d+: )?(?:exec: )?(?:line \d+: )?(?<program>[\w./-]{1,200}): (?:command )?not found/,
     ],
     says: ({ program }) => `its image has no program ${program} that can be run`,
@@ -150,7 +152,7 @@ export const ADMISSION_ERRORS: readonly ErrorClass[] = [
   {
     id: "bad-image-name",
     patterns: [
-      /invalid reference format|couldn't parse image (?:name|reference)|not present with pull policy of Never/,
+      /invalid reference format|couldn't parse image (?:name|reference)|not present with pull policy of Never|short name mode is enforcing|did not resolve to an alias/,
     ],
     says: () => "the image reference cannot be used as it is written",
     advice: "Correct the image's name, or its pull policy.",

@@ -107,7 +107,7 @@ export const CONNECTION_ERRORS: readonly ErrorClass[] = [
   {
     id: "rate-limited",
     patterns: [
-      /toomanyrequests|429 Too Many Requests|RequestLimitExceeded|rate limit exceeded|Throttling: Rate exceeded/i,
+      /toomanyrequests|too many requests to registry|429 Too Many Requests|RequestLimitExceeded|rate limit exceeded|Throttling: Rate exceeded/i,
     ],
     says: (fields) => `${peer(fields, "the server")} limits the rate of its requests`,
     advice: "Sign in with an account that has a higher limit, or use a mirror or cache.",

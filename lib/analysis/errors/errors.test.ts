@@ -161,3 +161,12 @@ test("any mixture of wordings is read, into a clause of bounded length", () => {
     { seed: 12, numRuns: 150 },
   );
 });
+
+test.each([
+  ["no-such-program", "the path `/app/run` exists but it is not executable: Operation not permitted"],
+  ["bad-image-name", "short name mode is enforcing, but image name redis:7 returns ambiguous list"],
+  ["rate-limited", "reading manifest 7 in docker.io/library/redis: too many requests to registry"],
+  ["admission-denied", "policy 'owners' with binding 'owners' denied request: no owner label"],
+])("%s is also known as current releases word it", (id, error) => {
+  expect(readError(error).kind?.id).toBe(id);
+});

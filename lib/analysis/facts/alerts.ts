@@ -27,8 +27,9 @@ export function activeAlerts(snapshot: Snapshot): Alert[] {
   const alerts = new Map<string, Alert>();
   for (const file of snapshot.dataFiles) {
     if (file.kind !== "alerts" || file.historic) continue;
+    const cite = citer(file);
     for (const [entry, waitSeconds] of entriesOf(file)) {
-      const alert = readAlert(snapshot, file, entry, waitSeconds);
+      const alert = readAlert(snapshot, cite, entry, waitSeconds);
       if (!alert) continue;
       // Alertmanager's copy of an alert gains labels that name the sender.
       const identity = Object.entries(alert.labels).filter(([name]) => !/^(prometheus|openshift_io_)/.test(name));
@@ -48,7 +49,12 @@ function* entriesOf(file: DataFile): Generator<[entry: unknown, waitSeconds: num
   }
 }
 
-function readAlert(snapshot: Snapshot, file: DataFile, entry: unknown, waitSeconds: number): Alert | null {
+function readAlert(
+  snapshot: Snapshot,
+  cite: (name: string) => Evidence,
+  entry: unknown,
+  waitSeconds: number,
+): Alert | null {
   const name = textAt(entry, "labels", "alertname");
   if (name === null) return null;
   const labels = Object.fromEntries(Object.entries(objectAt(entry, "labels")).map(([k, v]) => [k, String(v)]));
@@ -70,19 +76,23 @@ function readAlert(snapshot: Snapshot, file: DataFile, entry: unknown, waitSecon
     labels,
     runbook: /^https?:\/\/\S+$/i.exec(annotation("runbook_url") ?? "")?.[0] ?? null,
     message: annotation("description") ?? annotation("message") ?? annotation("summary") ?? "",
-    evidence: lineNaming(file, name),
+    evidence: cite(name),
   };
 }
 
-/** These files are usually one long line, so the quote is cut around the alert's name. */
-function lineNaming({ origin }: DataFile, name: string): Evidence {
-  const quoted = JSON.stringify(name);
-  const spellings = [`"alertname":${quoted}`, `"alertname": ${quoted}`];
-  const words = spellings.find((spelling) => origin.text.includes(spelling)) ?? quoted;
-  const lines = origin.text.split("\n");
-  const position = Math.max(
-    0,
-    lines.findIndex((line) => line.includes(words)),
-  );
-  return { path: origin.path, line: origin.line + position, text: quoteLine(lines[position] ?? "", words) };
+/** Each call cites the next alert of that name. These files are usually one long line, so the quote is cut there. */
+function citer({ origin: { path, line, text } }: DataFile): (name: string) => Evidence {
+  const searched = new Map<string, number>();
+  return (name) => {
+    const quoted = JSON.stringify(name);
+    const spellings = [`"alertname":${quoted}`, `"alertname": ${quoted}`];
+    const words = spellings.find((spelling) => text.includes(spelling)) ?? quoted;
+    const next = text.indexOf(words, searched.get(name));
+    const at = next >= 0 ? next : Math.max(0, text.indexOf(words));
+    searched.set(name, at + 1);
+    const before = text.slice(0, at).split("\n");
+    const column = before.at(-1)?.length ?? 0;
+    const [whole = ""] = text.slice(at - column).split("\n", 1);
+    return { path, line: line + before.length - 1, text: quoteLine(whole, column) };
+  };
 }

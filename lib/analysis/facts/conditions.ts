@@ -16,25 +16,29 @@ export interface Condition {
   field: JsonPath;
 }
 
+function toCondition(item: unknown, position: number): Condition | null {
+  const type = textAt(item, "type");
+  if (type === null) return null;
+  const status = textAt(item, "status") ?? "Unknown";
+  return {
+    type,
+    // An edited file may have lost the quotes, and then holds a boolean.
+    status: status.charAt(0).toUpperCase() + status.slice(1),
+    reason: textAt(item, "reason"),
+    message: textAt(item, "message") ?? "",
+    since: parseTime(textAt(item, "lastTransitionTime")),
+    field: ["status", "conditions", position],
+  };
+}
+
 export function conditionsOf(resource: Resource): Condition[] {
-  return listAt(resource.body, "status", "conditions").flatMap((item, position) => {
-    const type = textAt(item, "type");
-    if (type === null) return [];
-    const status = textAt(item, "status") ?? "Unknown";
-    return {
-      type,
-      // An edited file may have lost the quotes, and then holds a boolean.
-      status: status.charAt(0).toUpperCase() + status.slice(1),
-      reason: textAt(item, "reason"),
-      message: textAt(item, "message") ?? "",
-      since: parseTime(textAt(item, "lastTransitionTime")),
-      field: ["status", "conditions", position],
-    };
-  });
+  return listAt(resource.body, "status", "conditions").flatMap((item, position) => toCondition(item, position) ?? []);
 }
 
 export function conditionOf(resource: Resource, type: string): Condition | null {
-  return conditionsOf(resource).find((condition) => condition.type === type) ?? null;
+  const items = listAt(resource.body, "status", "conditions");
+  const position = items.findIndex((item) => textAt(item, "type") === type);
+  return toCondition(items[position], position);
 }
 
 /** The line of the condition's message that holds the words, or else its cause; without a message, its reason or type. */

@@ -24,6 +24,8 @@ export class Graph {
   private readonly byKind = new Map<string, Resource[]>();
   private readonly byOwner = new Map<string, Resource[]>();
   private readonly byAddress = new Map<string, Resource>();
+  private readonly podNames = new Set<string>();
+  private routesByHost: Map<string | null, Resource[]> | undefined;
 
   private constructor(
     readonly snapshot: Snapshot,
@@ -33,6 +35,7 @@ export class Graph {
       const { kind, group, namespace } = resource;
       if (Object.hasOwn(OWN_GROUPS, kind) && !OWN_GROUPS[kind]?.test(group)) continue;
       this.byRef.set(refKey(resource), resource);
+      if (kind === "Pod") this.podNames.add(resource.name);
       addTo(this.byKind, kind, resource);
       addTo(this.byKind, `${kind}/${namespace}`, resource);
       for (const owner of resource.owners) addTo(this.byOwner, refKey({ ...owner, namespace }), resource);
@@ -92,16 +95,15 @@ export class Graph {
   /** The Service, pod, node or Route that a program in this namespace reaches by a name or address. */
   resolve(host: string, namespace: string | null): Resource | null {
     const named = serviceNamed(host, namespace);
-    const [, ...headless] = host.split(".");
+    const [pod = "", ...headless] = host.split(".");
+    this.routesByHost ??= groupBy(this.all("Route"), ({ body }) => textAt(body, "spec", "host"));
     return (
       this.byAddress.get(host.replace(/^\[|\]$/g, "")) ??
       this.get(named) ??
       this.get({ kind: "Node", namespace: null, name: this.snapshot.resolveNode(host) ?? "" }) ??
-      this.all("Route").find(({ body }) => textAt(body, "spec", "host") === host) ??
+      this.routesByHost.get(host)?.[0] ??
       // A StatefulSet's pod is known as pod.service.
-      (this.all("Pod").some(({ name }) => host.startsWith(`${name}.`))
-        ? this.get(serviceNamed(headless.join("."), namespace))
-        : null)
+      (this.podNames.has(pod) ? this.get(serviceNamed(headless.join("."), namespace)) : null)
     );
   }
 }

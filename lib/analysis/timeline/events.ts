@@ -16,8 +16,11 @@ function* itemsOf(batch: readonly ClusterEvent[], context: TimelineContext): Gen
     const start = event.first ?? event.last;
     if (start === null) continue;
     const label = event.reason ?? "Event";
+    // Spreading it into the item would take longer than all the rest.
+    const { object, node } = placeOf(context.snapshot, event);
     yield {
-      ...placeOf(context.snapshot, event),
+      object,
+      node,
       track: EVENTS_TRACK,
       basis: "events",
       label,

@@ -4,7 +4,7 @@ import type { Builder, Draft } from "./draft";
 
 const WORDING: Record<Reboot["kind"], readonly [label: string, clause: string]> = {
   planned: ["Rebooted", "rebooted for a machine config update"],
-  unplanned: ["Rebooted", "rebooted, unannounced by the machine-config daemon"],
+  unplanned: ["Rebooted", "rebooted unannounced"],
   unknown: ["Rebooted", "rebooted"],
   first: ["Booted", "booted"],
   unfinished: ["Rebooting", "began to reboot for a machine config update, and has not come back"],

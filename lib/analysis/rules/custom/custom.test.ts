@@ -59,6 +59,11 @@ test.each([
   expect([problems, matches(message), matches(elsewhere), matches("all is well")]).toEqual([[], true, true, false]);
 });
 
+test("a draft keeps the cause at the end of a long error", () => {
+  const wrapped = "could not start the sync of the order book: failed to open the ledger for reading: dial tcp: lookup";
+  expect(draftRule(`${wrapped} db.shop on 10.0.0.2:53: no such host`, [])).toContain("\\S+ no such host'");
+});
+
 test("rules match lines, events, conditions and fields, within their limits, and join chains", async () => {
   const cluster = new Scenario({ version: "4.16.2", platform: "VSphere" });
   const owner = cluster.deployment("backup", "agent").unavailable(4000);

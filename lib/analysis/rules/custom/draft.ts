@@ -1,6 +1,7 @@
 import { RE2JS } from "re2js";
 
-const MOST_WORDS = 14;
+/** An error names its cause last. */
+const MOST_WORDS = 40;
 /** Times, levels and callers that some formats leave at the start of the message. */
 const OPENING =
   /^(?:.*?\b(?:msg|message)"?[=:] ?"|(?:\S*\d\S*\s+|\[?(?:debug|info|warn|warning|error|fatal)\]?:?\s+)+)/i;

@@ -7,7 +7,7 @@ import { nodeRef, type Reboot, reboots } from "../../facts";
 
 const WORDING: Record<string, string> = {
   planned: "rebooted for an update",
-  unplanned: "rebooted, unannounced by the machine-config daemon",
+  unplanned: "rebooted unannounced",
   unknown: "rebooted",
   unfinished: "began to reboot for an update and has not come back",
 };

@@ -115,9 +115,7 @@ describe("a reboot", () => {
       "worker-1 unplanned",
       "worker-2 planned",
     ]);
-    expect(verdictsOf(analysis)).toContain(
-      "warning resolved medium: Node worker-1 rebooted, unannounced by the machine-config daemon",
-    );
+    expect(verdictsOf(analysis)).toContain("warning resolved medium: Node worker-1 rebooted unannounced");
   });
 
   it("is not called unplanned when its announcement may have expired", async () => {

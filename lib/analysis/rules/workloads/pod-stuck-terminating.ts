@@ -27,7 +27,7 @@ export const podStuckTerminating: SignalRule = {
         start: deadline,
         end: null,
         ongoing: true,
-        message: `due to be gone at ${textAt(pod.body, ...field)}${finalizers ? `, and held by the finalizers ${finalizers}` : ""}`,
+        message: finalizers && `finalizers: ${finalizers}`,
         evidence: () => [evidenceAt(pod.origin, field)],
       };
     }
