@@ -4,9 +4,9 @@ const LONGEST = 170;
 const ERROR_FIELD = /(?:^|[\s{,])"?(?:err|error|errorMessage|exception|reason)"?\s?[=:]\s?"((?:[^"\\]|\\.){4,4000})"/;
 const MESSAGE_FIELD = /(?:^|[\s{,])"?(?:msg|message)"?\s?[=:]\s?"((?:[^"\\]|\\.){4,4000})"/;
 const BETWEEN_CLAUSES = /(?<=: |; |\. (?=[A-Z]))/;
-/** A program's own time, level and process id, and Java's lead-in. */
+/** A program's own time, level and process id, Java's lead-in, and the columns before an event's message. */
 const HEADER =
-  /^(?:Caused by: |\[?(?:ERROR|WARN(?:ING)?)\]? +(?=[a-zA-Z])|(?:\d+:[A-Z] \d\d \w{3} )?(?:[\d[][\d/:.,+\]TZ#-]{3,40} ){1,3}(?:(?:\[\w{1,10}\]|[A-Z]{4,8}|[#*]|\d+#\d+:) +){0,2})/;
+  /^(?:Caused by: | {0,8}Warning {2,40}\w{1,60} {2,40}\d.{0,30}? {2,40}\S{1,200} {2,40}|\[?(?:ERROR|WARN(?:ING)?)\]? +(?=[a-zA-Z])|(?:\d+:[A-Z] \d\d \w{3} )?(?:[\d[][\d/:.,+\]TZ#-]{3,40} ){1,3}(?:UTC )?(?:(?:\[\w{1,10}\]|[A-Z]{4,8}:?|[#*]|\d+#\d+:) +){0,2})/;
 /** A closing sentence that sends the reader elsewhere. */
 const POINTER =
   /(?<=[\w.)] )(?:Please (?:see|refer|check|contact)|Use '|See |For more |The [\w-]{1,40} logs may contain )[^()]{1,300}$/;

@@ -25,7 +25,7 @@ const BUSY = anyOf(`pending progress progressing installing creating provisionin
 
 const NEGATED_BAD = new RegExp(`^(?:no|not) (?:.* )?${BAD}$`);
 const BAD_TYPE = new RegExp(
-  `(?:^| )(?:${BAD}(?: exists?| detected| occurred| present)?|not (?:${GOOD}|found))$|^(?:failed|invalid|missing|corrupt|frequent) |^(?:failure target|readonly filesystem|out of disk)$`,
+  `(?:^| )(?:${BAD}(?: exists?| detected| occurred| present)?|not (?:${GOOD}|found))$|^(?:failed|invalid|insufficient|missing|corrupt|frequent) |^(?:failure target|readonly filesystem|out of disk)$`,
 );
 const GOOD_TYPE = new RegExp(
   `(?:^| )${GOOD}$|^(?:valid .*|able to scale|scaling active|resolved refs|instance exists|machine created|reconcile completed?)$`,

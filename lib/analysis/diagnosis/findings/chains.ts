@@ -139,4 +139,10 @@ export function hushEchoes(chains: readonly Chain[]): void {
   const errors = new Set(told.flatMap(({ error }) => error?.key ?? []));
   for (const { signal } of chains.filter(isEcho))
     if (signal.error && errors.has(signal.error.key)) signal.impact = "none";
+  // Of a pasted line, a rule that knows it says more.
+  const roots = chains.map(({ signal }) => signal);
+  const known = new Set(
+    roots.filter((one) => one.ongoing && isSerious(one) && !one.details.pasted).map(({ message }) => message),
+  );
+  for (const signal of roots) if (signal.details.pasted && known.has(signal.message)) signal.impact = "none";
 }

@@ -9,6 +9,14 @@ import { errorInWords, tellsError } from "./root";
 
 const BECAUSE: Record<Confidence, string> = { high: " because", medium: " because", low: ", possibly because" };
 const MOST_NAMED = 3;
+/** What an exit code says of a program that left no error. */
+const EXITS: Record<string, string> = {
+  0: "its command ends with exit code 0, instead of staying up",
+  126: "its command cannot be run (exit code 126)",
+  127: "its command is not found (exit code 127)",
+  132: "it uses an instruction that the processor lacks (exit code 132)",
+  139: "it dies of a segmentation fault (exit code 139)",
+};
 /** Go's prefix to a failed request, which adds little once the host has been named. */
 const REQUEST = /\b(?:Get|Post|Put|Patch|Head|Delete) "https?:[^"]+": /;
 
@@ -49,7 +57,8 @@ function reasonOf(root: Signal, standsAlone: boolean): string {
   }
   const said = error?.clause ?? details.priorError ?? details.lastWords ?? details.sandboxError;
   if (said) return `: ${shortened(said, 220)}${changed}`;
-  return `${details.lastLine ? `; its last line is "${shortened(details.lastLine, 130)}"` : ""}${changed}`;
+  const exit = EXITS[details.exitCode ?? ""];
+  return `${exit ? `: ${exit}` : ""}${details.lastLine ? `; its last line is "${shortened(details.lastLine, 130)}"` : ""}${changed}`;
 }
 
 /** The workloads that suffer, those nearest to the cause first. */

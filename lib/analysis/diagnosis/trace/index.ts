@@ -11,10 +11,11 @@ import { Inquiry, type Lead, leadsTo, type Tracer } from "./inquiry";
 import { traceNamedObject, traceNeeds } from "./needs";
 import { traceFoundation, traceOperator, traceStandstill } from "./platform";
 import { traceProbe } from "./probes";
-import { traceMissingWorkers, traceScheduling } from "./scheduling";
+import { traceScheduling } from "./scheduling";
 import { survey } from "./survey";
 import { traceNodeAtFault, traceTogether } from "./together";
 import { traceKubelet, traceLoggedReason, tracePasted } from "./witnesses";
+import { traceMissingWorkers, traceUnjoinedMachine } from "./workers";
 import { traceIdleWorkload } from "./workloads";
 
 /** One pod stands for its like, of which a large workload has hundreds. */
@@ -39,6 +40,7 @@ const TRACERS: readonly Tracer[] = [
   traceOwnLog,
   traceDial,
   traceMissingWorkers,
+  traceUnjoinedMachine,
   traceNodeAtFault,
   traceOperator,
   traceFoundation,

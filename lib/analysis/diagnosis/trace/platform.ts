@@ -1,5 +1,6 @@
 // Operators and the cluster's version wait for things that their messages do not name.
 
+import type { Confidence } from "../../../model/contract";
 import { listAt, textAt } from "../../../model/json";
 import { operatorRef, refKey } from "../../../model/resources";
 import { pluralOf } from "../../changes";
@@ -44,7 +45,7 @@ export const traceOperator: Tracer = (signal, inquiry) => {
 /** The operators that must work for another to, beside those that all need. */
 const RESTS_ON: Record<string, readonly string[]> = {
   ingress: ["dns", "machine-api", "cloud-credential"],
-  authentication: ["ingress", "dns"],
+  authentication: ["ingress", "dns", "kube-apiserver"],
   console: ["authentication", "ingress", "dns"],
   monitoring: ["storage", "ingress", "machine-api"],
   "image-registry": ["storage", "cloud-credential", "machine-api"],
@@ -62,26 +63,31 @@ export const traceFoundation: Tracer = (signal, inquiry) => {
     : signal.object?.kind === "ClusterOperator"
       ? signal.object.name
       : null;
-  const isVague = !signal.error || signal.error.kind?.nature === "passing";
-  if (name === null || !(isVague ? isSerious(signal) : signal.error?.kind?.blames)) return [];
+  if (name === null) return [];
   return [...(RESTS_ON[name] ?? []), ...FOUNDATION]
     .flatMap((other) => inquiry.troublesOf(operatorRef(other)))
     .filter(
       (cause) =>
         isSerious(cause) &&
-        cause.error &&
-        (isVague || NO_RECORD.test(cause.message)) &&
-        cause.error.key !== signal.error?.key &&
+        (!cause.error || cause.error.key !== signal.error?.key) &&
         !signal.quotedBy.has(refKey(cause.object ?? operatorRef(""))),
     )
-    .flatMap((cause) =>
-      leadsTo(
-        [cause],
-        (signal.object === null || !isVague) && cause.object?.name === "ingress" ? "medium" : "low",
-        `it cannot work without ${nameOf(cause.object)}`,
-      ),
-    );
+    .flatMap((cause) => {
+      const confidence = restsOn(signal, cause);
+      return confidence ? leadsTo([cause], confidence, `it cannot work without ${nameOf(cause.object)}`) : [];
+    });
 };
+
+function restsOn(signal: Signal, cause: Signal): Confidence | null {
+  const { error, message, object } = signal;
+  const other = cause.object?.name ?? "";
+  if (error?.kind?.blames && NO_RECORD.test(cause.message)) return "medium";
+  if (!isSerious(signal)) return null;
+  // A name that is a plain word, such as "network", turns up in any prose.
+  if (weight(signal) < 2 && /-|etcd/.test(other) && message.includes(other)) return "medium";
+  if (!cause.error || (error && error.kind?.nature !== "passing")) return null;
+  return object === null && other === "ingress" ? "medium" : "low";
+}
 
 /** An install or upgrade that names no culprit waits for every part of the platform. */
 export function traceStandstill(signal: Signal, inquiry: Inquiry): Lead[] {

@@ -10,16 +10,15 @@ import { needsOf } from "../../graph/needs";
 import { allocatableOf, isCordoned, NODE_AFFINITY, requestOf, suits, untolerated } from "../../graph/placement";
 import { labelsText, selectorText } from "../../graph/selectors";
 import { run } from "../signals/commands";
-import type { Signal } from "../signals/signal";
 import { listed, nameOf } from "../signals/wording";
 import { controllerSilent, type Flaw, noNodeFits } from "./flaw";
 import { type Inquiry, type Lead, leadsTo, type Tracer } from "./inquiry";
 import { sameObject } from "./needs";
+import { NO_WORKERS } from "./workers";
 
 const CONTROL_PLANE = /node-role\.kubernetes\.io\/(?:master|control-plane)/;
 /** With one more node, these would not hold the pod back. */
 const FOR_WANT_OF_NODES: readonly Obstacle[] = ["ports", "resources", "spread", "anti-affinity"];
-const MAKES_NODES = new Set(["Machine", "MachineSet", "BareMetalHost", "NodePool", "ControlPlaneMachineSet"]);
 
 interface Case {
   pod: Resource | null;
@@ -311,18 +310,3 @@ function unheard(pod: Resource | null, owner: ObjectRef, evidence: Evidence[], i
   });
   return leadsTo([cause], "high", "the pod has neither a node nor a word from a scheduler");
 }
-
-const NO_WORKERS = "the cluster has no worker nodes";
-
-/** Workers come from Machines, and join once their certificate requests are approved. */
-export const traceMissingWorkers: Tracer = (signal, { signals, cluster }) => {
-  const hasNone = signal.details.clause === NO_WORKERS;
-  if (!hasNone && !(signal.rule === noNodeFits && signal.young)) return [];
-  const homes = cluster.namespacesOf("machine-api");
-  const makes = ({ object, tags, error, young }: Signal): boolean =>
-    (MAKES_NODES.has(object?.kind ?? "") && !young) ||
-    (hasNone &&
-      (tags.has("keeps-nodes-out") ||
-        (homes.includes(object?.namespace ?? "") && (tags.has("pod-failure") || Boolean(error)))));
-  return leadsTo(signals.filter(makes), "medium", "that is where workers come from");
-};

@@ -58,3 +58,87 @@ test.each([
   const pasted = `$ oc get nodes\n${nodes}\n$ oc delete pod web\n${line}\n`;
   expect((await faultsOf({ "pasted.txt": pasted })).roots).toEqual(roots);
 });
+
+test.each([
+  ["panic: the ledger has no head", "lasting-error"],
+  ['Error from server (NotFound): pods "web" not found', "crash-loop"],
+])("beside a pod that gives no reason, the pasted %j", async (line, root) => {
+  const pods = "NAME    READY   STATUS             RESTARTS   AGE\nweb-0   0/1     CrashLoopBackOff   12         40m";
+  expect((await faultsOf({ "pasted.txt": `$ oc get pods -n shop\n${pods}\n\n${line}\n` })).roots).toEqual([root]);
+});
+
+test.each([
+  ["need at least 3 kube-apiservers, got 2", 1],
+  ["the login template is odd", 2],
+])("an operator that says %j, while one that it rests on is degraded", async (message, count) => {
+  const cluster = new Scenario();
+  cluster.operator("kube-apiserver").degraded(ONSET, "Audit", "the audit policy has an odd level");
+  cluster.operator("authentication").unavailable(ONSET, "NotReady", message);
+  expect((await faultsOf(cluster)).faults).toHaveLength(count);
+});
+
+test.each([
+  ["Provisioned", "pool-degraded"],
+  ["Failed", "object-unwell"],
+])("a Machine that is %s, while its pool cannot be rendered", async (phase, root) => {
+  const cluster = new Scenario();
+  cluster.object("machine.openshift.io/v1beta1", "Machine", "openshift-machine-api", "a").set({ status: { phase } });
+  const message = "Failed to render configuration for pool worker: odd data";
+  const conditions = ["RenderDegraded", "Degraded"].map((type) => ({ type, status: "True", message }));
+  cluster
+    .object("machineconfiguration.openshift.io/v1", "MachineConfigPool", null, "worker")
+    .set({ status: { conditions } });
+  const { faults } = await faultsOf(cluster);
+  expect(faults.find(({ chain }) => chain.some(({ object }) => object?.kind === "Machine")).chain[0].signal).toBe(root);
+});
+
+test.each([
+  ["False", ["upgrade-refused"]],
+  ["True", []],
+])("Upgradeable=%s is shown for information: %j", async (status, rules) => {
+  const report = `Cluster version is 4.11.45\n\nUpgradeable=${status}\n\n  Reason: Ack\n  Message: It needs an acknowledgement\n`;
+  const { findings, faults } = await faultsOf({ "pasted.txt": `$ oc adm upgrade\n${report}` });
+  expect([findings.map(({ chain }) => chain[0].signal), faults]).toEqual([rules, []]);
+});
+
+test.each([
+  ["ERROR Cluster operator ingress Available is False with LB: no subnet suits the balancer", "no subnet"],
+  ["WARNING Host a validation: it has too little memory", "too little memory"],
+  ["INFO Cluster operator ingress Progressing is False", "does not resolve"],
+])("the installer's %j goes before a symptom", async (line, words) => {
+  const symptom =
+    "ERROR Cluster operator console Available is False with Route: lookup console.apps.a.example: no such host";
+  const output = `$ openshift-install wait-for install-complete\n${line}\n${symptom}\n`;
+  expect((await faultsOf({ "output.txt": output })).top.title).toContain(words);
+});
+
+test.each([
+  [0, "exit code 0"],
+  [1, "is crash-looping"],
+])("a silent crash loop with exit code %i ends its title in %j", async (exitCode, words) => {
+  const { cluster, orders } = shop();
+  orders.app.crashLooping(ONSET, { from: NOW - 60, to: NOW - 58, exitCode });
+  expect((await faultsOf(cluster)).top.title).toMatch(new RegExp(`${words}(?:, instead of staying up)?$`));
+});
+
+test.each([
+  ["502 Bad Gateway", 1],
+  ["404 Not Found", 0],
+])("a program's errors are a fault once its caller gets %s: %i", async (status, count) => {
+  const { cluster, gateway, orders } = shop();
+  for (let at = ONSET; at <= NOW; at += 30) {
+    orders.app.log.error(at, "the ledger has no head");
+    gateway.app.log.error(at, `http://orders:9000/cart: ${status}`);
+  }
+  expect((await faultsOf(cluster)).faults).toHaveLength(count);
+});
+
+test.each([
+  ["Unable to register node with API server: the name is taken", "lasting-error"],
+  ["Failed to get the stats of a container", "node-down"],
+])("a node that is down, whose kubelet logs %j", async (line, root) => {
+  const cluster = new Scenario();
+  const journal = cluster.node("worker-0").notReady(ONSET).journal("kubelet");
+  for (let at = ONSET; at <= NOW; at += 30) journal.error(at, line);
+  expect((await faultsOf(cluster)).roots).toEqual([root]);
+});

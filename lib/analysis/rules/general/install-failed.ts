@@ -15,6 +15,9 @@ const SUCCEEDS =
 const BOILERPLATE =
   /^(?:\W*$|Failed (?:waiting for Kubernetes API|to wait for bootstrapping)|Cluster initialization failed because|The cluster should be accessible|https:\/\/docs|The 'wait-for|Use the following|Attempted to gather debug|Invalid log bundle|Failed to gather|(?:with|on) \S+|\d+: |Cluster operator \S+ (?!Degraded is True|Available is False))/;
 
+const UNMET = /\bvalidation: /;
+const NEEDS_INGRESS = /^Cluster operator (?:authentication|console) |^(?:OAuth|RouteHealth|WellKnown)\w*: /;
+
 export const installFailed: SignalRule = {
   id: "install-failed",
   name: "Installer failed",
@@ -61,9 +64,15 @@ function sight(tail: readonly LogRecord[]): Sighting[] {
   const errors = run.filter(({ level }) => level === "error" || level === "fatal");
   const last = errors.at(-1);
   if (!last) return [];
+  // The agent-based installer only warns of the checks that keep it from starting.
+  const hasBegun = run.some(({ message }) => /Cluster is ready for install|installation in progress/i.test(message));
+  const unmet = hasBegun ? [] : run.filter(({ level, message }) => level === "warning" && UNMET.test(message));
+  const lacksIngress = errors.some(({ message }) => message.includes("operator ingress Available is False"));
   const telling = (line: LogRecord): number => {
     const words = wordsOf(line);
     if (BOILERPLATE.test(words)) return -1;
+    if (lacksIngress && NEEDS_INGRESS.test(words)) return 0;
+    if (UNMET.test(words)) return 4.5;
     // The gathering that follows a failure has errors of its own, which count only if there is no other.
     return (
       weightOf(readError(words)) * (words.startsWith("Attempted to gather") ? 0.3 : 1) +
@@ -71,7 +80,10 @@ function sight(tail: readonly LogRecord[]): Sighting[] {
       Math.min(words.length, 200) / 500
     );
   };
-  const best = errors.reduce((held, line) => (telling(line) > telling(held) ? line : held), last);
+  const best = [...errors, ...unmet.reverse()].reduce(
+    (held, line) => (telling(line) > telling(held) ? line : held),
+    last,
+  );
   return [
     {
       object: { kind: "LogFile", namespace: null, name: best.source.path.replace(/.*\//, "") },

@@ -8,6 +8,7 @@ import { isCollectorLog } from "../../diagnosis/signals/collector-log";
 import { isOwnLine } from "../../diagnosis/signals/last-words";
 import { excerpt } from "../../diagnosis/signals/matcher";
 import { fromLogLine } from "../../diagnosis/signals/observations";
+import { isPasted } from "../../diagnosis/signals/pasted";
 import type { Impact, Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { on, who } from "../../diagnosis/signals/wording";
 import { type Reading, readError, weightOf } from "../../errors";
@@ -24,6 +25,8 @@ const LASTING = 5 * MINUTE;
 const END_LINES = 30;
 /** Healthy controllers look for optional objects, and try what they may not do, for as long as they run. */
 const ROUTINE = new Set(["missing-object", "forbidden", "permission", "host-path"]);
+const SLIP =
+  /^Error from server \((?:NotFound|BadRequest)\)|User "(?!system:serviceaccount).* cannot |^error: (?:unknown|the server doesn't have)/;
 const PROGRAMS = new Set(["container", "journal", "static-pod", "log"]);
 
 export const lastingError: SignalRule = {
@@ -33,7 +36,9 @@ export const lastingError: SignalRule = {
   impact: "fault",
   traits: ["witness"],
   describe: (s) =>
-    `${s.object?.kind === "SystemdUnit" ? `the ${s.object.name} service${on(s)}` : who(s)} ${s.count > 1 ? "keeps reporting errors" : "ends with an error"}`,
+    s.details.pasted
+      ? "the pasted text shows an error"
+      : `${s.object?.kind === "SystemdUnit" ? `the ${s.object.name} service${on(s)}` : who(s)} ${s.count > 1 ? "keeps reporting errors" : "ends with an error"}`,
   meaning: "It was still logging this when its log was collected.",
   residual: true,
   quotesError: true,
@@ -48,7 +53,7 @@ async function read(cluster: Cluster): Promise<Sighting[]> {
   const { sources, logs } = cluster.snapshot;
   const current = sources.filter(
     (source) =>
-      (PROGRAMS.has(source.kind) || (source.kind === "text" && cluster.snapshot.resources.length === 0)) &&
+      (PROGRAMS.has(source.kind) || (source.kind === "text" && isSentAlone(source, cluster))) &&
       !source.historic &&
       !source.excerpt &&
       (source.run ?? "current") === "current" &&
@@ -76,6 +81,10 @@ async function read(cluster: Cluster): Promise<Sighting[]> {
         .flatMap((group) => sight(group, tails.has(source.id), now, cluster) ?? [])
         .slice(0, MOST_PER_LOG),
   );
+}
+
+function isSentAlone(source: LogSource, cluster: Cluster): boolean {
+  return cluster.snapshot.resources.length === 0 || isPasted(source, cluster);
 }
 
 /** The log of a container that has stopped holds its last words, which another rule reads. */
@@ -110,13 +119,18 @@ function errorsIn(lines: readonly Complaint[]): Repeated[] {
     .sort((a, b) => weightOf(b.error) - weightOf(a.error) || b.lines.length - a.lines.length);
 }
 
-const isError = ({ level }: Complaint): boolean => level === "error" || level === "fatal";
+/** An event's row is headed "Warning", whatever it reports. */
+const isError = ({ level, text }: Complaint): boolean =>
+  level === "error" || level === "fatal" || /^\s*(?:\w+ +)?Warning {2,}[A-Z]\w+ {2}/.test(text);
 
 function sight({ error, lines }: Repeated, isUnready: boolean, now: Micros, cluster: Cluster): Sighting | null {
   const [first, last] = [lines[0], lines.at(-1)] as [Complaint, Complaint];
   const { source } = last;
   // A log that was sent by itself was sent for how it ends.
-  const alone = cluster.snapshot.resources.length === 0 && source.lastLine - last.line < END_LINES && isError(last);
+  const alone = isSentAlone(source, cluster) && source.lastLine - last.line < END_LINES && isError(last);
+  const pasted = alone && isPasted(source, cluster);
+  // Whoever ran `oc` may have mistyped a name, or lacked the right to ask.
+  if (pasted && cluster.snapshot.resources.length > 0 && SLIP.test(last.message)) return null;
   const turn = ((last.time ?? 0) - (first.time ?? 0)) / Math.max(1, lines.length - 1);
   const goesOn =
     last.time === null
@@ -131,7 +145,7 @@ function sight({ error, lines }: Repeated, isUnready: boolean, now: Micros, clus
   const lasting = start === null || (last.time ?? start) - start >= LASTING;
   const often = isError(last) && lines.length > LEAST_REPEATS;
   const grave = error.kind?.nature === "answer" && !ROUTINE.has(error.kind.id);
-  const ends = alone && (error.kind !== null || last.level === "fatal");
+  const ends = alone && (pasted || error.kind !== null || last.level === "fatal");
   // The kubelet and the runtime complain all day on a healthy node.
   const unusual = source.kind !== "journal" || error.kind !== null;
   const worthNoting = unusual && (alone || (often && (lasting || !isPlatform(source.namespace))));
@@ -146,7 +160,11 @@ function sight({ error, lines }: Repeated, isUnready: boolean, now: Micros, clus
     channel: "log",
     impact,
     message: excerpt(last.message),
-    details: { error: error.key, ...(source.container && { container: source.container }) },
+    details: {
+      error: error.key,
+      ...(pasted && { pasted: "true" }),
+      ...(source.container && { container: source.container }),
+    },
     quotes: [fromLogLine(last)],
     evidence: () => [logEvidence(last, error.words)],
   };

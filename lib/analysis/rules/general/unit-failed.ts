@@ -39,6 +39,7 @@ export const unitFailed: SignalRule = {
       effect: ["node-down"],
       via: "same-node",
       timing: "while",
+      untimed: true,
       confidence: "medium",
       when: (_, { ongoing }) => ongoing,
     },
@@ -80,11 +81,13 @@ async function sight(series: readonly LogRun[], cluster: Cluster): Promise<Sight
       .split("-")
       .sort((a, b) => b.length - a.length)[0]
       ?.slice(0, 6) ?? unit;
+  // The kubelet logs under the name of its wrapper.
+  const names = unit === "kubelet" ? [stem, "hyperkube", "kubenswrapper"] : [stem];
   const own = around.filter(
     ({ line, text, message }) =>
       line < lastLine &&
       !SYSTEMD.test(text) &&
-      (source.unit === unit || text.slice(0, text.length - message.length).includes(stem)),
+      (source.unit === unit || names.some((name) => text.slice(0, text.length - message.length).includes(name))),
   );
   const words = lastWordsInLog(own);
   return [

@@ -4,6 +4,7 @@ import { accountsFor } from "../../diagnosis/signals/link-conditions";
 import { persistent } from "../../diagnosis/signals/refinements";
 import type { Signal, SignalRule } from "../../diagnosis/signals/signal";
 import { tense, who } from "../../diagnosis/signals/wording";
+import { given } from "../../errors/error-class";
 
 const VALIDITY = /current time (?<now>\S{20,25}) is (?<side>before|after) (?<limit>[\dTZ:+-]{20,25})|$/;
 
@@ -15,7 +16,7 @@ export const certificateInvalid: SignalRule = {
   describe(s) {
     const { side, limit } = s.details;
     const state = { after: `expired at ${limit}`, before: `is not valid until ${limit}` }[side ?? ""];
-    return `${who(s)} ${tense(s, "meets", "met")} a certificate that ${state ?? "has expired or is not yet valid"}`;
+    return `${who(s)} ${tense(s, "meets", "met")} a certificate${given(s.error?.fields.host, (host) => ` of ${host}`)} that ${state ?? "has expired or is not yet valid"}`;
   },
   meaning:
     "Certificates lapse when nothing renews them, when a cluster is off during their rotation, or when a clock is wrong.",

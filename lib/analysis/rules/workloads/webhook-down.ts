@@ -36,7 +36,7 @@ export const webhookDown: SignalRule = {
   ],
   distinctBy: ["webhook"],
   refine(signal, cluster) {
-    if (signal.ongoing && lengthOf(signal, cluster) >= 5 * MINUTE) signal.impact = "fault";
+    if (signal.ongoing && (signal.start === null || lengthOf(signal, cluster) >= 5 * MINUTE)) signal.impact = "fault";
     else unlessBrief({ count: 3 })(signal, cluster);
   },
   causes: [
