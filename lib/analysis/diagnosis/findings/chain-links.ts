@@ -1,10 +1,11 @@
 import { groupBy } from "../../../model/collections";
 import type { ChainLink } from "../../../model/findings";
+import { countOf } from "../../../model/format";
 import { formatTime, formatTimeOrNull, MINUTE, type Micros } from "../../../model/time";
 import type { Cluster } from "../signals/cluster";
 import { distinctEvidence } from "../signals/episodes";
 import type { Signal } from "../signals/signal";
-import { capitalised, counted, moment } from "../signals/wording";
+import { capitalised, moment } from "../signals/wording";
 import { type Chain, gravest, gravity, isSerious, mainPath } from "./chains";
 import { changeInWords, errorInWords, tellsError } from "./root";
 
@@ -60,7 +61,7 @@ export function describeChain({ signal, alike }: Chain, cluster: Cluster): strin
   const clause = signal.rule.describe(signal, cluster);
   if (alike.length === 0) return clause;
   const repeats = isRepeated({ signal, alike });
-  return `${clause} (${repeats ? counted(alike.length + 1, "time") : `and ${alike.length} more like it`})`;
+  return `${clause} (${repeats ? countOf(alike.length + 1, "time") : `and ${alike.length} more like it`})`;
 }
 
 /** A root may stand for several episodes or nodes, so a link says which of them it follows from. */
@@ -86,7 +87,7 @@ function toLink(chain: Chain, causedBy: number | null, why: string | null, clust
     ? ` (from the latest crash, at ${moment(late.saidAt)}; the pod has not been ready since ${moment(start ?? 0)})`
     : "";
   // The count is of the failure, in whatever words, and so stands apart from the message.
-  const repeats = count >= 10 ? ` (reported ${counted(count, "time")})` : "";
+  const repeats = count >= 10 ? ` (reported ${countOf(count, "time")})` : "";
   const said = [causedBy === null && tellsError(signal) && errorInWords(signal), message && `${message}${when}`]
     .map((part) => (part ? `: ${part}` : ""))
     .join("");

@@ -2,11 +2,12 @@ import { createHash } from "node:crypto";
 import { groupBy } from "../../../model/collections";
 import type { Evidence } from "../../../model/contract";
 import type { DetailedFinding } from "../../../model/findings";
+import { countOf } from "../../../model/format";
 import { foldedObjects } from "../../identity/outline";
 import type { Cluster } from "../signals/cluster";
 import { distinctEvidence } from "../signals/episodes";
 import type { Signal } from "../signals/signal";
-import { counted, roughly } from "../signals/wording";
+import { roughly } from "../signals/wording";
 import { chainLinks } from "./chain-links";
 import { mainPath, members } from "./chains";
 import type { Story } from "./fold";
@@ -69,7 +70,7 @@ function asNoise({ chain, others, active }: Story, cluster: Cluster): Partial<De
   if (!active) {
     return {
       ...common,
-      title: `${counted(all.length, "problem")} during the install had cleared before collection`,
+      title: `${countOf(all.length, "problem")} during the install had cleared before collection`,
       confidence: "high",
       confidenceReason:
         "Each began before the install had settled, and none still held when the archive was collected.",
@@ -79,7 +80,7 @@ function asNoise({ chain, others, active }: Story, cluster: Cluster): Partial<De
   const age = roughly(cluster.age(cluster.change?.start ?? null));
   return {
     ...common,
-    title: `The install is still under way after ${age}, with ${counted(all.length, "problem")} that may yet pass`,
+    title: `The install is still under way after ${age}, with ${countOf(all.length, "problem")} that may yet pass`,
     confidence: "medium",
     confidenceReason: "Each began in the ten minutes before collection, so it is too early to tell which will last.",
     nextSteps: ["Let the install go on. If it has not finished within an hour of its start, collect again."],

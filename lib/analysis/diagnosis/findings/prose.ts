@@ -1,9 +1,10 @@
 import type { Confidence } from "../../../model/contract";
+import { countOf } from "../../../model/format";
 import { type Duration, MINUTE } from "../../../model/time";
 import { lower } from "../links/link-signals";
 import type { Cluster } from "../signals/cluster";
 import type { Signal } from "../signals/signal";
-import { counted, moment, roughly, sentence, shortened } from "../signals/wording";
+import { moment, roughly, sentence, shortened } from "../signals/wording";
 import { isRepeated, labelOf } from "./chain-links";
 import { type Chain, gravity, isSerious, members, weakestLink } from "./chains";
 import type { Story } from "./fold";
@@ -110,7 +111,7 @@ function howItEnded({
 }: Signal): string | null {
   if (sandboxError && !lastWords) return `Its sandbox fails with "${shortened(sandboxError, LONGEST_QUOTE)}".`;
   const subject = container ? `Container ${container}` : "It";
-  const after = Number(restarts) > 0 ? ` after ${counted(Number(restarts), "restart")}` : "";
+  const after = Number(restarts) > 0 ? ` after ${countOf(Number(restarts), "restart")}` : "";
   const exit = exitCode ? `${subject} exited with code ${exitCode}${after}. ` : "";
   const quoted = `"${shortened(lastWords ?? lastLine ?? "", LONGEST_QUOTE)}".`;
   const prior = priorError ? ` The error before that is "${shortened(priorError, LONGEST_QUOTE)}".` : "";

@@ -1,7 +1,8 @@
 import type { Confidence } from "../../../model/contract";
+import { countOf } from "../../../model/format";
 import type { Cluster } from "../signals/cluster";
 import { LAYERS, type Signal } from "../signals/signal";
-import { capitalised, counted, listed, roughly, shortened, who } from "../signals/wording";
+import { capitalised, listed, roughly, shortened, who } from "../signals/wording";
 import { describeChain } from "./chain-links";
 import { type Chain, gravest, isSerious, members, weakestLink } from "./chains";
 import type { Story } from "./fold";
@@ -34,7 +35,7 @@ export function titleOf({ chain, others }: Story, path: readonly Chain[], cluste
     worst.young && worst.start !== null ? `; it has been so for only ${roughly(cluster.age(worst.start))}` : "";
   const more =
     others.length > 0
-      ? `; ${counted(others.length, "other case")} of this kind ${others.length > 1 ? "are" : "is"} included`
+      ? `; ${countOf(others.length, "other case")} of this kind ${others.length > 1 ? "are" : "is"} included`
       : "";
   const subject = `${who(root)} `;
   const isRepeat = effect?.startsWith(subject) && cause.startsWith(subject);
@@ -82,7 +83,7 @@ function effectOf(chain: Chain, path: readonly Chain[], cluster: Cluster): strin
   // Many pods left in Error are what a reader asks about, even if an operator was degraded in passing.
   const left = worst.ongoing ? [] : all.filter(({ lingers }) => lingers);
   const nouns = new Set(left.map(({ rule }) => rule.noun ?? "pod"));
-  if (left.length > 1) return `${counted(left.length, nouns.size === 1 ? [...nouns].join() : "pod")} failed`;
+  if (left.length > 1) return `${countOf(left.length, nouns.size === 1 ? [...nouns].join() : "pod")} failed`;
   const ofWorkloads =
     worst.ongoing &&
     LAYERS.indexOf(worst.rule.layer) <= LAYERS.indexOf("workload") &&

@@ -47,10 +47,6 @@ export function is(signal: Signal): string {
   return tense(signal, "is", "was");
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** "a, b and c", or "a, b and 3 more". */
 export function listed(names: readonly string[], most: number): string {
   const parts = names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names;

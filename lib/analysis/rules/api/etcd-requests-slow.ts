@@ -1,10 +1,11 @@
+import { countOf } from "../../../model/format";
 import { type Duration, formatDuration, MILLISECOND, MINUTE, SECOND } from "../../../model/time";
 import { alertSightings } from "../../diagnosis/signals/alert-sightings";
 import type { Cluster } from "../../diagnosis/signals/cluster";
 import { accountsFor } from "../../diagnosis/signals/link-conditions";
 import { persistent } from "../../diagnosis/signals/refinements";
 import type { Details, Signal, SignalRule } from "../../diagnosis/signals/signal";
-import { counted, is } from "../../diagnosis/signals/wording";
+import { is } from "../../diagnosis/signals/wording";
 import { etcdStatus } from "./etcd-readings";
 
 /** etcd logs anything over 100 or 200 ms, and every cluster has some. OpenShift's conformance tool fails at these. */
@@ -92,6 +93,6 @@ function judge(signal: Signal, cluster: Cluster): undefined {
   else if (signal.details.timedOut) persistent({ count: MANY })(signal, cluster);
   else signal.impact = "none";
   if (count < 2) return;
-  const figures = `${counted(count, "slow request")} took ${formatDuration(total / count)} on average and ${formatDuration(longest)} at most`;
+  const figures = `${countOf(count, "slow request")} took ${formatDuration(total / count)} on average and ${formatDuration(longest)} at most`;
   signal.message = `${figures}: ${signal.message}`;
 }

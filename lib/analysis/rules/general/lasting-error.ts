@@ -26,7 +26,7 @@ const END_LINES = 30;
 /** Healthy controllers look for optional objects, and try what they may not do, for as long as they run. */
 const ROUTINE = new Set(["missing-object", "forbidden", "permission", "host-path"]);
 const SLIP =
-  /^Error from server \((?:NotFound|BadRequest)\)|User "(?!system:serviceaccount).* cannot |^error: (?:unknown|the server doesn't have)/;
+  /^Error from server \((?:NotFound|BadRequest)\)|User "(?!system:serviceaccount).* cannot |is not valid for pod |^error: (?:unknown|the server doesn't have)/;
 const PROGRAMS = new Set(["container", "journal", "static-pod", "log"]);
 
 export const lastingError: SignalRule = {

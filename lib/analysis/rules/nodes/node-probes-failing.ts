@@ -1,10 +1,11 @@
+import { countOf } from "../../../model/format";
 import { refKey } from "../../../model/resources";
 import { MINUTE } from "../../../model/time";
 import { nodeJournal, run } from "../../diagnosis/signals/commands";
 import { accountsFor } from "../../diagnosis/signals/link-conditions";
 import { persistent } from "../../diagnosis/signals/refinements";
 import type { SignalRule } from "../../diagnosis/signals/signal";
-import { counted, on, tense } from "../../diagnosis/signals/wording";
+import { on, tense } from "../../diagnosis/signals/wording";
 import { isGuard } from "../../facts";
 import { PROBE_SIGNATURES } from "../workloads/probe-failing";
 
@@ -18,7 +19,7 @@ export const nodeProbesFailing: SignalRule = {
   layer: "node",
   impact: "notice",
   about: "node",
-  describe: (s) => `the probes of ${counted(s.names.length, "pod")}${on(s)} ${tense(s, "time", "timed")} out together`,
+  describe: (s) => `the probes of ${countOf(s.names.length, "pod")}${on(s)} ${tense(s, "time", "timed")} out together`,
   meaning: "When unrelated pods on one node stop answering together, the node's CPU, disk or network is at fault.",
   signatures: PROBE_SIGNATURES.map((signature) => ({ ...signature, when: ({ text }) => NO_ANSWER.test(text) })),
   pause: MINUTE,

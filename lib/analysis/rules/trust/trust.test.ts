@@ -139,7 +139,7 @@ describe("the ingress path", () => {
       .unavailable(3620, "RouteHealth_FailedGet", `RouteHealthAvailable: failed to GET route (${route}): ${expired}`);
     const { findings } = await analyse(cluster);
     expect(findings.map(({ title }) => title)).toEqual([
-      expect.stringContaining("a certificate that expired at 2025-03-04T11:00:00Z"),
+      expect.stringMatching(/a certificate of oauth-openshift\S+ that expired at 2025-03-04T11:00:00Z/),
     ]);
   });
 });

@@ -1,3 +1,4 @@
+import { countOf } from "../../../model/format";
 import type { ClusterEvent } from "../../../model/resources";
 import { MINUTE } from "../../../model/time";
 import { evidenceAt } from "../../../parse/locate";
@@ -6,7 +7,7 @@ import { beganWithin } from "../../diagnosis/signals/link-conditions";
 import { excerpt } from "../../diagnosis/signals/matcher";
 import { fromEvent } from "../../diagnosis/signals/observations";
 import type { SignalRule } from "../../diagnosis/signals/signal";
-import { counted, who } from "../../diagnosis/signals/wording";
+import { who } from "../../diagnosis/signals/wording";
 
 const MOST_REPEATS = 20;
 /** A client starts to combine events at the tenth that differs only in its message, and counts from there. */
@@ -25,7 +26,7 @@ export const eventStorm: SignalRule = {
   impact: "notice",
   traits: ["witness"],
   describe: (s) =>
-    `the event ${s.details.reason}${s.object ? ` about ${who(s)}` : ""} was repeated ${counted(s.count, "time")}`,
+    `the event ${s.details.reason}${s.object ? ` about ${who(s)}` : ""} was repeated ${countOf(s.count, "time")}`,
   meaning: "Something is looping. Each repeat is a write to etcd, and only the first and last times survive.",
   distinctBy: ["reason"],
   read: (cluster) =>
