@@ -322,18 +322,17 @@ test("an archive that is cut short says so on every page", async ({ page }) => {
   await expect(page.getByText("This archive is incomplete")).toBeVisible();
 });
 
-for (const name of ["aws-4.8-sdn.tar.xz", "azure-4.8-sdn.tar.xz", "gcp-4.18-ovn.tar.gz"]) {
-  test(`the real ${name} gives the expected counts`, async ({ page }) => {
-    test.skip(!hasSamples, "The sample archives are not on this machine.");
-    const expected = JSON.parse(readFileSync(samplePath("expected.json"), "utf8")).counts[name];
-    await openHome(page);
-    await choose(page, samplePath(name));
-    await expect(verdict(page)).toBeVisible({ timeout: 200_000 });
-    await expect(verdict(page)).not.toContainText("Broken");
-    const covers = page.getByRole("region", { name: "What this archive covers" });
-    for (const [noun, count] of Object.entries<number>(expected)) {
-      await expect(covers).toContainText(new RegExp(`(?<![\\d,])${count.toLocaleString("en-US")} ${noun}`));
-    }
-    expect((await server.get(`/archives/${openedId(page)}`)).counts).toMatchObject(expected);
-  });
-}
+test("a real must-gather gives the expected counts", async ({ page }) => {
+  const name = "aws-4.8-sdn.tar.xz";
+  test.skip(!hasSamples, "The sample archives are not on this machine.");
+  const expected = JSON.parse(readFileSync(samplePath("expected.json"), "utf8")).counts[name];
+  await openHome(page);
+  await choose(page, samplePath(name));
+  await expect(verdict(page)).toBeVisible({ timeout: 200_000 });
+  await expect(verdict(page)).not.toContainText("Broken");
+  const covers = page.getByRole("region", { name: "What this archive covers" });
+  for (const [noun, count] of Object.entries<number>(expected)) {
+    await expect(covers).toContainText(new RegExp(`(?<![\\d,])${count.toLocaleString("en-US")} ${noun}`));
+  }
+  expect((await server.get(`/archives/${openedId(page)}`)).counts).toMatchObject(expected);
+});

@@ -36,3 +36,13 @@ it.skipIf(!hasSamples).each(["insights-4.18-installing", "troubleshoot-bundle", 
     expect(stored!.rows).toBe(files.reduce((sum, { path, lines }) => sum + (logs.has(path) ? lines : 0), 0));
   },
 );
+
+it.skipIf(!hasSamples).each(["aws-4.8-sdn.tar.xz", "azure-4.8-sdn.tar.xz", "gcp-4.18-ovn.tar.gz"])(
+  "counts the nodes, pods, operators and events of %s",
+  async (name) => {
+    const { counts } = JSON.parse(await readFile(samplePath("expected.json"), "utf8"));
+    const { index, dispose } = await indexSample(name);
+    onTestFinished(dispose);
+    expect(index.manifest.counts).toMatchObject(counts[name]);
+  },
+);
