@@ -2,24 +2,25 @@ import { listing } from "../../model/listings";
 import type { SourceIdentity } from "../../model/logs";
 import type { Origin } from "../../model/resources";
 import { type Command, isName, targetsOf } from "../../parse/capture/command";
-import { isClientNote } from "../../parse/capture/shapes";
+import { isClientNote, kindOfRow } from "../../parse/capture/shapes";
 import type { CaptureHandler } from "../../parse/capture/split";
 import { type Column, readCells, readColumns } from "../../parse/capture/table";
 import { detach } from "../../parse/lines";
-import { parseBody } from "../../parse/object-text";
 import { excerptOf } from "../documents/damage-report";
 import {
   guessedType,
   isClusterWide,
   isEvent,
   type ObjectType,
+  shapedType,
   typeInFileName,
   typeNamed,
 } from "../documents/object-types";
 import type { DocumentFile, DocumentSink, PieceReader } from "../documents/piece-reader";
 import { readDescription } from "./describe";
 import { type Fields, finish } from "./draft";
-import { type PrintedObject, UNNAMED } from "./records";
+import { readExcerpt } from "./excerpt";
+import { ANY_TYPE, nameAt, type PrintedObject, UNNAMED } from "./records";
 import { eventOfRow, objectOfRow, typeOfHeadings, usualHeadings } from "./rows";
 import type { Cells } from "./rows/row";
 import { CLUSTER_VERSION, inUpgradeReport, readUpgradeReport } from "./upgrade-report";
@@ -29,6 +30,7 @@ interface Table {
   columns: Column[];
   type: ObjectType | null;
   line: number;
+  isHeadless?: boolean;
 }
 
 /** More than any table has columns. */
@@ -84,7 +86,7 @@ export class CaptureReader implements CaptureHandler {
       this.emit(object, {
         ...common,
         type,
-        name: name ?? UNNAMED,
+        name: name ?? nameAt(type, place.origin.line),
         partial: isFragment ? "listed" : "described",
         fullness,
       });
@@ -92,7 +94,7 @@ export class CaptureReader implements CaptureHandler {
     if (described.isFlat) this.pieces.note("flattened", place.origin.line);
     if (endpoints)
       this.emit(endpoints, { ...common, type: { group: "", kind: "Endpoints" }, name, partial: "listed", fullness: 0 });
-    const involved = type ? { kind: type.kind, name: name ?? UNNAMED } : {};
+    const involved = type ? { kind: type.kind, name: name ?? nameAt(type, place.origin.line) } : {};
     const lines = place.origin.text.split("\n");
     for (const { row, event } of events) {
       const origin = {
@@ -113,14 +115,17 @@ export class CaptureReader implements CaptureHandler {
     }
   }
 
-  /** People paste only an object's status. Its command then says whose it is. */
   excerpt(raw: string): boolean {
-    const [type, name] = [this.askedType("get"), this.askedName()];
-    if (!type || !name || !/^(?:status|spec):\n/.test(raw) || /^(?:metadata|kind):/m.test(raw) || !parseBody(raw))
-      return false;
+    const read = readExcerpt(raw);
+    if (!read) return false;
+    this.endReport();
+    const type = this.askedType("get") ?? shapedType(read.body) ?? this.fileType ?? ANY_TYPE;
     const place = this.store(raw);
+    const name = this.askedName() ?? nameAt(type, place.origin.line);
     const namespace = isClusterWide(type) ? null : this.namespace();
-    const body = parseBody(place.origin.text) ?? {};
+    const { body = {}, fields } = readExcerpt(place.origin.text) ?? {};
+    if (fields) place.origin.fields = fields;
+    this.isAnswerUnclear = true;
     this.pieces.count++;
     this.sink.printed({
       ...place,
@@ -154,7 +159,7 @@ export class CaptureReader implements CaptureHandler {
 
   row(raw: string): boolean {
     if (raw.trim() === "") this.table = null;
-    else if (!this.table && !this.answered) this.table = this.headlessTable(raw);
+    else if (!this.table || this.table.isHeadless) this.table = this.headlessTable(raw) ?? this.table;
     if (!this.table) return false;
     const { columns, line } = this.table;
     const cellsOf = (text: string): Cells => {
@@ -261,19 +266,23 @@ export class CaptureReader implements CaptureHandler {
     return kinds.length === 1 && only !== "all" && isName(only) ? guessedType(only) : null;
   }
 
-  /** `grep` and `--no-headers` leave the rows alone. */
+  /** `grep`, `--no-headers` and people leave the rows alone. */
   private headlessTable(first: string): Table | null {
-    const type = this.askedType("get");
-    const usual = type && /^(?:wide)?$/.test(this.asked?.command.output ?? "") ? usualHeadings(type) : null;
+    const kind = kindOfRow(first);
+    const isAsked = !this.answered && !this.table && /^(?:wide)?$/.test(this.asked?.command.output ?? "");
+    const type = kind ? typeNamed(kind) : isAsked ? this.askedType("get") : null;
+    const usual = type && usualHeadings(type);
     if (!type || !usual) return null;
-    const headings = this.asked?.command.allNamespaces && !isClusterWide(type) ? ["NAMESPACE", ...usual] : usual;
+    const isEverywhere = kind === "Pod" ? /^\s*\S+\s+[^\s/]+\s/.test(first) : this.asked?.command.allNamespaces;
+    const headings = isEverywhere && !isClusterWide(type) ? ["NAMESPACE", ...usual] : usual;
     const width =
       this.asked?.command.output === "wide" || !usual.includes("AGE")
         ? headings.length
         : headings.indexOf(type.kind === "Node" ? "VERSION" : "AGE") + 1;
     // Starts that no line reaches, since nothing is known of the alignment.
     const columns = headings.slice(0, width).map((heading, at) => ({ heading, start: at * 1e9 }));
-    return /^\S+\s+\S+\s+\S+\s/.test(first.trim()) ? { columns, type, line: this.pieces.segments.line } : null;
+    const { line } = this.pieces.segments;
+    return /^\S+\s+\S+\s+\S+\s/.test(first.trim()) ? { columns, type, line, isHeadless: true } : null;
   }
 
   private logIdentity(): Partial<SourceIdentity> {

@@ -23,6 +23,14 @@ export interface PrintedObject extends Omit<Finished, "fields"> {
 /** The name of an object whose description was pasted without its start. */
 export const UNNAMED = "(unnamed)";
 
+/** For conditions whose object nothing tells. */
+export const ANY_TYPE: ObjectType = { group: "", kind: "Object" };
+
+/** Parts of one kind are taken for one object. Those of no kind may be of any, and are kept apart. */
+export function nameAt(type: ObjectType, line: number): string {
+  return type === ANY_TYPE ? `(line ${line})` : UNNAMED;
+}
+
 /** A description and its events share one. */
 export function segmentOf({ stored }: PrintedObject): string {
   return `${stored.path}\n${stored.segment}`;

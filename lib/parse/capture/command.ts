@@ -17,7 +17,7 @@ export interface Command {
 }
 
 const VERBS =
-  "get|describe|logs|project|adm|events|top|version|whoami|status|exec|rsh|debug|apply|create|delete|patch|edit|rollout|scale|label|annotate|login|config|auth|extract|cluster-info|wait|set|run|expose|drain|cordon|uncordon|new-project|new-app|api-resources|explain";
+  "get|describe|logs|project|adm|events|top|version|whoami|status|exec|rsh|debug|apply|create|delete|patch|edit|rollout|scale|label|annotate|login|config|auth|extract|cluster-info|wait|set|run|expose|drain|cordon|uncordon|new-project|new-app|api-resources|explain|mirror|image|start-build|import-image|process|replace|cp|port-forward";
 const INVOCATION = new RegExp(
   String.raw`(?<![\w./-])(?:(?:sudo|time|watch|microk8s|k3s|[A-Z_]{1,40}=\S{0,200}) {1,4}){0,3}(?:[\w.~/\\-]{0,200}[/\\])?(?:oc|kubectl|kubecolor|omc|omg|k)(?:\.exe)? {1,8}(?=(?:-\S{1,200} {1,8}(?:[^\s-]\S{0,200} {1,8})?){0,6}(?:${VERBS})(?:\s|$))`,
 );

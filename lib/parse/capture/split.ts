@@ -3,7 +3,16 @@ import { Feed, opensLog, type PieceHandler, type Reading } from "../pieces";
 import { splitYaml } from "../yaml/split";
 import { type Command, readCommand } from "./command";
 import { endsScript, indentOf, opensScript } from "./outline";
-import { isClientNote, isTimed, namesObject, onScreen, type Shape, shapeAt } from "./shapes";
+import {
+  isClientNote,
+  isTimed,
+  LARGEST_EXCERPT,
+  namesObject,
+  OTHER_PROMPT,
+  onScreen,
+  type Shape,
+  shapeAt,
+} from "./shapes";
 
 // Cuts what a terminal showed into commands, YAML, JSON, descriptions, tables and other lines, each by its own shape.
 
@@ -13,7 +22,7 @@ export interface CaptureHandler {
   pieces: PieceHandler;
   /** Null for a command of another program. */
   command(text: string, command: Command | null): void;
-  /** Is asked first for each YAML document. False, with the text left alone, unless it is part of an object. */
+  /** Is asked first for each YAML or JSON document. False, with the text left alone, unless it is part of an object. */
   excerpt(text: string): boolean;
   description(text: string): void;
   heading(text: string): void;
@@ -23,9 +32,6 @@ export interface CaptureHandler {
   end(): void;
 }
 
-/** `user@host` and a sign, a Windows path, or a bare sign. */
-const OTHER_PROMPT =
-  /^(?:\(\S+\) )?(?:\[?[\w.-]+@[\w.-]+[: ][^$#%]{0,200}[$#%](?: |$)|(?:PS )?[A-Z]:\\[^>]{0,200}>|[$❯➜](?: |$)|(?:ba)?sh-[\d.]+[$#])/;
 const IN_YAML = /^(?:[a-z"'][\w"'./-]*:(?:\s|$)|-(?:\s|$)|---|\.\.\.|#)/;
 const CLIENT_ERROR = /^(?:error|bash|sh|zsh):/;
 const KEYED = /^[A-Z][\w -]{0,60}:(?:\s|$)/;
@@ -123,6 +129,7 @@ function isFilled(line: string): boolean {
 }
 
 function openSection(shape: Exclude<Shape, "table">, first: string, out: CaptureHandler): Section {
+  if (shape === "excerpt") return new Excerpt(first, out);
   return shape === "description" ? new Description(first, out) : new DocumentSection(shape, first, out);
 }
 
@@ -182,6 +189,35 @@ class DocumentSection implements Section {
   end(): void {
     this.feed.ended = true;
     this.splitter.next();
+  }
+}
+
+/** Part of an object's YAML or JSON. If it cannot be read as that, its lines are mere text. */
+class Excerpt implements Section {
+  readonly margin: number;
+  private readonly goesOn: RegExp;
+  private text = "";
+
+  constructor(
+    first: string,
+    private readonly out: CaptureHandler,
+  ) {
+    this.margin = indentOf(first);
+    this.goesOn = /^ *[[{]/.test(first) ? /^[{}]/ : /^(?:[a-z]\w*:(?:\s|$)|- [a-z]\w*:)/;
+  }
+
+  take(line: string): boolean {
+    const [content, depth] = [line.trim(), indentOf(line) - this.margin];
+    const isSibling = depth === 0 && this.goesOn.test(content) && !CLIENT_ERROR.test(content);
+    const fits = content !== "" && (depth > 0 || isSibling) && !/^(?:apiVersion|kind|metadata):/.test(line);
+    // A quoted message writes its line breaks as blank lines.
+    if (this.text !== "" && ((!fits && content !== "") || this.text.length > LARGEST_EXCERPT)) return false;
+    this.text += line;
+    return true;
+  }
+
+  end(): void {
+    if (!this.out.excerpt(this.text)) for (const line of this.text.split(/(?<=\n)/)) this.out.other(line);
   }
 }
 

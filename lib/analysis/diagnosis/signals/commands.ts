@@ -11,8 +11,8 @@ function shellQuote(word: string): string {
 }
 
 /**
- * A command from a template whose values come from the archive, and are quoted. Null if one is unknown, or could be
- * taken for an option or break the line.
+ * A command from a template whose values come from the archive, and are quoted. Null if one is unknown, stands in
+ * for a name, or could be taken for an option or break the line.
  *
  *     run("Read its log")`oc logs ${pod} -n ${namespace}`
  */
@@ -20,7 +20,9 @@ export function run(
   purpose: string,
 ): (parts: TemplateStringsArray, ...values: (string | null | undefined)[]) => Command | null {
   return (parts, ...values) => {
-    const words = values.filter((value): value is string => Boolean(value) && !/^-|\p{Cc}/u.test(value as string));
+    const words = values.filter(
+      (value): value is string => Boolean(value) && !/^-|^\(.*\)$|\p{Cc}/u.test(value as string),
+    );
     if (words.length < values.length) return null;
     return { purpose, command: String.raw({ raw: parts }, ...words.map(shellQuote)) };
   };

@@ -2,6 +2,7 @@ import { child, descendants, type Entry, readOutline } from "../../../parse/capt
 import { type ObjectType, statedType, typeNamed } from "../../documents/object-types";
 import { Cited, cite, type Draft, type Fields } from "../draft";
 import { eventOf } from "../events";
+import { ANY_TYPE } from "../records";
 import { ago, bracketList, integer, reference, stated, timestamp } from "../values";
 import { CONFIGURATION_DESCRIBERS } from "./configuration";
 import { annotationsOf, type Describer, labelsOf, type Row, read, rowsOf, textOf } from "./entries";
@@ -84,7 +85,7 @@ export interface Described {
 }
 
 export function readDescription(text: string, asked: Asked): Described {
-  const description = withContainer(readOutline(text));
+  const description = withContainer(withStatus(readOutline(text)));
   const isGeneric = ["API Version", "Kind"].every((key) => child(description, key)) && !/^[ \t]*====$/m.test(text);
   const nested = child(description, "Containers", "Pod Template", "Metadata", "Conditions");
   const isFlat =
@@ -93,15 +94,14 @@ export function readDescription(text: string, asked: Asked): Described {
     description.children.every(({ children }) => children.length === 0);
   const rows = eventRows(description);
   const pod = child(description, "Name") ? null : podNamedIn(rows);
+  const isStatus = /^[ \t]*Last \w+ Time:/m.test(text) && !child(description, "Name");
   const type = isGeneric
     ? statedType(textOf(description, "Kind") ?? "", textOf(description, "API Version") ?? null)
-    : (typeOf(description, asked.type) ?? (pod ? typeNamed("Pod") : typeByEvents(rows)));
+    : (typeOf(description, asked.type) ??
+      (pod ? typeNamed("Pod") : (typeByEvents(rows) ?? (isStatus ? ANY_TYPE : null))));
   const name = stated(textOf(description, "Name")) ?? asked.name ?? pod?.name ?? null;
   const namespace = stated(textOf(description, "Namespace")) ?? pod?.namespace ?? null;
-  const describer =
-    isGeneric || (/^[ \t]+Last \w+ Time:/m.test(text) && !child(description, "Name"))
-      ? undefined
-      : DESCRIBERS.get(type?.kind ?? "");
+  const describer = isGeneric || isStatus ? undefined : DESCRIBERS.get(type?.kind ?? "");
   const own = (describer ?? describeAnything)(description);
   const node = type?.kind === "Node" ? name : stated(textOf(description, "Node")?.split("/")[0]);
   return {
@@ -127,6 +127,17 @@ function isFragment(description: Entry): boolean {
     : child(description, "Containers", "Init Containers", "Node") &&
       !child(description, "Tolerations", "Node-Selectors");
   return !child(description, "Name") || (Boolean(isCut) && !child(description, "Events"));
+}
+
+/** Gives a fragment that starts inside a custom kind's status the keys that it was cut from. */
+function withStatus(description: Entry): Entry {
+  const [first] = description.children;
+  const isInside = /^Last \w+ Time$/.test(first?.key ?? "");
+  if (!first || !(isInside || (first.key === "Conditions" && first.children[0]?.key))) return description;
+  const inside = description.children.filter(({ key }) => key !== "Events");
+  const under = (key: string, children: Entry[]): Entry[] => [{ ...description, key, children }];
+  const status = under("Status", isInside ? under("Conditions", inside) : inside);
+  return { ...description, children: [...status, ...description.children.filter(({ key }) => key === "Events")] };
 }
 
 /** Gives a fragment that starts inside a container the keys that it was cut from. */

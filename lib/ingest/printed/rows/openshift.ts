@@ -44,7 +44,11 @@ export const OPENSHIFT_TABLES: Record<string, TableKind> = {
     usual: "VERSION,AVAILABLE,PROGRESSING,DEGRADED,SINCE,MESSAGE",
     read: operator,
   },
-  ClusterVersion: { telling: ["AVAILABLE", "PROGRESSING", "SINCE", "STATUS"], read: clusterVersion },
+  ClusterVersion: {
+    telling: ["AVAILABLE", "PROGRESSING", "SINCE", "STATUS"],
+    usual: "VERSION,AVAILABLE,PROGRESSING,SINCE,STATUS",
+    read: clusterVersion,
+  },
   MachineConfigPool: {
     telling: ["UPDATED", "UPDATING", "DEGRADED"],
     usual:
