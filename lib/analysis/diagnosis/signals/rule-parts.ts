@@ -30,8 +30,10 @@ export function conditionSighting(resource: Resource, condition: Condition, clus
 export function waitingPods({ pods }: Cluster): { pod: Resource; container: Container | null; sighting: Sighting }[] {
   return pods.flatMap((pod) => {
     const phase = textAt(pod.body, "status", "phase");
-    if (pod.node === null || (phase !== "Pending" && phase !== "Running")) return [];
+    if (phase !== null && phase !== "Pending" && phase !== "Running") return [];
     const waiting = containersOf(pod).filter((container) => container.waiting);
+    // Pasted text may lack the node and the phase, but only a kubelet reports on a container.
+    if (waiting.length === 0 && (pod.node === null || phase === null)) return [];
     const container = waiting.find((one) => one.waiting?.reason !== "PodInitializing") ?? waiting[0] ?? null;
     if (container?.waiting?.reason === "CrashLoopBackOff" || (!container && phase === "Running")) return [];
     const { reason = null, message = "", field = ["status", "phase"] } = container?.waiting ?? {};

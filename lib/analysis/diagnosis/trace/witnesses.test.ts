@@ -142,3 +142,32 @@ test.each([
   for (let at = ONSET; at <= NOW; at += 30) journal.error(at, line);
   expect((await faultsOf(cluster)).roots).toEqual([root]);
 });
+
+test.each([
+  ["The upgrade failed last week. Is all well now?", []],
+  ["error: the copy ended early, retrying\ndone", []],
+  ["error: the copy ended early\ndone", ["lasting-error"]],
+])("beside a healthy node, the pasted %j", async (lines, roots) => {
+  const pasted = `master-0   Ready   master   30d   v1.27.6\n\n${lines}\n`;
+  expect((await faultsOf({ "pasted.txt": pasted })).roots).toEqual(roots);
+});
+
+test("a part that has failed goes before a verdict that only waits", async () => {
+  const pasted = `conditions:
+- type: Available
+  status: "False"
+  reason: WaitingForAvailable
+  message: the control plane is on its way
+- type: ValidGlue
+  status: "False"
+  message: the glue has dried
+`;
+  expect((await faultsOf({ "pasted.txt": pasted })).top.title).toContain("the glue has dried");
+});
+
+test.each([
+  ["containerStatuses:\n- name: web\n  state:\n    waiting:\n      reason: ErrImagePull\nphase: Pending\n", false],
+  ["web-0   0/1   Pending   0   40m\n", true],
+])("a pod with no node in %j is unscheduled: %s", async (pasted, expected) => {
+  expect((await faultsOf({ "pasted.txt": pasted })).roots.includes("pod-unschedulable")).toBe(expected);
+});

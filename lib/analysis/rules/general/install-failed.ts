@@ -67,7 +67,7 @@ function sight(tail: readonly LogRecord[]): Sighting[] {
   // The agent-based installer only warns of the checks that keep it from starting.
   const hasBegun = run.some(({ message }) => /Cluster is ready for install|installation in progress/i.test(message));
   const unmet = hasBegun ? [] : run.filter(({ level, message }) => level === "warning" && UNMET.test(message));
-  const lacksIngress = errors.some(({ message }) => message.includes("operator ingress Available is False"));
+  const lacksIngress = run.some(({ message }) => message.includes("operator ingress Available is False"));
   const telling = (line: LogRecord): number => {
     const words = wordsOf(line);
     if (BOILERPLATE.test(words)) return -1;

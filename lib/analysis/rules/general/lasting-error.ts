@@ -27,6 +27,9 @@ const END_LINES = 30;
 const ROUTINE = new Set(["missing-object", "forbidden", "permission", "host-path"]);
 const SLIP =
   /^Error from server \((?:NotFound|BadRequest)\)|User "(?!system:serviceaccount).* cannot |is not valid for pod |^error: (?:unknown|the server doesn't have)/;
+/** A person's sentence: a program puts a colon before its reason. */
+const REMARK = /^(?!Failed|Unable|Error)[A-Z][^:]*[.?!:]$/;
+const RETRIES = /\b(?:retrying|will retry)\b/i;
 const PROGRAMS = new Set(["container", "journal", "static-pod", "log"]);
 
 export const lastingError: SignalRule = {
@@ -131,6 +134,10 @@ function sight({ error, lines }: Repeated, isUnready: boolean, now: Micros, clus
   const pasted = alone && isPasted(source, cluster);
   // Whoever ran `oc` may have mistyped a name, or lacked the right to ask.
   if (pasted && cluster.snapshot.resources.length > 0 && SLIP.test(last.message)) return null;
+  if (pasted && cluster.snapshot.resources.length > 0 && !error.kind && REMARK.test(last.message.trim())) return null;
+  // The program went on, and did not meet it again.
+  if (pasted && !error.kind && lines.length === 1 && last.line < source.lastLine && RETRIES.test(last.message))
+    return null;
   const turn = ((last.time ?? 0) - (first.time ?? 0)) / Math.max(1, lines.length - 1);
   const goesOn =
     last.time === null

@@ -54,7 +54,8 @@ function sight(resource: Resource, cluster: Cluster): Sighting | null {
       !(resource.kind === "Pod" && (passing || state !== "Evicted")) &&
       !(resource.kind === "Node" && /^(?:Ready|\w+Pressure|Machine config)\b/.test(state)),
   );
-  const [worst] = ailments;
+  // A controller that merely waits says less than the part that has failed, however grave its verdict.
+  const [worst] = ailments.sort((a, b) => Number(a.passing) - Number(b.passing));
   if (!worst || echoesOperator(resource, cluster)) return null;
   const telling = ailments.find(({ message }) => message) ?? worst;
   const object = refOf(resource);

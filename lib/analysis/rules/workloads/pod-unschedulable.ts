@@ -8,7 +8,7 @@ import { unlessBrief, whilePodTroubled } from "../../diagnosis/signals/refinemen
 import { conditionSighting } from "../../diagnosis/signals/rule-parts";
 import type { Sighting, SignalRule } from "../../diagnosis/signals/signal";
 import { cannot, who } from "../../diagnosis/signals/wording";
-import { conditionOf, conditionsOf } from "../../facts";
+import { conditionOf, conditionsOf, containersOf } from "../../facts";
 import { UNNAMED_TAINT } from "../shared-wordings";
 
 const CORDONED = /were unschedulable|node\.kubernetes\.io\/unschedulable/;
@@ -55,6 +55,8 @@ function sight(pod: Resource, cluster: Cluster): Sighting | null {
   const scheduled = conditionOf(pod, "PodScheduled");
   if (pod.node !== null || scheduled?.reason === "SchedulingGated" || textAt(pod.body, "status", "phase") !== "Pending")
     return null;
+  // Pasted text may lack the node, but only a kubelet reports on a container.
+  if (containersOf(pod).some(({ waiting }) => waiting)) return null;
   const event = cluster.eventsAbout(pod).findLast(({ reason }) => reason === "FailedScheduling");
   const stated = scheduled?.status === "False" ? conditionSighting(pod, scheduled) : null;
   const state = {
