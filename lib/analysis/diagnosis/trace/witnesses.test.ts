@@ -167,7 +167,7 @@ test("a part that has failed goes before a verdict that only waits", async () =>
 
 test.each([
   ["containerStatuses:\n- name: web\n  state:\n    waiting:\n      reason: ErrImagePull\nphase: Pending\n", false],
-  ["web-0   0/1   Pending   0   40m\n", true],
+  ["NAME READY STATUS RESTARTS AGE IP NODE\nweb-0 0/1 Pending 0 40m <none> <none>\n", true],
 ])("a pod with no node in %j is unscheduled: %s", async (pasted, expected) => {
   expect((await faultsOf({ "pasted.txt": pasted })).roots.includes("pod-unschedulable")).toBe(expected);
 });
