@@ -48,7 +48,7 @@ export async function benchBesideHeavyQueries(server: Server, large: string, sma
   };
   const light: Record<string, (run: number) => Promise<unknown>> = {
     "a small archive's log page": (run) =>
-      server.get(`/archives/${small}/logs`, { from: `${1901 + run}-01-01T00:00:00Z` }),
+      server.get(`/archives/${small}/logs`, { from: `1990-01-01T00:00:${String(run).padStart(2, "0")}Z` }),
     "a small archive's resource table": (run) =>
       server.get(`/archives/${small}/resources`, { kind: "Pod", limit: 100 + run }),
     "/readyz": async () => {

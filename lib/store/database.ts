@@ -6,7 +6,7 @@ import {
   type DuckDBValue,
   JSDuckDBValueConverter,
 } from "@duckdb/node-api";
-import { QueryQueue } from "./query-queue";
+import { QueryQueue, SLOW_TO_STOP } from "./query-queue";
 
 export interface DatabaseOptions {
   threads?: number;
@@ -54,7 +54,7 @@ export class Database {
 
   /** Aborting the signal ends the query, whether it runs or waits. */
   all<Row>(sql: string, parameters?: Parameters, signal?: AbortSignal): Promise<Row[]> {
-    return this.inTurn(async (stop) => {
+    return this.inTurn(sql, signal, async (stop) => {
       const connection = await this.instance.connect();
       try {
         const reader = await interruptible(connection, stop, () =>
@@ -64,7 +64,7 @@ export class Database {
       } finally {
         connection.closeSync();
       }
-    }, signal);
+    });
   }
 
   /** The rows in batches, for results too large to hold. Only the work before the first takes a turn: sort them. */
@@ -75,7 +75,7 @@ export class Database {
         const result = await connection.stream(sql, bindable(sql, parameters));
         return { result, chunk: await result.fetchChunk() };
       };
-      let { result, chunk } = await this.inTurn((stop) => interruptible(connection, stop, begin), signal);
+      let { result, chunk } = await this.inTurn(sql, signal, (stop) => interruptible(connection, stop, begin));
       for (; chunk?.rowCount; chunk = await interruptible(connection, signal, () => result.fetchChunk())) {
         yield toRows<Row>(result.columnNames(), chunk.convertRows(JSDuckDBValueConverter));
       }
@@ -88,8 +88,12 @@ export class Database {
     this.instance.closeSync();
   }
 
-  private inTurn<Result>(query: (stop?: AbortSignal) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    return this.queue ? this.queue.run(query, signal) : query(signal);
+  private inTurn<Result>(
+    sql: string,
+    signal: AbortSignal | undefined,
+    query: (stop?: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    return this.queue ? this.queue.run(query, signal, sql.includes(SLOW_TO_STOP)) : query(signal);
   }
 }
 

@@ -11,16 +11,22 @@ function simulated(limitSeconds: number) {
   vi.useFakeTimers();
   const queue = new QueryQueue(limitSeconds);
   const seen = { starts: [] as string[], ends: [] as string[], running: 0, most: 0 };
-  const ask = (name: string, ms: number, signal?: AbortSignal) =>
+  const ask = (name: string, ms: number, signal?: AbortSignal, stopsAfter = 0) =>
     queue
-      .run((stop) => {
-        seen.starts.push(name);
-        seen.most = Math.max(seen.most, ++seen.running);
-        return new Promise<void>((resolve, reject) => {
-          setTimeout(resolve, ms);
-          stop.addEventListener("abort", () => reject(stop.reason));
-        }).finally(() => seen.running--);
-      }, signal)
+      .run(
+        (stop) => {
+          seen.starts.push(name);
+          seen.most = Math.max(seen.most, ++seen.running);
+          return new Promise<void>((resolve, reject) => {
+            setTimeout(resolve, ms);
+            stop.addEventListener("abort", () =>
+              stopsAfter ? setTimeout(reject, stopsAfter, stop.reason) : reject(stop.reason),
+            );
+          }).finally(() => seen.running--);
+        },
+        signal,
+        stopsAfter > 0,
+      )
       .then(
         () => seen.ends.push(name),
         (error) => seen.ends.push(`${name}: ${error.name}`),
@@ -40,6 +46,21 @@ test("a light query passes eight heavy ones, which all end too, the oldest undis
   await vi.advanceTimersByTimeAsync(100_000);
   expect(seen.ends.filter((name) => /^heavy \d$/.test(name))).toHaveLength(8);
   expect(seen.starts.filter((name) => /heavy [01]/.test(name))).toHaveLength(2);
+  expect(seen.most).toBe(3);
+});
+
+test("patterns that are slow to stop leave a place free, and take turns among themselves", async () => {
+  const { ask, seen } = simulated(600);
+  for (let n = 0; n < 8; n++) void ask(`heavy ${n}`, 100_000, undefined, 5000);
+  void ask("small pattern", 50, undefined, 5000);
+  for (const wait of [0, 1500, 9000]) {
+    await vi.advanceTimersByTimeAsync(wait);
+    void ask(`light ${wait}`, 50);
+    await vi.advanceTimersByTimeAsync(51);
+    expect(seen.ends.at(-1)).toBe(`light ${wait}`);
+  }
+  await vi.advanceTimersByTimeAsync(30_000);
+  expect(seen.ends.at(-1)).toBe("small pattern");
   expect(seen.most).toBe(3);
 });
 

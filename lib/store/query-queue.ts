@@ -2,7 +2,11 @@ import { QueryTimeoutError } from "../model/errors";
 
 // A running query holds one of Node's four pool threads, which file reads, uploads and probes need too, so only three
 // run at once. Which are heavy shows only as they run. So when all places are taken and a newcomer waits, the youngest
-// is stopped after a short turn, and starts again later with a longer one. The two oldest are never disturbed.
+// is stopped after a short turn, and starts again later with a longer one.
+// A user's pattern may take seconds to stop, so those never hold the last place, and take turns among themselves.
+
+/** In a statement, this marks it as one that runs a user's pattern. */
+export const SLOW_TO_STOP = "/* slow to stop */";
 
 const PLACES = 3;
 const FIRST_TURN_MS = 200;
@@ -13,11 +17,13 @@ const HEAVY_MS = 2000;
 interface Waiting {
   /** Its longest turn so far. */
   ranMs: number;
+  slowToStop: boolean;
   start(turn: Turn): void;
 }
 
 interface Turn {
   since: number;
+  slowToStop: boolean;
   stop: AbortController;
 }
 
@@ -25,12 +31,16 @@ interface Turn {
 export class QueryQueue {
   private readonly running: Turn[] = [];
   private readonly waiting: Waiting[] = [];
-  private timer: NodeJS.Timeout | undefined;
+  private timers: NodeJS.Timeout[] = [];
 
   constructor(private readonly limitSeconds: number) {}
 
   /** `query` must end when its signal aborts, and may then be called again. The time limit includes waiting. */
-  async run<Result>(query: (signal: AbortSignal) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  async run<Result>(
+    query: (signal: AbortSignal) => Promise<Result>,
+    signal?: AbortSignal,
+    slowToStop = false,
+  ): Promise<Result> {
     signal?.throwIfAborted();
     const over = new AbortController();
     const leave = (): void => over.abort(signal?.reason);
@@ -38,7 +48,7 @@ export class QueryQueue {
     signal?.addEventListener("abort", leave);
     try {
       for (let ranMs = 0; ; ) {
-        const turn = await this.turn(ranMs, over.signal);
+        const turn = await this.turn(ranMs, slowToStop, over.signal);
         const stop = (): void => turn.stop.abort();
         over.signal.addEventListener("abort", stop);
         try {
@@ -60,7 +70,7 @@ export class QueryQueue {
     }
   }
 
-  private turn(ranMs: number, signal: AbortSignal): Promise<Turn> {
+  private turn(ranMs: number, slowToStop: boolean, signal: AbortSignal): Promise<Turn> {
     return new Promise((resolve, reject) => {
       const giveUp = (): void => {
         this.waiting.splice(this.waiting.indexOf(waiting), 1);
@@ -69,6 +79,7 @@ export class QueryQueue {
       };
       const waiting: Waiting = {
         ranMs,
+        slowToStop,
         start(turn) {
           signal.removeEventListener("abort", giveUp);
           resolve(turn);
@@ -82,15 +93,27 @@ export class QueryQueue {
   }
 
   private advance(): void {
-    clearTimeout(this.timer);
-    while (this.running.length < PLACES && this.waiting.length > 0) {
-      const turn = { since: Date.now(), stop: new AbortController() };
+    for (const timer of this.timers) clearTimeout(timer);
+    for (const next of [...this.waiting]) {
+      if (this.inWayOf(next)) continue;
+      const turn = { since: Date.now(), slowToStop: next.slowToStop, stop: new AbortController() };
       this.running.push(turn);
-      this.waiting.shift()?.start(turn);
+      this.waiting.splice(this.waiting.indexOf(next), 1);
+      next.start(turn);
     }
-    const [next, youngest] = [this.waiting[0], this.running.at(-1)];
-    if (!next || !youngest || next.ranMs >= HEAVY_MS) return;
-    const turnEnds = youngest.since + Math.max(FIRST_TURN_MS, TURN_GROWTH * next.ranMs);
-    this.timer = setTimeout(() => youngest.stop.abort(), Math.max(0, turnEnds - Date.now()));
+    this.timers = [true, false].flatMap((slow) => {
+      const next = this.waiting.find(({ slowToStop }) => slowToStop === slow);
+      const other = next && next.ranMs < HEAVY_MS && this.inWayOf(next);
+      if (!other) return [];
+      const turnEnds = other.since + Math.max(FIRST_TURN_MS, TURN_GROWTH * next.ranMs);
+      return setTimeout(() => other.stop.abort(), Math.max(0, turnEnds - Date.now()));
+    });
+  }
+
+  /** The query that would have to stop for this one to start. */
+  private inWayOf({ slowToStop }: Waiting): Turn | undefined {
+    const slow = this.running.filter((turn) => turn.slowToStop);
+    if (slowToStop && slow.length === PLACES - 1) return slow.at(-1);
+    return this.running.length < PLACES ? undefined : this.running.findLast((turn) => !turn.slowToStop);
   }
 }

@@ -82,7 +82,7 @@ export async function searchFormatted(
   const rows = await requireRows(index, file, signal);
   const [found] = await index.database.all<{ total: number; lines: number[] | null }>(
     `SELECT count(*) AS total, min(line, ${query.limit}) AS lines
-     FROM unnest(string_split($rows, chr(10))) WITH ORDINALITY AS pieces(text, line) WHERE ${matchesSql("text", "$pattern")}`,
+     FROM unnest(string_split($rows, chr(10))) WITH ORDINALITY AS pieces(text, line) WHERE ${matchesSql("text", "$pattern", query.regex)}`,
     { rows: rows.map(({ text }) => text).join("\n"), pattern: toPattern(query.q, query.regex) },
     signal,
   );

@@ -40,7 +40,7 @@ export async function grep(
   const { offset, limit } = slice;
   const rows = await index.database.all<Found>(
     `WITH segments AS (
-         SELECT file, segment, line, string_split(text, chr(10)) AS lines FROM ${allDocuments(index)} WHERE ${matchesSql("text", "$anyLine")}),
+         SELECT file, segment, line, string_split(text, chr(10)) AS lines FROM ${allDocuments(index)} WHERE ${matchesSql("text", "$anyLine", query.regex)}),
        lines AS (
          SELECT path, segment, line + generate_subscripts(segments.lines, 1) - 1 AS line, unnest(segments.lines) AS text
          FROM segments JOIN ${index.table("files")} AS files ON files.id = file
@@ -49,7 +49,7 @@ export async function grep(
          JOIN (SELECT unnest(from_json($texts, '[{"id": "BIGINT", "path": "VARCHAR"}]'), recursive := true)) ON id = source),
        found AS (
          SELECT path, segment, line, CASE WHEN length(text) > ${LONGEST} THEN substr(text, ${start}, ${LONGEST}) ELSE text END AS text
-         FROM lines WHERE ${matchesSql("text", "$pattern")}),
+         FROM lines WHERE ${matchesSql("text", "$pattern", query.regex)}),
        shown AS (FROM found ORDER BY path, line, segment LIMIT ${limit} OFFSET ${offset})
        SELECT shown.*, owner."group", owner.kind, owner.namespace, owner.name, total, files
        FROM (SELECT count(*) AS total, count(DISTINCT path) AS files FROM found)

@@ -89,7 +89,7 @@ export async function searchFile(
           FROM (SELECT line, string_split(text, chr(10)) AS pieces FROM ${segmentsOf(index, file)}))`;
   const [found] = await index.database.all<{ total: number; lines: number[] | null }>(
     `SELECT count(*) AS total, min(line, ${query.limit}) AS lines
-     FROM (SELECT DISTINCT line FROM ${lines} WHERE line <= ${file.lines} AND ${matchesSql("text", "$pattern")})`,
+     FROM (SELECT DISTINCT line FROM ${lines} WHERE line <= ${file.lines} AND ${matchesSql("text", "$pattern", query.regex)})`,
     { pattern: toPattern(query.q, query.regex) },
     signal,
   );

@@ -2,6 +2,7 @@ import { LOG_LEVELS, type LogLevel } from "../../model/contract";
 import type { LogRun, LogSource } from "../../model/logs";
 import { MINUTE } from "../../model/time";
 import { type ArchiveIndex, amongIds } from "../archive-index";
+import { SLOW_TO_STOP } from "../query-queue";
 import { NO_TIME } from "../tables";
 import { fetchTexts } from "./log-rows";
 
@@ -38,7 +39,7 @@ export async function patternRuns(
   const tests = patterns.map(({ pattern, sources }, which) => {
     const inMessage = pattern.includes("^") ? ` OR regexp_matches(substr(text, head + 1), $p${which})` : "";
     const ids = sources.map(({ id }) => id);
-    return `(${sources.length < all.length ? amongIds("source", ids) : "true"} AND (regexp_matches(text, $p${which})${inMessage}))`;
+    return `${SLOW_TO_STOP}(${sources.length < all.length ? amongIds("source", ids) : "true"} AND (regexp_matches(text, $p${which})${inMessage}))`;
   });
   const runs = await index.database.all<Run>(
     `WITH matched AS (

@@ -1,6 +1,7 @@
 import { messageOf, QueryError } from "../../model/errors";
 import { literalPattern } from "../../model/format";
 import type { Database } from "../database";
+import { SLOW_TO_STOP } from "../query-queue";
 
 // A user's pattern only ever runs in DuckDB, whose RE2 takes linear time. Highlights are found there too.
 
@@ -42,14 +43,14 @@ export function holdsSql(
   regex: boolean | undefined,
   bind: (value: string) => string,
 ): string {
-  const matches = matchesSql(column, bind(toPattern(words, regex)));
+  const matches = matchesSql(column, bind(toPattern(words, regex)), regex);
   // Digits and punctuation have no case, and a plain search for them is several times faster than a pattern.
   const [caseless] = regex ? [] : (words.match(/[!-@[-`{-~]{2,}/g) ?? []).sort((a, b) => b.length - a.length);
   return caseless ? `(contains(${column}, ${bind(caseless)}) AND ${matches})` : matches;
 }
 
-export function matchesSql(column: string, pattern: string): string {
-  return `regexp_matches(${column}, ${pattern}, 'i')`;
+export function matchesSql(column: string, pattern: string, regex = false): string {
+  return `${regex ? SLOW_TO_STOP : ""}regexp_matches(${column}, ${pattern}, 'i')`;
 }
 
 /** Refuses a bad pattern even when there are no lines to run it on. */
