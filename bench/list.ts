@@ -58,7 +58,7 @@ async function measure(server: Server, id: string, runs: number): Promise<Figure
   const { archives } = await server.get<ArchiveList>("/archives", { limit: 5000 });
   if (archives.length !== ARCHIVES) throw new Error(`The list has ${archives.length} archives.`);
   const requests: [name: string, path: string, query: Query][] = [
-    ["first page", "/archives", { brief: "true" }],
+    ["first page", "/archives", { brief: "true", limit: 40 }],
     ["all in one answer", "/archives", { limit: ARCHIVES }],
     ["a search that reads them all", "/archives", { q: "no route 04000002" }],
     ["seen before, in 1,000 of them", `/archives/${id}/similar`, {}],

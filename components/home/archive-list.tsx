@@ -25,6 +25,8 @@ import type { SendFiles } from "./use-sender";
 
 const BUSY_POLL_MS = 1_000;
 const IDLE_POLL_MS = 20_000;
+/** A few screens: drawing a hundred takes longer than fetching them. */
+const PAGE_ROWS = 40;
 const VERDICTS = Object.entries(HEALTH_NAMES);
 const PARAMS = {
   verdict: param.list(Object.keys(HEALTH_NAMES)),
@@ -46,7 +48,12 @@ export function ArchiveList({ send }: { send: SendFiles }): ReactNode {
   const [ticks, setTicks] = useState<string[]>([]);
   const polling = { staleTime: 0, refetchInterval: busy ? BUSY_POLL_MS : IDLE_POLL_MS };
   const filters = { q, verdict, version, platform, cluster };
-  const list = usePagedApi("/archives", { ...filters, brief: true }, (page) => page.archives, polling);
+  const list = usePagedApi(
+    "/archives",
+    { ...filters, brief: true, limit: PAGE_ROWS },
+    (page) => page.archives,
+    polling,
+  );
   const facets = useApi("/archive-facets", {}, polling).data;
   useEffect(() => setBusy(list.rows.some(isBusy)), [list.rows]);
 

@@ -1,3 +1,4 @@
+import { groupBy } from "../../model/collections";
 import { listAt, objectAt, textAt } from "../../model/json";
 import { namesKind } from "../../model/short-names";
 import { parseBody } from "../../parse/object-text";
@@ -56,11 +57,11 @@ export function wasCollected({ count, listedIn }: KubeType): boolean {
 /** Every kind that the cluster had, as far as the archive tells, whether or not it was collected. */
 export function kubeTypes(index: ArchiveIndex): Promise<KubeType[]> {
   return index.memo("kube-types", async () => {
-    const [discovered, held, lists] = await Promise.all([discoveredTypes(index), heldTypes(index), listFiles(index)]);
+    const [discovered, lists] = await Promise.all([discoveredTypes(index), listFiles(index)]);
+    const held = await heldTypes(index, discovered);
     const known = builtInTypes();
     const declared = discovered.length > 0 ? discovered : [...known, ...(await definedTypes(index))];
     const types = new Map<string, KubeType>();
-    const keyOf = ({ group, kind }: Pick<Declared, "group" | "kind">): string => `${group}/${kind}`;
     for (const type of declared) {
       if (!types.has(keyOf(type))) types.set(keyOf(type), { ...type, count: 0, listedIn: new Set() });
     }
@@ -79,6 +80,10 @@ export function kubeTypes(index: ArchiveIndex): Promise<KubeType[]> {
     for (const type of types.values()) if (isProject(type)) type.count ||= types.get("/Namespace")?.count ?? 0;
     return [...types.values()];
   });
+}
+
+function keyOf({ group, kind }: Pick<Declared, "group" | "kind">): string {
+  return `${group}/${kind}`;
 }
 
 function pluralOf(kind: string): string {
@@ -161,13 +166,22 @@ async function definedTypes(index: ArchiveIndex): Promise<Declared[]> {
 
 async function heldTypes(
   index: ArchiveIndex,
+  discovered: readonly Declared[],
 ): Promise<(Omit<Declared, "version"> & { version: string | null; count: number })[]> {
   const rows = await index.database.all<Place & Pick<KubeType, "group" | "kind" | "namespaced" | "count">>(
     `SELECT "group", kind, count(*) AS count, count(namespace) > 0 AS namespaced,
        arg_min(path, file_row_number) AS path, arg_min(segment, file_row_number) AS segment
      FROM ${index.table("resources")} GROUP BY ALL ORDER BY "group", kind`,
   );
-  return (await withTexts(index, rows)).map(({ group, kind, count, namespaced, path, text }) => {
+  // One object of every kind lies in nearly every row group, so only those are read whose version is in doubt.
+  const served = groupBy(discovered, keyOf);
+  const doubtful = await withTexts(
+    index,
+    rows.filter((row) => served.get(keyOf(row))?.length !== 1),
+  );
+  const texts = new Map(doubtful.map((row) => [keyOf(row), row.text]));
+  return rows.map(({ group, kind, count, namespaced, path }) => {
+    const text = texts.get(keyOf({ group, kind })) ?? "{}";
     const stated = textAt(parseBody(text, only({ apiVersion: true })), "apiVersion") ?? "";
     const [version, statedGroup = ""] = stated.split("/").reverse();
     // A must-gather names a file or folder after the plural, which no rule gives for every kind.
