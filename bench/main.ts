@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir, totalmem } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
@@ -57,8 +57,9 @@ async function bench(given: string[], { size: bytes, seed, runs, dir, suite }: O
   );
   console.log("| Measure | Result | Target |\n|---|---|---|");
   for (const archive of suite.includes("index") || suite.includes("search") ? subjects() : []) {
-    // Logs are held to twice tar's time. A real gather may be half YAML, which is held to four times.
-    const [name, most] = given.length > 0 ? [basename(archive), 4] : ["Generated", 2];
+    // Logs are held to twice tar's time. A small real gather may be half YAML, which is held to four times.
+    const most = given.length > 0 && statSync(archive).size < 50e6 ? 4 : 2;
+    const name = given.length > 0 ? basename(archive) : "Generated";
     if (suite.includes("index")) print(...(await benchIndexing(name, archive, dir, runs, most)));
     else await unpack(archive, dir);
     if (suite.includes("search")) print(...(await benchSearch(archive, dir, Math.max(runs, 5))));
