@@ -26,7 +26,9 @@ if (!changed) {
   process.exit(2);
 }
 const files = [...changed, ...git("ls-files", "--others", "--exclude-standard")];
-const tests = [...new Set(files.flatMap((file) => testsFor(dirname(file))))];
+// Many folders of the analysis are tested only through the findings that they lead to.
+const recorded = files.some((file) => file.startsWith("lib/analysis/")) ? ["lib/indexer/analysis-version.test.ts"] : [];
+const tests = [...new Set([...files.flatMap((file) => testsFor(dirname(file))), ...recorded])];
 console.log(`${files.length} changed files, with ${tests.length} test files beside them.`);
 const results = [
   run("npm", ["run", "--silent", "lint"]),
