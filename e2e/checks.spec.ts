@@ -39,7 +39,7 @@ test("when does the shop's certificate expire, and where is it?", async ({ page 
   await page.goto(`${archive}/checks/certificates`);
   await expect(row(page, "Certificates", "shop.example.com")).toContainText(/in 10 d.*Secret shop\/soon/);
   await expect(row(page, "Certificates", "retired-root")).toHaveCount(0);
-  await page.getByRole("button", { name: "Also those only kept" }).click();
+  await page.getByRole("button", { name: "Also those not in use" }).click();
   await expect(row(page, "Certificates", "retired-root")).toContainText("Only kept");
 });
 

@@ -19,16 +19,19 @@ function commonName(name: string): string {
 
 export function CertificatesArea({ id }: { id: string }): ReactNode {
   const [{ find, all }, setView] = useView(PARAMS);
+  const inUse = !all && !find;
   const query = useApi(
     "/archives/{id}/certificates",
-    { id, q: find, inUse: !all && !find, limit: MOST_FETCHED },
+    { id, q: find, inUse, limit: MOST_FETCHED },
     { keepPrevious: true },
   );
   return (
     <Panel
       flush
       title="By expiry"
-      aside={<span role="status">{query.data && countOf(query.data.total, "certificate")}</span>}
+      aside={
+        <span role="status">{query.data && countOf(query.data.total, "certificate") + (inUse ? " in use" : "")}</span>
+      }
     >
       <div className="flex gap-2 border-b px-3 py-1.5">
         <SearchField
@@ -42,7 +45,7 @@ export function CertificatesArea({ id }: { id: string }): ReactNode {
           title="The rest of each bundle, old revisions, and what requests were issued"
           onClick={() => setView({ all: !all })}
         >
-          Also those only kept
+          Also those not in use
         </Button>
       </div>
       <Loaded query={query}>

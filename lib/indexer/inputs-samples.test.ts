@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
 import { extract } from "tar-stream";
 import { expect, it, onTestFinished } from "vitest";
+import { assess } from "../analysis/overview/assessment";
 import { indexSample } from "./testing/index-files";
 import { hasSamples, samplePath } from "./testing/samples";
 
@@ -38,11 +39,13 @@ it.skipIf(!hasSamples).each(["insights-4.18-installing", "troubleshoot-bundle", 
 );
 
 it.skipIf(!hasSamples).each(["aws-4.8-sdn.tar.xz", "azure-4.8-sdn.tar.xz", "gcp-4.18-ovn.tar.gz"])(
-  "counts the nodes, pods, operators and events of %s",
+  "counts the nodes, pods, operators and events of %s, and does not call it broken",
   async (name) => {
     const { counts } = JSON.parse(await readFile(samplePath("expected.json"), "utf8"));
     const { index, dispose } = await indexSample(name);
     onTestFinished(dispose);
     expect(index.manifest.counts).toMatchObject(counts[name]);
+    const [overview, findings] = await Promise.all([index.json<any>("overview"), index.json<any>("findings")]);
+    expect(assess(overview, findings).health).toMatch(/^(?:healthy|warning)$/);
   },
 );

@@ -2,7 +2,7 @@ import { refKey } from "../../model/resources";
 import { type Change, everyChange } from "../changes";
 import type { Builder, Draft } from "./draft";
 
-const LANE = { kind: "Change", namespace: null, name: "history" };
+const LANE = { kind: "Change", namespace: null, name: "who changed what" };
 
 /** Who changed what and when, with a track for each namespace. */
 export const changes: Builder = {
