@@ -1,4 +1,4 @@
-// The main program of the child process that indexes one archive, bundled as dist/index-job.js.
+// The main program of the child process that indexes archives, one at a time. It is bundled as dist/index-job.js.
 import { rmSync } from "node:fs";
 import { buildIndex } from "../../indexer/build-index";
 import { reanalyse } from "../../indexer/reanalyse";
@@ -11,7 +11,8 @@ import { DISK_FULL_MESSAGE, isDiskFull } from "../disk-full";
 import { readGrowingFile } from "./growing-file";
 import type { FromJob, JobOrder, JobPart, JobResult, ToJob } from "./protocol";
 
-let complete = false;
+/** The latest job's. */
+let upload = { complete: false };
 let outDir: string | null = null;
 
 function send(message: FromJob): void {
@@ -19,7 +20,8 @@ function send(message: FromJob): void {
 }
 
 function toUploadPart({ file, growing, ...place }: JobPart): UploadPart {
-  return growing ? { ...place, open: () => readGrowingFile(file, () => complete) } : { ...place, file };
+  const own = upload;
+  return growing ? { ...place, open: () => readGrowingFile(file, () => own.complete) } : { ...place, file };
 }
 
 function failure(error: unknown): JobResult {
@@ -33,17 +35,18 @@ function failure(error: unknown): JobResult {
 
 async function run(order: JobOrder): Promise<void> {
   outDir = order.outDir;
+  upload = { complete: false };
   const onProgress = (progress: IndexProgress): void => send({ type: "progress", progress });
   const manifest =
     "indexDir" in order
       ? await reanalyse(order.indexDir, order)
       : await buildIndex({ ...order, parts: order.parts.map(toUploadPart), onProgress });
-  send({ type: "indexed", manifest });
+  send({ type: "indexed", manifest, heldBytes: process.memoryUsage.rss() });
 }
 
 tuneEngine();
 process.on("message", (message: ToJob) => {
-  if (message.type === "complete") complete = true;
+  if (message.type === "complete") upload.complete = true;
   else run(message.order).catch((error: unknown) => send(failure(error)));
 });
 process.on("uncaughtException", (error) => send(failure(error)));

@@ -8,14 +8,19 @@ const HEAP_FLAGS = ["--initial-old-space-size=192"];
 /** Has glibc reuse those buffers, rather than ask the kernel to map and clear each. */
 const ALLOCATOR = { MALLOC_MMAP_THRESHOLD_: String(4 << 20), MALLOC_TRIM_THRESHOLD_: String(64 << 20) };
 
-/** A child process for one job: a crash takes nothing else down, and its memory goes back to the system. */
+/** A process that has grown beyond this is ended, so that its memory goes back to the system. */
+const MOST_KEPT_BYTES = 400 << 20;
+
+/** A child process for one job at a time: a crash takes nothing else down. */
 export class JobProcess {
-  /** Settles once the process has said how the job ended, or has died. */
-  readonly result: Promise<JobResult>;
   progress: IndexProgress | null = null;
-  alive = true;
+  /** It can take a job: it has had none, or did its last one well and stayed small. */
+  idle = true;
   private readonly child: ChildProcess;
   private readonly exited: Promise<void>;
+  /** What the process's end means for a job. */
+  private death: JobResult | null = null;
+  private settle = (_result: JobResult): void => {};
   private stopping = false;
 
   constructor(script: string) {
@@ -30,19 +35,19 @@ export class JobProcess {
       stdio: ["ignore", "ignore", "ignore", "ipc"],
     });
     if (this.child.pid !== undefined) yieldToReaders(this.child.pid);
-    let settle = (_result: JobResult): void => {};
-    this.result = new Promise((resolve) => {
-      settle = resolve;
-    });
     this.child.on("message", (message: FromJob) => {
       if (message.type === "progress") this.progress = message.progress;
-      else settle(message);
+      else {
+        this.idle = !this.stopping && message.type === "indexed" && message.heldBytes < MOST_KEPT_BYTES;
+        this.settle(message);
+      }
     });
     this.exited = new Promise((resolve) => {
       const end = (how: string): void => {
-        this.alive = false;
+        this.idle = false;
         const asked = this.stopping || how === "SIGINT" || how === "SIGTERM";
-        settle(asked ? { type: "interrupted" } : { type: "failed", message: crashMessage(how) });
+        this.death = asked ? { type: "interrupted" } : { type: "failed", message: crashMessage(how) };
+        this.settle(this.death);
         resolve();
       };
       this.child.on("exit", (status, signal) => end(signal ?? `exit status ${status}`));
@@ -54,8 +59,14 @@ export class JobProcess {
     return this.child.pid;
   }
 
-  start(order: JobOrder): void {
+  /** Settles once the process has said how the job ended, or has died. */
+  run(order: JobOrder): Promise<JobResult> {
+    this.idle = false;
     this.send({ type: "start", order });
+    return new Promise((resolve) => {
+      this.settle = resolve;
+      if (this.death) resolve(this.death);
+    });
   }
 
   uploadCompleted(): void {
@@ -64,11 +75,12 @@ export class JobProcess {
 
   stop(): Promise<void> {
     this.stopping = true;
-    if (this.alive) this.child.kill("SIGKILL");
+    this.idle = false;
+    if (!this.death) this.child.kill("SIGKILL");
     return this.exited;
   }
 
-  /** If the message cannot be delivered the process has died, which `result` reports. */
+  /** If the message cannot be delivered the process has died, which `run` reports. */
   private send(message: ToJob): void {
     this.child.send(message, () => {});
   }

@@ -22,9 +22,7 @@ export class JobRunner {
   /** From now on a process waits with its code loaded, so that indexing starts with an upload's first byte. */
   keepWarm(): void {
     this.keepsSpare = true;
-    if (this.closed || this.spare?.alive) return;
-    this.spare = new JobProcess(this.script);
-    this.stores.log.debug({ jobPid: this.spare.pid }, "job process waiting");
+    if (!this.closed && !this.spare?.idle) this.keep(new JobProcess(this.script));
   }
 
   /** Does nothing unless the archive waits for a job. Returns the archives that wait because of this one. */
@@ -37,7 +35,7 @@ export class JobRunner {
       await lease.fail(`${MOST_ATTEMPTS} workers died while indexing this. Give them more memory, then retry.`);
       return [];
     }
-    const child = this.spare?.alive ? this.spare : new JobProcess(this.script);
+    const child = this.spare?.idle ? this.spare : new JobProcess(this.script);
     this.spare = null;
     const job = new Job(this.stores, lease, child);
     const stopTimer = metrics.jobs.startTimer();
@@ -51,6 +49,7 @@ export class JobRunner {
       return followUps;
     } finally {
       this.running.delete(job);
+      this.takeBack(child);
       if (this.keepsSpare) this.keepWarm();
     }
   }
@@ -71,5 +70,16 @@ export class JobRunner {
   async close(): Promise<void> {
     this.closed = true;
     await Promise.all([this.stop(), this.spare?.stop()]);
+  }
+
+  /** Starting a process costs more than a small job, and new rules bring one job for every archive. */
+  private takeBack(child: JobProcess): void {
+    if (child.idle && !this.closed && !this.spare?.idle) this.keep(child);
+    else void child.stop();
+  }
+
+  private keep(spare: JobProcess): void {
+    this.spare = spare;
+    this.stores.log.debug({ jobPid: spare.pid }, "job process waiting");
   }
 }

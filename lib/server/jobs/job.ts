@@ -43,6 +43,7 @@ export class Job {
   ) {
     this.dir = join(stores.workDir, lease.id);
     this.arriving = lease.archive.arriving === 1;
+    child.progress = null;
   }
 
   async run(): Promise<JobOutcome> {
@@ -56,7 +57,7 @@ export class Job {
     try {
       const result = await this.build().catch((error: unknown) => this.resultOf(error));
       // First, since recording a full disk needs space.
-      await this.child.stop();
+      if (!this.child.idle) await this.child.stop();
       await removeTree(this.dir);
       return await this.record(result);
     } finally {
@@ -105,8 +106,10 @@ export class Job {
     let result: JobResult;
     try {
       const input = held ? { indexDir: held.dir } : await this.fetchUploads();
-      this.child.start({ ...input, outDir, rules: await ownRules(this.stores) });
-      result = await this.child.result;
+      const ended = this.child.run({ ...input, outDir, rules: await ownRules(this.stores) });
+      // The last byte may have come meanwhile, and the process takes word of it for its latest job.
+      if (!this.arriving) this.child.uploadCompleted();
+      result = await ended;
     } finally {
       held?.release();
     }

@@ -1,4 +1,4 @@
-// Messages between a serving process and the child process that indexes one archive for it.
+// Messages between a serving process and the child process that indexes archives for it.
 import type { Limits } from "../../model/limits";
 import type { IndexProgress, Manifest, RuleFile, ZoneCorrection } from "../../model/manifest";
 
@@ -22,7 +22,8 @@ export interface Uploads {
 export type ToJob = { type: "start"; order: JobOrder } | { type: "complete" };
 
 export type JobResult =
-  | { type: "indexed"; manifest: Manifest }
+  /** `heldBytes` is the memory that the process still has. */
+  | { type: "indexed"; manifest: Manifest; heldBytes: number }
   /** The upload itself is at fault: another try would end alike. */
   | { type: "refused"; code: string; message: string }
   | { type: "failed"; message: string }
