@@ -31,7 +31,12 @@ export interface Analysed {
 const STEPS: readonly IndexStep[] = [timelineStep, findingsStep, overviewStep, profileStep];
 
 /** Completes a folder that holds ingest's files. The manifest is written last, so a folder that has one is whole. */
-export async function analyse(database: Database, ingested: Manifest, options: AnalysisOptions): Promise<Analysed> {
+export async function analyse(
+  database: Database,
+  ingested: Manifest,
+  options: AnalysisOptions,
+  steps = STEPS,
+): Promise<Analysed> {
   const { outDir, rules = [], signal } = options;
   const manifest: Manifest = { ...ingested, analysis: analysisVersion(rules) };
   const index = await ArchiveIndex.open(database, outDir, manifest);
@@ -45,7 +50,7 @@ export async function analyse(database: Database, ingested: Manifest, options: A
       writeTable(database, join(outDir, `${name}.parquet`), columns, rows, tableOptions),
   };
   signal?.throwIfAborted();
-  await allDone(STEPS.map((step) => step.run(context)));
+  await allDone(steps.map((step) => step.run(context)));
   signal?.throwIfAborted();
   await writeFile(join(outDir, MANIFEST_FILE), JSON.stringify(manifest));
   return { index, snapshot };

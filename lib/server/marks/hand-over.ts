@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { ANALYSIS_VERSION } from "../../indexer/analysis-version";
 import { isUnavailable } from "../api-error";
 import type { Lease } from "../catalogue/leases";
 import type { Catalogue } from "../catalogue/schema";
@@ -30,7 +31,9 @@ export async function prepareHandOver(
       const served = await store.holdIndex(indexKey(archive.id, archive.revision));
       try {
         previous = await conclusionsIn(served.dir, archive.id, archive.revision);
-        moves = await findMoves(served.dir, dir, join(workDir, revision, "spill"));
+        // The operator's rules change findings alone.
+        const sameIds = archive.renewal === "analysis" && archive.analysis_version === ANALYSIS_VERSION;
+        if (!sameIds) moves = await findMoves(served.dir, dir, join(workDir, revision, "spill"));
       } finally {
         served.release();
       }

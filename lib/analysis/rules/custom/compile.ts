@@ -77,7 +77,27 @@ async function scanLogs(rules: readonly OwnRule[], index: ArchiveIndex): Promise
   return new Map(readers.map(({ rule }, position) => [rule, runs[position] ?? []]));
 }
 
-export function compileRules(rules: readonly OwnRule[], index: ArchiveIndex): SignalRule[] {
+/** Whether any of the rules may see something. `cluster` is costly, and rules about logs alone do without it. */
+export async function maySeeAny(
+  rules: readonly OwnRule[],
+  index: ArchiveIndex,
+  cluster: () => Promise<Cluster>,
+): Promise<boolean> {
+  if ([...(await scanLogs(rules, index)).values()].some((runs) => runs.length > 0)) return true;
+  let opened: Cluster | undefined;
+  for (const rule of rules.filter(({ match }) => Object.keys(match).some((part) => part !== "log"))) {
+    opened ??= await cluster();
+    if ((await sightingsOf(rule, opened, [])).length > 0) return true;
+  }
+  return false;
+}
+
+/** Those that see something are added to `sighted`. The others leave the findings as they are. */
+export function compileRules(
+  rules: readonly OwnRule[],
+  index: ArchiveIndex,
+  sighted = new Set<OwnRule>(),
+): SignalRule[] {
   const scan = (cluster: Cluster): Promise<Map<OwnRule, LogRun[]>> =>
     scanLogs(
       rules.filter((rule) => whyNotFor(rule, cluster) === null),
@@ -94,8 +114,12 @@ export function compileRules(rules: readonly OwnRule[], index: ArchiveIndex): Si
       traits: ["team"],
       describe: () => rule.title.replace(/^(?:The|An?) /, (article) => article.toLowerCase()).replace(/\.$/, ""),
       ...guidanceOf(rule),
-      read: async (cluster) =>
-        whyNotFor(rule, cluster) === null ? sightingsOf(rule, cluster, (await cluster.once(scan)).get(rule) ?? []) : [],
+      async read(cluster) {
+        if (whyNotFor(rule, cluster) !== null) return [];
+        const sightings = await sightingsOf(rule, cluster, (await cluster.once(scan)).get(rule) ?? []);
+        if (sightings.length > 0) sighted.add(rule);
+        return sightings;
+      },
       refine(signal, cluster) {
         // Somebody asked to be told of it, so it is never put down to an install's noise.
         signal.lingers = !signal.ongoing && cluster.duringInstall(signal.start);
