@@ -49,6 +49,17 @@ test("a light query passes eight heavy ones, which all end too, the oldest undis
   expect(seen.most).toBe(3);
 });
 
+test("in a long queue that moves, no query is stopped or passed over", async () => {
+  const { ask, seen } = simulated(600);
+  const names = Array.from({ length: 40 }, (_, n) => `page ${n}`);
+  for (const name of names) {
+    void ask(name, 330);
+    await vi.advanceTimersByTimeAsync(80);
+  }
+  await vi.advanceTimersByTimeAsync(5000);
+  expect([seen.starts, seen.ends]).toEqual([names, names]);
+});
+
 test("patterns that are slow to stop leave a place free, and take turns among themselves", async () => {
   const { ask, seen } = simulated(600);
   for (let n = 0; n < 8; n++) void ask(`heavy ${n}`, 100_000, undefined, 5000);

@@ -2,7 +2,8 @@ import { QueryTimeoutError } from "../model/errors";
 
 // A running query holds one of Node's four pool threads, which file reads, uploads and probes need too, so only three
 // run at once. Which are heavy shows only as they run. So when all places are taken and a newcomer waits, the youngest
-// is stopped after a short turn, and starts again later with a longer one.
+// is stopped after a short turn, and starts again later with a longer one. While queries keep finishing nobody is
+// stopped: the server is merely busy, and work done twice would make it more so.
 // A user's pattern may take seconds to stop, so those never hold the last place, and take turns among themselves.
 
 /** In a statement, this marks it as one that runs a user's pattern. */
@@ -31,6 +32,8 @@ interface Turn {
 export class QueryQueue {
   private readonly running: Turn[] = [];
   private readonly waiting: Waiting[] = [];
+  /** When a query last finished, by whether it was slow to stop. */
+  private readonly finishedAt = new Map<boolean, number>();
   private timers: NodeJS.Timeout[] = [];
 
   constructor(private readonly limitSeconds: number) {}
@@ -53,7 +56,9 @@ export class QueryQueue {
         over.signal.addEventListener("abort", stop);
         try {
           over.signal.throwIfAborted();
-          return await query(turn.stop.signal);
+          const result = await query(turn.stop.signal);
+          this.finishedAt.set(slowToStop, Date.now());
+          return result;
         } catch (error) {
           over.signal.throwIfAborted();
           if (!turn.stop.signal.aborted) throw error;
@@ -105,7 +110,8 @@ export class QueryQueue {
       const next = this.waiting.find(({ slowToStop }) => slowToStop === slow);
       const other = next && next.ranMs < HEAVY_MS && this.inWayOf(next);
       if (!other) return [];
-      const turnEnds = other.since + Math.max(FIRST_TURN_MS, TURN_GROWTH * next.ranMs);
+      const stalledSince = Math.max(other.since, this.finishedAt.get(slow) ?? 0);
+      const turnEnds = stalledSince + Math.max(FIRST_TURN_MS, TURN_GROWTH * next.ranMs);
       return setTimeout(() => other.stop.abort(), Math.max(0, turnEnds - Date.now()));
     });
   }
