@@ -6,6 +6,7 @@ import type { LogSource } from "../model/logs";
 import type { Manifest } from "../model/manifest";
 import type { Database } from "./database";
 import { sqlText } from "./sql-text";
+import { noRowsSql } from "./table-writer";
 import { LineFlag, LOG_COLUMNS } from "./tables";
 
 export const MANIFEST_FILE = "manifest.json";
@@ -117,8 +118,7 @@ export class ArchiveIndex {
   }
 }
 
-const NULL_LOG_ROW = Object.entries(LOG_COLUMNS).map(([name, type]) => `NULL::${type} AS ${name}`);
-const NO_LOG_ROWS = `(SELECT ${NULL_LOG_ROW.join(", ")}, '' AS text WHERE false)`;
+const NO_LOG_ROWS = `(${noRowsSql({ ...LOG_COLUMNS, text: "VARCHAR" })})`;
 
 /** A SQL condition, in a form that DuckDB tests within a scan. With a bare IN list it reads every row's text first. */
 export function amongIds(column: string, ids: readonly number[]): string {

@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import type { Database } from "./database";
+import { NEWLINE } from "../parse/log/bytes";
+import type { Database, Parameters } from "./database";
 import { sqlText } from "./sql-text";
 
 // Rows reach DuckDB as one delimited file: a call into native code per value is several times slower.
@@ -15,6 +16,8 @@ export type Cell = string | number | boolean | null;
 export type Rows = Iterable<readonly Cell[]> | AsyncIterable<Iterable<readonly Cell[]>>;
 
 export interface TableOptions {
+  /** A query for more rows, which are in the database already. */
+  further?: { sql: string; parameters: Parameters };
   orderBy?: string;
   rowGroupRows?: number;
 }
@@ -23,10 +26,11 @@ const NULL_MARK = "\x1d";
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the bytes that would break a row
 const RESERVED = /[\0\n\r\x1d-\x1f]/g;
 const RESERVED_BUT_NEWLINE = [..."\0\r\x1d\x1e\x1f"];
-const FLUSH_CHARACTERS = 1 << 20;
+const FLUSH_BYTES = 1 << 20;
 
 /** Keeps a value within its field. Control characters that the format reserves become their visible pictures. */
 function encodeText(text: string): string {
+  if (text.search(RESERVED) < 0) return text;
   return text.replace(RESERVED, (found) =>
     found === "\n" ? "\x1e" : String.fromCharCode(0x2400 + found.charCodeAt(0)),
   );
@@ -51,6 +55,11 @@ function readDelimited(file: string, columns: Columns, longestRow: number): stri
     parallel = ${parallel}, max_line_size = ${lineSize}, buffer_size = ${Math.max(2 * lineSize, 1 << 23)})`;
 }
 
+/** A query with these columns and no rows. Planning a real one takes longer than indexing a small upload. */
+export function noRowsSql(columns: Columns): string {
+  return `SELECT ${Object.entries(columns).map(([name, type]) => `NULL::${type} AS "${name}"`)} WHERE false`;
+}
+
 export function copyToParquet(query: string, file: string, rowGroupRows: number): string {
   return `COPY (${query}) TO ${sqlText(file)}
     (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE ${rowGroupRows})`;
@@ -68,7 +77,8 @@ export async function writeTable(
   try {
     for await (const batch of Symbol.asyncIterator in rows ? rows : [rows]) for (const row of batch) staged.add(row);
     const order = options.orderBy ? ` ORDER BY ${options.orderBy}` : "";
-    await database.run(copyToParquet(staged.sql() + order, file, options.rowGroupRows ?? 16_384));
+    const all = options.further ? `FROM (${staged.sql()} UNION ALL ${options.further.sql})` : staged.sql();
+    await database.run(copyToParquet(all + order, file, options.rowGroupRows ?? 16_384), options.further?.parameters);
   } finally {
     await staged.remove();
   }
@@ -76,7 +86,8 @@ export async function writeTable(
 
 /** Rows in a delimited file, on their way to DuckDB. */
 export class StagedRows {
-  private pending = "";
+  private readonly pending = Buffer.allocUnsafe(FLUSH_BYTES);
+  private pendingBytes = 0;
   private longest = 0;
 
   constructor(
@@ -87,8 +98,13 @@ export class StagedRows {
   add(row: readonly Cell[]): void {
     const encoded = row.map(encodeCell).join("\x1f");
     this.longest = Math.max(this.longest, encoded.length);
-    this.pending += `${encoded}\n`;
-    if (this.pending.length >= FLUSH_CHARACTERS) this.flush();
+    const mostBytes = 3 * encoded.length + 1;
+    if (this.pendingBytes + mostBytes > FLUSH_BYTES) this.flush();
+    if (mostBytes > FLUSH_BYTES) appendFileSync(this.file, `${encoded}\n`);
+    else {
+      this.pendingBytes += this.pending.write(encoded, this.pendingBytes);
+      this.pending[this.pendingBytes++] = NEWLINE;
+    }
   }
 
   /** A query for all that were added. */
@@ -105,8 +121,8 @@ export class StagedRows {
   }
 
   private flush(): void {
-    appendFileSync(this.file, this.pending);
-    this.pending = "";
+    appendFileSync(this.file, this.pending.subarray(0, this.pendingBytes));
+    this.pendingBytes = 0;
   }
 }
 

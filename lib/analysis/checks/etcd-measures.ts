@@ -54,7 +54,7 @@ export async function measureEtcd(snapshot: Snapshot, index: ArchiveIndex): Prom
          time // $bucket AS bucket
        FROM (SELECT *, regexp_extract(text, '${DURATION}', ['h', 'm', 'amount', 'unit']) AS d FROM lines WHERE measure IS NOT NULL))
      SELECT member, measure, bucket, count(*) AS count, median(ms) AS medianMs, quantile_disc(ms, 0.99) AS p99Ms, max(ms) AS maxMs,
-       arg_max(time, (ms, line)) AS time, arg_max(source, (ms, line)) AS source, arg_max(line, (ms, line)) AS line, arg_max(text, (ms, line)) AS text
+       arg_max(time, (ms, line, source)) AS time, arg_max(source, (ms, line, source)) AS source, arg_max(line, (ms, line, source)) AS line, arg_max(text, (ms, line, source)) AS text
      FROM timed WHERE ms IS NOT NULL GROUP BY GROUPING SETS ((member, measure), (member, measure, bucket)) ORDER BY member, measure, bucket`,
     { bucket: bucketOf(sources.flat()) },
   );

@@ -34,7 +34,7 @@ export class PartWriter {
     const { columns, groupRows } = PART_TABLES[kind.table];
     this.groupRows = groupRows;
     for (const [name, type] of Object.entries(columns)) {
-      if (type === "VARCHAR") this.textColumns.set(name, new TextColumn(groupRows));
+      if (type === "VARCHAR") this.textColumns.set(name, new TextColumn());
       else this.integerColumns.set(name, new Float64Array(groupRows));
     }
   }

@@ -28,7 +28,7 @@ export interface PartPlace extends PartFolders {
   partBytes: number;
 }
 
-/** Row groups are small, because fetching one line decompresses its whole group. */
+/** Row groups are small, because fetching one line decompresses much of its group. */
 export const PART_TABLES: Record<PartTable, { columns: PartColumns; groupRows: number; counter: number }> = {
   logs: { columns: LOG_COLUMNS, groupRows: 8192, counter: 0 },
   documents: { columns: DOCUMENT_COLUMNS, groupRows: 2048, counter: 1 },

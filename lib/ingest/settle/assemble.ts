@@ -99,7 +99,7 @@ export async function assemble(parsed: ParsedUpload, assembly: Assembly): Promis
   await allDone([
     settleLogs(),
     writeFilesTable(database, outDir, files),
-    writeResourcesTable(index, resources),
+    writeResourcesTable(index, resources, events.count > 0),
     writeRecords(outDir, "objects", [...resources, ...history]),
     writeRecords(outDir, "data-files", dataFiles),
   ]);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { amongIds, readParquet } from "../../store/archive-index";
 import type { Database } from "../../store/database";
 import { EVENT_COLUMNS } from "../../store/events/table";
-import { copyToParquet } from "../../store/table-writer";
+import { copyToParquet, noRowsSql } from "../../store/table-writer";
 import type { EventSpool } from "../read/event-spool";
 
 export interface MergedEvents {
@@ -26,6 +26,10 @@ export async function writeEventsTable(
 ): Promise<MergedEvents> {
   const historic = [...spool.files].flatMap(([path, { id }]) => (isHistoric(path) ? id : []));
   const file = join(dir, "events.parquet");
+  if (spool.files.size === 0) {
+    await database.run(copyToParquet(noRowsSql(EVENT_COLUMNS), file, 16_384));
+    return { count: 0, reporters: new Map() };
+  }
   const copies = `(SELECT * REPLACE (${amongIds("file", historic)} AS historic) FROM (${spool.rows.sql()}))`;
   // Copies are chosen by hashes of their texts, so that those are moved only once, to be sorted.
   const merged = `

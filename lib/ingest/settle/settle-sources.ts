@@ -20,6 +20,7 @@ export async function settleSources(
     .map(({ source, raw, file }) => ({ source, raw, clock: clockOf(file) }));
   for (const { source, clock } of local) source.zone = clock.zone;
   await settleParts(parts, folders, new Map(local.map(({ source, clock }) => [source.id, clock])));
+  if (local.length === 0) return [];
   const ranges = await index.database.all<{ source: number; first: number; last: number }>(
     `SELECT source, min(time) AS first, max(time) AS last FROM ${index.fileRows(local.map(({ source }) => source))}
      WHERE time < ${NO_TIME} AND flags < ${LineFlag.fileOnly} GROUP BY source`,

@@ -36,6 +36,7 @@ export function hasAuditLogs({ sources }: ArchiveIndex): boolean {
 }
 
 export async function auditTotals(index: ArchiveIndex): Promise<Totals> {
+  if (!hasAuditLogs(index)) return { requests: 0, errors: 0, first: null, firstError: null };
   type Place = [source: number, line: number] | null;
   const [row] = await index.database.all<{ requests: number; errors: number; first: Place; firstError: Place }>(
     `SELECT count(*) AS requests, count(*) FILTER (${IS_ERROR}) AS errors, min([source, line]) AS first,

@@ -33,6 +33,7 @@ export async function listEvents(
   const events: ClusterEvent[] = [];
   const [size] = await index.database.all<{ rows: number }>(`SELECT count(*) AS rows FROM ${index.table("events")}`);
   const complete = (size?.rows ?? 0) <= bounds.held;
+  if (size?.rows === 0) return { events, complete };
   for await (const batch of complete ? streamEvents(index) : foldEvents(index, bounds)) events.push(...batch);
   return { events, complete };
 }

@@ -14,6 +14,7 @@ import type { Micros } from "../../model/time";
 import { type Duration, MINUTE } from "../../model/time";
 import { Level } from "../../parse/log/line-head";
 import { type ArchiveIndex, amongIds } from "../archive-index";
+import { hasAuditLogs } from "../audit/load";
 import { LineFlag, NO_TIME } from "../tables";
 import { FragmentScan } from "./fragment-scan";
 import { fetchTexts } from "./log-rows";
@@ -42,9 +43,9 @@ export class IndexedLogs implements LogAccess {
   }
 
   async *matches(fragments: readonly string[], differsAfter?: string): AsyncGenerator<LogRun> {
-    if (fragments.length === 0) return;
     const { index } = this;
     const rows = await this.scan.rows(fragments);
+    if (rows === null) return;
     const ofPods = amongIds(
       "source",
       index.sources.flatMap(({ pod, id }) => (pod && differsAfter ? id : [])),
@@ -76,6 +77,7 @@ export class IndexedLogs implements LogAccess {
 
   async tails(sources: readonly LogSource[], count: number): Promise<Map<number, LogRecord[]>> {
     const tails = new Map(sources.map((source): [number, LogRecord[]] => [source.id, []]));
+    if (sources.length === 0) return tails;
     // However other sources' lines lie among its own, a source's tail begins no earlier than this.
     const early = sources
       .filter(({ lines }) => lines > LONG_LOG)
@@ -89,6 +91,7 @@ export class IndexedLogs implements LogAccess {
   }
 
   async complaints(sources: readonly LogSource[], from: Micros, count: number): Promise<Complaint[]> {
+    if (sources.length === 0) return [];
     const rows = await this.index.database.all<Omit<Row, "text"> & { since: number }>(
       `WITH loud AS MATERIALIZED (
          SELECT ${COLUMNS}, template FROM ${this.index.logRows(sources)} WHERE level >= ${Level.warning} AND flags & ${LineFlag.continuation} = 0),
@@ -101,6 +104,7 @@ export class IndexedLogs implements LogAccess {
   }
 
   async writes(): Promise<AuditWrite[]> {
+    if (!hasAuditLogs(this.index)) return [];
     const rows = await this.index.database.all<Omit<AuditWrite, "evidence"> & { source: number; line: number }>(
       `SELECT source, line, time, "user", verb, resource, subresource, namespace, name FROM ${this.index.table("audit")}
        WHERE verb IN ('create', 'update', 'patch', 'delete') AND code < 300 AND name IS NOT NULL AND time IS NOT NULL
@@ -147,6 +151,7 @@ export class IndexedLogs implements LogAccess {
 
   async density(bucket: Duration): Promise<LogDensity[]> {
     const noisy = this.index.sources.filter((source) => source.warnings + source.errors > 0 && source.kind !== "text");
+    if (noisy.length === 0) return [];
     const rows = await this.index.database.all<{ source: number; start: number; warnings: number; errors: number }>(
       `SELECT source, time // $bucket * $bucket AS start,
          count(*) FILTER (level = ${Level.warning}) AS warnings, count(*) FILTER (level > ${Level.warning}) AS errors

@@ -7,7 +7,7 @@ import { describeLines, HEAD_SQL, HEAD_STRUCT, type RowHead, type TextRow, withT
 import { SHORT_TEXT, SIZED_SQL } from "./long-lines";
 import { beyondSql, encodeCursor, orderSql, type Seek } from "./seek";
 import { checkPatterns, type LineOptions } from "./text-match";
-import { knownTotal, rememberTotal } from "./totals";
+import { logTotals } from "./totals";
 
 export interface PageOptions extends LineOptions {
   limit: number;
@@ -53,7 +53,7 @@ export async function findPage(
   const where = await rowFilter(index, sources, filter);
   const scan: Scan = { index, sources, where, seek, wanted: limit + 1, signal };
   const { total, rows } = await findRows(scan, filter);
-  rememberTotal(index, filter, total);
+  logTotals.set(index, filter, total);
 
   const page = rows.slice(0, limit);
   const furthest = page.at(-1);
@@ -71,7 +71,7 @@ export async function findPage(
 }
 
 async function findRows(scan: Scan, filter: LogFilter): Promise<{ total: number; rows: TextRow[] }> {
-  const total = knownTotal(scan.index, filter);
+  const total = logTotals.get(scan.index, filter);
   if (!scan.where.byText) return readByTime(scan, total);
   if (total === undefined) return matchAndCount(scan);
   if (scan.where.readsText) return { total, rows: await topRows<TextRow>(scan, `${HEAD_SQL}, ${SIZED_SQL}`) };

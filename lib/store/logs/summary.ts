@@ -6,7 +6,7 @@ import { auditFieldsSql } from "./audit";
 import { bucketing } from "./buckets";
 import { AUDIT_FILTERS, type AuditFilter, type LogFilter, pickSources, rowFilter, withinRange } from "./filter";
 import { checkPatterns } from "./text-match";
-import { rememberTotal } from "./totals";
+import { logTotals } from "./totals";
 
 type Dimension = "source" | "bucket" | AuditFilter;
 
@@ -50,7 +50,7 @@ export async function summariseLogs(
   const byLevel = sumBy(along("bucket"), (tally) => tally.level);
   const total = [...byLevel.values()].reduce((sum, count) => sum + count, 0);
   const searched = sources.reduce((sum, source) => sum + source.lines, 0);
-  rememberTotal(index, filter, total);
+  logTotals.set(index, filter, total);
 
   const bySourceField = (field: "namespace" | "pod" | "container" | "unit"): FacetCount[] =>
     ranked(countSources(sources, bySource, field).filter(({ value, count }) => value !== null && count > 0));

@@ -22,7 +22,7 @@ let files = 0;
 
 function write(groups: Row[][]): string {
   const file = join(dir, `${files++}.parquet`);
-  const texts = new TextColumn(8192);
+  const texts = new TextColumn();
   const encoded = groups.map((rows) => {
     rows.forEach(({ text }, row) => {
       if (text === null) return;
@@ -72,6 +72,20 @@ test.each([1, 2, 256, 257, 8191])("a full group with %i distinct values", async 
     return { big: value * 2 ** 32, signed: -value || 0, unsigned: 2 ** 32 - 1 - value, tiny: value % 256, text };
   });
   expect(await database.all(`FROM ${write([rows, rows.slice(1)])}`)).toEqual([...rows, ...rows.slice(1)]);
+});
+
+test("texts keep their rows when whole pages between them have none", async () => {
+  const texts = new Map([2047, 2048, 6200].map((n) => [n, `line ${n}`]));
+  const rows = Array.from({ length: 8191 }, (_, n) => ({
+    big: n,
+    signed: 0,
+    unsigned: 0,
+    tiny: 0,
+    text: texts.get(n) ?? null,
+  }));
+  const table = write([rows]);
+  expect(await database.all(`FROM ${table}`)).toEqual(rows);
+  expect(await database.all(`FROM ${table} WHERE big = 6200`)).toEqual([rows[6200]]);
 });
 
 test("the footer says what the format requires of it", async () => {

@@ -6,6 +6,7 @@ import type { Parameters } from "../database";
 import { nextOffset, type Slice } from "../slices";
 import { allWordsSql } from "../word-filter";
 import { jsonFieldSql, jsonPointer, labelSelectorSql } from "./label-selector";
+import { pageOf, type SortedRows } from "./page";
 import { STORED_SQL, type StoredResource, toResourceRow } from "./rows";
 
 /** Cells that take the place of the stored ones. */
@@ -36,11 +37,8 @@ export interface ResourceQuery {
   descending?: boolean;
 }
 
-interface Selection {
+interface Selection extends SortedRows {
   headings: string[];
-  rows: string;
-  order: string;
-  parameters: Parameters;
 }
 
 const FIELD_ORDERS = new Set(["kind", "namespace", "name", "node", "created"]);
@@ -64,17 +62,9 @@ export async function listResources(
   slice: Slice,
   signal?: AbortSignal,
 ): Promise<ResourcePage> {
-  const { headings, rows, order, parameters } = await select(index, query);
-  const [[counted], found] = await Promise.all([
-    index.database.all<{ total: number }>(`SELECT count(*) AS total FROM ${rows}`, parameters, signal),
-    index.database.all<StoredResource>(
-      `SELECT ${STORED_SQL} FROM ${rows} ORDER BY ${order} LIMIT ${slice.limit} OFFSET ${slice.offset}`,
-      parameters,
-      signal,
-    ),
-  ]);
-  const total = counted?.total ?? 0;
-  return { total, headings, resources: found.map(toResourceRow), next: nextOffset(slice, total) };
+  const selection = await select(index, query);
+  const { total, rows } = await pageOf(index, selection, slice, signal);
+  return { total, headings: selection.headings, resources: rows.map(toResourceRow), next: nextOffset(slice, total) };
 }
 
 /** Every row of a table, however many. A bad query is refused before the first batch. */
