@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { formatTime, MINUTE, parseTime } from "../model/time";
 import { read, text } from "./testing/read-logs";
+import { opened } from "./testing/uploads";
 
 const ENDED = (day: string) => ({ "gather/timestamp": `${day} 12:00:00.5 +0000 UTC m=+1.0\n` });
 const KUBELET = "gather/host_service_logs/masters/kubelet_service.log";
@@ -170,6 +171,17 @@ test("analysis reads tails, windows, first appearances and density, across many 
   expect(await Promise.all(together)).toEqual([[15_001, 16_001, 17_001, 18_001, 19_001], [1235, 17_001], [], []]);
   expect(await matched("failed 1234 ")).toEqual([1235]);
   expect(await matched("] probe failed 7 ", "'; (")).toEqual([8]);
+});
+
+test("an audit entry that quotes a fragment is no match for it", async () => {
+  const entry = { kind: "Event", auditID: "1", verb: "get", responseStatus: { message: "disk vanished" } };
+  const { snapshot } = await opened({
+    [`${LOGS}/current.log`]: text("2022-05-01T10:00:00Z disk vanished"),
+    "audit_logs/kube-apiserver/alder-audit.log": text(JSON.stringify(entry)),
+  });
+  const kinds = [];
+  for await (const { first } of snapshot.logs.matches(["disk vanished"])) kinds.push(first.source.kind);
+  expect([kinds, snapshot.sources.length]).toEqual([["container"], 2]);
 });
 
 test("a harmless line does not vouch for one that differs in digits alone, where digits spell the secret", async () => {

@@ -102,6 +102,7 @@ export interface AuditWrite {
 export interface LogAccess {
   /**
    * Every line that holds one of the fragments (ASCII literals, ignoring case), by source and then line.
+   * Audit logs are left out: they only quote what other programs said.
    * Calls that are under way together share one scan of the logs, and fragments that one call has named need no other.
    * A pod's lines of one template that hold `differsAfter` are one message if they agree from there on.
    */

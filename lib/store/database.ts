@@ -21,9 +21,11 @@ export interface DatabaseOptions {
 export type Parameters = Record<string, string | number | boolean | null>;
 
 const INTERRUPT_EVERY_MS = 10;
-/** DuckDB would gather the few rows that pass a filter until it has many, however long they are, and keep what it frees. */
-const FRUGAL = `SET GLOBAL enable_caching_operators = false;
+/** DuckDB would keep what it frees. */
+const SETTINGS = `SET GLOBAL parquet_metadata_cache = true;
   SET GLOBAL allocator_flush_threshold = '16MB'; SET GLOBAL allocator_bulk_deallocation_flush_threshold = '16MB'`;
+/** It would also gather the few rows that pass a filter until it has many, however long they are. */
+const FOR_SERVING = "SET GLOBAL enable_caching_operators = false";
 
 /** An in-memory DuckDB that only ever reads and writes files. BIGINT columns come back as numbers. */
 export class Database {
@@ -43,8 +45,8 @@ export class Database {
       ...(options.threads ? { threads: String(options.threads) } : {}),
     });
     const database = new Database(instance, options.limitSeconds ? new QueryQueue(options.limitSeconds) : null);
-    await database.run("SET GLOBAL parquet_metadata_cache = true");
-    if (options.limitSeconds) await database.run(FRUGAL);
+    await database.run(SETTINGS);
+    if (options.limitSeconds) await database.run(FOR_SERVING);
     return database;
   }
 

@@ -7,6 +7,8 @@ const JOB_BYTES = 1 << 20;
 const MOST_PIECES = 512;
 /** How far reading may run ahead of one thread. It lets the next file start on another thread meanwhile. */
 const MOST_WAITING_JOBS = 48;
+/** In all, while another thread runs short: enough to get past an audit log, which is rotated at 200 MB. */
+const MOST_WHILE_IDLE = 224;
 
 interface Lane {
   waiting: number;
@@ -69,11 +71,16 @@ export class ParserPool {
   private async send(): Promise<void> {
     this.lane ??= this.open(this.threads);
     const { lane } = this;
-    await this.until(() => lane.waiting < MOST_WAITING_JOBS);
+    await this.until(() => lane.waiting < MOST_WAITING_JOBS || this.isWorthRunningAhead());
     lane.send({ buffer: this.bytes.buffer as ArrayBuffer, pieces: this.pieces });
     this.bytes = Buffer.allocUnsafeSlow(JOB_BYTES);
     this.length = 0;
     this.pieces = [];
+  }
+
+  private isWorthRunningAhead(): boolean {
+    const waiting = this.lanes.map((lane) => lane.waiting);
+    return Math.min(...waiting) < MOST_WAITING_JOBS && waiting.reduce((sum, jobs) => sum + jobs) < MOST_WHILE_IDLE;
   }
 
   private async until(done: () => boolean): Promise<void> {

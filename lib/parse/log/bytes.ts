@@ -29,22 +29,23 @@ export function startsWith(bytes: Uint8Array, at: number, end: number, prefix: U
   return true;
 }
 
-// Buffer.indexOf takes no end, and costs a native call; these searches are a few dozen bytes long.
+// Buffer.indexOf takes no end, and costs a native call; these searches are short.
+// They go by a needle's second byte: its first is often a quotation mark, and JSON is full of those.
 
 /** The position after the first `needle`, or -1. */
 export function after(bytes: Uint8Array, from: number, end: number, needle: Uint8Array): number {
-  const first = needle[0];
+  const second = needle[1];
   for (let at = from; at < end; at++) {
-    if (bytes[at] === first && startsWith(bytes, at, end, needle)) return at + needle.length;
+    if (bytes[at + 1] === second && startsWith(bytes, at, end, needle)) return at + needle.length;
   }
   return -1;
 }
 
 /** The position after the last `needle`, or -1. */
 export function afterLast(bytes: Uint8Array, from: number, end: number, needle: Uint8Array): number {
-  const first = needle[0];
+  const second = needle[1];
   for (let at = end - needle.length; at >= from; at--) {
-    if (bytes[at] === first && startsWith(bytes, at, end, needle)) return at + needle.length;
+    if (bytes[at + 1] === second && startsWith(bytes, at, end, needle)) return at + needle.length;
   }
   return -1;
 }

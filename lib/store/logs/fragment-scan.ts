@@ -45,7 +45,8 @@ export class FragmentScan {
   private async scan(fragments: readonly string[]): Promise<Tables> {
     const { index } = this;
     const [shapes, lines] = [`shapes_${scans}`, `lines_${scans++}`];
-    const rows = index.fileRows(index.sources, await partsThatMayHold(index, fragments));
+    const sources = index.sources.filter(({ kind }) => kind !== "audit");
+    const rows = index.fileRows(sources, await partsThatMayHold(index, fragments));
     await index.database.run(
       `CREATE TABLE ${shapes} AS SELECT shape, firstText AS text FROM ${rows}
        WHERE ${holdsAnySql("firstText", fragments.map(withAnyDigits))};

@@ -68,9 +68,9 @@ function holdsAny(fragments: readonly string[] | undefined): (run: LogRun) => bo
   return ({ first }) => pattern.test(first.text);
 }
 
-/** An audit line quotes other programs' errors, a playbook those that it outlasted, and a collector its own. */
+/** A playbook quotes the errors that it outlasted, and a collector its own. */
 function isFirstHand(source: LogSource): boolean {
-  return source.kind !== "audit" && source.kind !== "ansible" && !isCollectorLog(source);
+  return source.kind !== "ansible" && !isCollectorLog(source);
 }
 
 /** Folds symptoms into the signal of the object that reports them, and drops signals that another replaces. */
