@@ -15,6 +15,8 @@ export default defineConfig({
   reporter: "list",
   use: {
     viewport: { width: 1280, height: 720 },
+    // Without a GPU, a spinner takes its frames from the server that it waits for.
+    contextOptions: { reducedMotion: "reduce" },
     screenshot: "only-on-failure",
     channel: executablePath ? undefined : "chromium",
     launchOptions: {
@@ -25,6 +27,8 @@ export default defineConfig({
         "--disable-component-update",
         "--disable-sync",
         "--disable-quic",
+        // Otherwise a spare renderer is started beside every page.
+        "--renderer-process-limit=1",
       ],
     },
   },

@@ -22,7 +22,11 @@ test("a query is completed, kept in the link and exported, and its rows open the
   await expect(page.getByRole("main").getByRole("alert")).toContainText('"nothing"');
   await editor.fill("SELECT message, path, line FROM ");
   await editor.pressSequentially("lo");
-  await page.getByRole("option", { name: "logs", exact: true }).click();
+  // The editor ignores a click while it looks up the options for the last letter.
+  await expect(async () => {
+    await page.getByRole("option", { name: "logs", exact: true }).click();
+    expect(await editor.textContent()).toContain("FROM logs");
+  }).toPass();
   await page.getByRole("button", { name: "Run", exact: true }).click();
   await expect(page).toHaveURL(/query=SELECT\+message.*logs/);
   await page.reload();

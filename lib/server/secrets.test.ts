@@ -1,11 +1,7 @@
-import { execFile } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { beforeAll, expect, test } from "vitest";
-import { bundle } from "../../scripts/bundle.js";
-import { root } from "../../scripts/project.js";
 import { type Files, packTar, packTarGz, packZip } from "../archive/testing/pack";
 import { SQL_VIEWS } from "../model/sql";
 import { opaque, SPECIMENS } from "../parse/secrets/testing/specimens";
@@ -15,6 +11,7 @@ import { ROUTES } from "./routes";
 import { filesUnder } from "./storage/files";
 import { startApi, type TestApi, temporaryFolder } from "./testing";
 import { assistantOf, callsOfEachTool, callTool } from "./testing/assistant";
+import { runCommand } from "./testing/command";
 
 const TOKEN = opaque("in a name", 43);
 const VALUE = opaque("a Secret's value");
@@ -221,8 +218,7 @@ test("no search finds one", async () => {
 });
 
 test("the command line prints none", async () => {
-  const folder = await temporaryFolder(join(root, "dist"));
-  await bundle(folder, { gatherline: "lib/cli/main.ts" });
+  const folder = await temporaryFolder();
   const [a, b] = [join(folder, "a.tar"), join(folder, "b.tar")];
   await Promise.all([writeFile(a, tars[0]!), writeFile(b, tars[1]!)]);
   for (const args of [
@@ -230,8 +226,7 @@ test("the command line prints none", async () => {
     ["analyze", "--json", a],
     ["compare", a, b],
   ]) {
-    const command = [join(folder, "gatherline.js"), ...args];
-    const { stdout, stderr } = await promisify(execFile)(process.execPath, command, { maxBuffer: 1 << 26 });
+    const { stdout, stderr } = await runCommand(...args);
     expect(stdout).toContain("REDACTED");
     expectMasked(stdout + stderr, args[0]!);
   }

@@ -8,21 +8,30 @@ import type { UploadPart } from "../../model/upload";
 import { ArchiveIndex } from "../../store/archive-index";
 import { Database } from "../../store/database";
 import { openSnapshot } from "../../store/snapshot/open";
-import { oncePerRun, programs } from "../../testing/run";
+import { afterEveryFile, oncePerRun, programs } from "../../testing/run";
 import type { Analysed } from "../analyse";
 import { type BuildOptions, indexInto } from "../build-index";
 
 export type TestIndex = Analysed & { dispose(): Promise<void> };
 type Options = Omit<BuildOptions, "parts" | "outDir">;
 
+let shared: Promise<Database> | undefined;
+afterEveryFile(async () => {
+  (await shared)?.close();
+  shared = undefined;
+});
+
+/** Opening one takes a sixth of a scenario's indexing. */
+function databaseOfFile() {
+  shared ??= Database.open();
+  return shared;
+}
+
 /** Builds the whole index, every step included, in a temporary folder. */
 export async function indexParts(parts: UploadPart[], options: Options = {}): Promise<TestIndex> {
   const outDir = await mkdtemp(join(tmpdir(), "gatherline-test-"));
-  const database = await Database.open();
-  const dispose = async () => {
-    database.close();
-    await rm(outDir, { recursive: true, force: true });
-  };
+  const database = await databaseOfFile();
+  const dispose = () => rm(outDir, { recursive: true, force: true });
   try {
     return {
       ...(await indexInto(database, join(outDir, "scratch"), { threads: 0, ...options, parts, outDir })),

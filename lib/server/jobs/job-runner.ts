@@ -35,8 +35,7 @@ export class JobRunner {
       await lease.fail(`${MOST_ATTEMPTS} workers died while indexing this. Give them more memory, then retry.`);
       return [];
     }
-    const child = this.spare?.idle ? this.spare : new JobProcess(this.script);
-    this.spare = null;
+    const child = this.takeSpare() ?? new JobProcess(this.script);
     const job = new Job(this.stores, lease, child);
     const stopTimer = metrics.jobs.startTimer();
     log.info({ archive: archiveId, jobPid: child.pid }, "job started");
@@ -49,7 +48,7 @@ export class JobRunner {
       return followUps;
     } finally {
       this.running.delete(job);
-      this.takeBack(child);
+      this.offerSpare(child);
       if (this.keepsSpare) this.keepWarm();
     }
   }
@@ -72,8 +71,14 @@ export class JobRunner {
     await Promise.all([this.stop(), this.spare?.stop()]);
   }
 
+  takeSpare(): JobProcess | null {
+    const { spare } = this;
+    this.spare = null;
+    return spare?.idle ? spare : null;
+  }
+
   /** Starting a process costs more than a small job, and new rules bring one job for every archive. */
-  private takeBack(child: JobProcess): void {
+  offerSpare(child: JobProcess): void {
     if (child.idle && !this.closed && !this.spare?.idle) this.keep(child);
     else void child.stop();
   }

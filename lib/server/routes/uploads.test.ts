@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { beforeAll, describe, expect, test } from "vitest";
 import { Housekeeper } from "../housekeeping";
-import { eventually, smallGather, startApi, type TestApi, tarOf } from "../testing";
+import { eventually, jobScript, smallGather, startApi, type TestApi, tarOf } from "../testing";
 import { BACK_ENDS } from "../testing/back-ends";
 import { storedFiles } from "../testing/stored";
 import { beginUpload, requestUpload, unfinishedBody } from "../testing/tus";
@@ -146,6 +146,19 @@ describe("while an upload is still arriving", () => {
     await upload.send(bytes.length, Buffer.alloc(1));
     expect(await api.settled(upload.archiveId)).toMatchObject({ state: "ready", counts: { nodes: 1 } });
     expect(api.logged.filter((line) => line.includes("job started"))).toHaveLength(1);
+  });
+
+  test("a process that has indexed one upload takes the next, and waits for the rest of it", async () => {
+    const api = await startApi({ GATHERLINE_LOG_LEVEL: "debug" }, await jobScript());
+    const pids = () => api.logged.filter((line) => line.includes("job started")).map((line) => JSON.parse(line).jobPid);
+    await api.upload(bytes);
+    await eventually(() => /job ended.*job process waiting/s.test(api.logged.join("")));
+    const upload = await beginUpload(api, bytes.length);
+    await upload.send(0, bytes.subarray(0, 1024));
+    await eventually(() => pids().length > 1);
+    await upload.send(1024, bytes.subarray(1024));
+    expect(await api.settled(upload.archiveId)).toMatchObject({ state: "ready", counts: { nodes: 1, pods: 1 } });
+    expect(pids()).toEqual([pids()[0], pids()[0]]);
   });
 
   test("a limit already refuses it", async () => {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterEveryFile, programs } from "../../testing/run";
 import { oidcUserId } from "../auth/users";
 import { Gateway } from "../http/gateway";
+import type { JobProcess } from "../jobs/job-process";
 import { createLog } from "../log";
 import { openServices } from "../open-services";
 import { type Environment, readSettings } from "../settings";
@@ -17,6 +18,8 @@ export const WITH_USERS = { GATHERLINE_OIDC_ISSUER: "http://127.0.0.1/issuer", G
 
 const folders: string[] = [];
 const running = new Set<() => Promise<void>>();
+/** Job processes that stopped servers left waiting, for the next ones. They end with this worker. */
+const spares: JobProcess[] = [];
 
 afterEveryFile(async () => {
   for (const stop of running) await stop();
@@ -49,6 +52,8 @@ export async function startApi(given: Environment = {}, script?: string) {
     jobScript: script ?? (await jobScript()),
     role: "server",
   });
+  const spare = script ? undefined : spares.pop();
+  if (spare) services.runner.offerSpare(spare);
   const gateway = new Gateway(services);
   const client = new ApiClient("http://127.0.0.1", {}, async (request) => {
     const user = await gateway.admit(request);
@@ -56,6 +61,8 @@ export async function startApi(given: Environment = {}, script?: string) {
   });
   const stop = async () => {
     running.delete(stop);
+    const waiting = script ? null : services.runner.takeSpare();
+    if (waiting) spares.push(waiting);
     await services.close();
   };
   running.add(stop);
