@@ -63,25 +63,32 @@ export async function benchIndexing(
   ];
 }
 
+/** Most of a team's rules see nothing in a given archive. */
+const RULES = { "sees nothing": "a wheel came off", "sees something": "connection refused" };
+
 /** From saving a team rule until the archive has the findings of the new set of rules. */
-export function benchReanalysis(archive: string, dir: string, runs: number): Promise<Figure> {
+export function benchReanalysis(archive: string, dir: string, runs: number): Promise<Figure[]> {
   return withServer(dir, async (server) => {
     const { id } = await server.index(archive);
     const revision = async (): Promise<unknown> => (await server.get<ArchiveDetails>(`/archives/${id}`)).revision;
-    const [tar, ours]: [number[], number[]] = [[], []];
-    for (let run = 0; run < runs; run++) {
-      tar.push(await unpack(archive, dir));
-      const before = await revision();
-      const text = `{ id: rule-${run}, title: a wheel came off, match: { log: wheel ${run} came off } }`;
-      const again = async (): Promise<void> => {
-        const { saved } = await server.post<SavedRules>("/rules", { text });
-        if (saved.length === 0) throw new Error("The rule was not saved.");
-        while ((await revision()) === before) await sleep(50);
-        await server.get(`/archives/${id}/findings`);
-      };
-      ours.push(await timed(again));
+    const figures: Figure[] = [];
+    for (const [sees, words] of Object.entries(RULES)) {
+      const [tar, ours]: [number[], number[]] = [[], []];
+      for (let run = 0; run < runs; run++) {
+        tar.push(await unpack(archive, dir));
+        const before = await revision();
+        const text = `{ id: bench, title: version ${run}, match: { log: ${words} } }`;
+        const again = async (): Promise<void> => {
+          const { saved } = await server.post<SavedRules>("/rules", { text, replace: true });
+          if (saved.length === 0) throw new Error("The rule was not saved.");
+          while ((await revision()) === before) await sleep(50);
+          await server.get(`/archives/${id}/findings`);
+        };
+        ours.push(await timed(again));
+      }
+      const name = `${basename(archive)}: from saving a rule that ${sees} to its findings`;
+      figures.push(ratioFigure(name, median(ours), { name: "tar", ms: median(tar) }, 1));
     }
-    const name = `${basename(archive)}: a saved rule to new findings`;
-    return ratioFigure(name, median(ours), { name: "tar", ms: median(tar) }, 1);
+    return figures;
   });
 }

@@ -76,7 +76,7 @@ async function bench(given: string[], { size: bytes, seed, runs, dir, suite }: O
     });
   }
   for (const archive of suite.includes("reanalysis") ? subjects() : [])
-    print(await benchReanalysis(archive, dir, runs));
+    print(...(await benchReanalysis(archive, dir, runs)));
   if (suite.includes("audit")) {
     const [large, small] = [generateArchive(auditShape(seed), dir), generated(10e6)];
     await withServer(dir, async (server) => {

@@ -37,6 +37,7 @@ const FILES: Record<string, string> = {
   "list.yaml": `apiVersion: v1\nitems:\n- ${pod("first", "  ")}\n- ${pod("second", "  ")}\nkind: PodList\n`,
   "flow.yaml": `apiVersion: v1\nkind: List\nitems: [${flowPod("left")}, ${flowPod("right")}]\n`,
   "anchors.yaml": `apiVersion: v1\nitems:\n- ${pod("defines", "  ").replace("spec:", "spec: &id001")}\n- ${pod("uses", "  ").replace(/spec:\n.*/, "spec: *id001")}\nkind: PodList\n`,
+  "static.log": "I0304 10:00:00.0 1 a.go:1] up\nnot JSON at all\nI0304 10:00:01.0 1 a.go:1] GET /readyz\n",
   "audit_logs/kube-apiserver/alder-audit.log": [
     entry({
       verb: "patch",
@@ -113,7 +114,7 @@ test("audit entries are a table, without the lines that are none", async () => {
   const { database, sources } = built.index;
   const [patch, ...others] = await database.all(`FROM ${built.index.table("audit")}`);
   expect(patch).toEqual({
-    source: sources[0]!.id,
+    source: sources.find(({ kind }) => kind === "audit")!.id,
     line: 1,
     time: parseTime("2025-03-04T10:00:01.500100Z"),
     stage: "ResponseComplete",
