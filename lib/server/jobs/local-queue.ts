@@ -24,8 +24,8 @@ export class LocalQueue implements JobQueue {
     this.search();
   }
 
-  notify(archiveId: string): void {
-    this.runner.nudge(archiveId);
+  notify(archiveId?: string): void {
+    if (archiveId) this.runner.nudge(archiveId);
     this.search();
   }
 

@@ -37,8 +37,8 @@ export class SharedQueue implements JobQueue {
     this.search();
   }
 
-  notify(archiveId: string): void {
-    this.runner.nudge(archiveId);
+  notify(archiveId?: string): void {
+    if (archiveId) this.runner.nudge(archiveId);
     this.search();
   }
 

@@ -11,6 +11,7 @@ import { defineArchiveRoute, defineRoute, download } from "../route";
 import { checkRules } from "../rules/check-rules";
 import { previewRule } from "../rules/preview";
 import { describeRules, editableRule, saveRules, TYPED, teamRules } from "../rules/team-rules";
+import type { Services } from "../services";
 
 /** Each is searched in full, so a preview goes through them a few at a time. */
 const ARCHIVES_PER_PREVIEW = 5;
@@ -20,6 +21,11 @@ const yaml = z
   .string()
   .refine((text) => !text.includes("\0"), "this is not UTF-8 text; save the file as UTF-8")
   .describe("YAML: one rule, a list of them, or several between --- lines");
+
+async function applyRules(services: Services): Promise<void> {
+  await queueRenewals(services);
+  services.queue.notify();
+}
 
 export const rulesRoutes = [
   defineRoute({
@@ -50,7 +56,7 @@ export const rulesRoutes = [
     response: savedRulesSchema,
     async handle({ services, user, body }) {
       const saved = await saveRules(services, user, body);
-      await queueRenewals(services);
+      await applyRules(services);
       return saved;
     },
   }),
@@ -64,7 +70,7 @@ export const rulesRoutes = [
     async handle({ services, user, params, body }) {
       const edited = await editableRule(services.catalogue, user, params.ruleId);
       const saved = await saveRules(services, user, { ...body, replace: false, edited });
-      await queueRenewals(services);
+      await applyRules(services);
       return saved;
     },
   }),
@@ -77,7 +83,7 @@ export const rulesRoutes = [
     async handle({ services, user, params }) {
       const { id } = await editableRule(services.catalogue, user, params.ruleId);
       await services.catalogue.deleteFrom("rules").where("id", "=", id).execute();
-      await queueRenewals(services);
+      await applyRules(services);
     },
   }),
   defineRoute({

@@ -1,9 +1,11 @@
 import { LOG_LEVELS, type LogLevel } from "../../model/contract";
+import { literalPattern } from "../../model/format";
 import type { LogRun, LogSource } from "../../model/logs";
 import { MINUTE } from "../../model/time";
 import { type ArchiveIndex, amongIds } from "../archive-index";
 import { SLOW_TO_STOP } from "../query-queue";
 import { NO_TIME } from "../tables";
+import { partsThatMayHold } from "./grams";
 import { fetchTexts } from "./log-rows";
 
 /** For one pattern. Beyond these, each source keeps its first and its last minutes, and loses the middle. */
@@ -41,10 +43,12 @@ export async function patternRuns(
     const ids = sources.map(({ id }) => id);
     return `${SLOW_TO_STOP}(${sources.length < all.length ? amongIds("source", ids) : "true"} AND (regexp_matches(text, $p${which})${inMessage}))`;
   });
+  const literals = patterns.flatMap(({ pattern }) => (literalPattern(pattern) === pattern ? pattern : []));
+  const parts = literals.length === patterns.length ? await partsThatMayHold(index, literals) : undefined;
   const runs = await index.database.all<Run>(
     `WITH matched AS (
        SELECT source, line, time, level, head, unnest([${tests.map((test, which) => `CASE WHEN ${test} THEN ${which} END`)}]) AS which
-       FROM ${index.logRows(all)} WHERE ${tests.join(" OR ")}),
+       FROM ${index.logRows(all, parts)} WHERE ${tests.join(" OR ")}),
      runs AS (
        SELECT which, source, min(line) AS first, arg_min(time, line) AS began, arg_min(level, line) AS level,
          arg_min(head, line) AS head, max(time) AS lastTime, max(line) AS lastLine, count(*) AS count
