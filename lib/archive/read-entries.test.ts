@@ -244,7 +244,7 @@ describe("damage", () => {
       }),
       { seed: 6, numRuns: Number(process.env.PROPERTY_RUNS ?? 150) },
     );
-  }, 120_000);
+  });
 });
 
 describe("refusals", () => {

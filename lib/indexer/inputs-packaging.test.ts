@@ -33,7 +33,7 @@ async function expectSame(upload: Upload, listed: RegExp | null = null) {
 }
 
 function same(cases: Record<string, () => Upload | Promise<Upload>>) {
-  for (const [name, make] of Object.entries(cases)) it(name, async () => void (await expectSame(await make())), 30_000);
+  for (const [name, make] of Object.entries(cases)) it(name, async () => void (await expectSame(await make())));
 }
 
 it("finds enough in the clean gather for sameness to mean something", async () => {
@@ -42,11 +42,11 @@ it("finds enough in the clean gather for sameness to mean something", async () =
   expect(counts).toMatchObject({ nodes: 6, operators: 11 });
   expect(Math.min(counts.pods, counts.events, counts.logLines, timeline.length)).toBeGreaterThan(15);
   expect(findings[0]!.chain.length).toBeGreaterThan(2);
-}, 30_000);
+});
 
 describe("the same counts, timeline and findings from any container", () => {
   for (const tool of ["xz", "bzip2", "zstd"] as const) {
-    it.skipIf(!hasCompressor(tool))(tool, () => expectSame([bytesPart("gather.zip", compressWith(tool, TAR))]), 30_000);
+    it.skipIf(!hasCompressor(tool))(tool, () => expectSame([bytesPart("gather.zip", compressWith(tool, TAR))]));
   }
   same({
     "zip64 with backslashes": () =>
@@ -89,7 +89,7 @@ describe("the same from any arrangement", () => {
       /notes/,
     );
     expect(problems).toEqual(["notes.txt", "package.json"]);
-  }, 30_000);
+  });
 
   same({
     "no wrapper folder, and ./ prefixes": () => under(".", BARE),

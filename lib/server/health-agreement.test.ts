@@ -42,7 +42,7 @@ beforeAll(async () => {
   overview = await api.get(`${archive}/overview`);
   const rows = (await api.get(`/compare?a=${well.id}&b=${sick.id}`)).differences;
   differences = rows.flatMap((row: any) => [row, ...row.members]).filter(({ area }: any) => area === "health");
-}, 120_000);
+});
 
 const named = (rows: any[], name: string) => rows.find((row) => row.name === name);
 const table = async (query: string) => (await api.get(`${archive}/resources?${query}`)).resources;

@@ -13,7 +13,7 @@ const names = (objects: any[]) => objects.map(({ kind, name }) => `${kind} ${nam
 beforeAll(async () => {
   api = await startApi();
   archive = `/archives/${(await api.upload(files)).id}`;
-}, 120_000);
+});
 
 describe("an object's page", () => {
   test("describes a pod's resources, probes and volumes", async () => {

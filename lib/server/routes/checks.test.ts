@@ -24,7 +24,7 @@ beforeAll(async () => {
     ([path]) => path.includes("apirequestcount") && path.includes("horizontal"),
   );
   bare = (await api.upload({ ...cluster.mustGather(), ...Object.fromEntries(counts) })).id;
-}, 120_000);
+});
 
 test.each([
   ["etcd-members", "passed", "3 members answered, and master-1 leads"],

@@ -11,7 +11,7 @@ beforeAll(async () => {
   api = await startApi();
   healthy = (await api.upload(exampleFiles("healthy"), "healthy")).id;
   broken = (await api.upload(exampleFiles("broken"), "<script>broken</script>")).id;
-}, 120_000);
+});
 
 test("differences have the contract's fields", async () => {
   const { differences } = await api.get(`/compare?a=${healthy}&b=${broken}`);
