@@ -60,6 +60,17 @@ test("in a long queue that moves, no query is stopped or passed over", async () 
   expect([seen.starts, seen.ends]).toEqual([names, names]);
 });
 
+test("a query that was stopped once is not passed by all who come later", async () => {
+  const { ask, seen } = simulated(600);
+  for (const name of ["a", "b", "stopped"]) void ask(name, 400);
+  for (let n = 0; n < 100; n++) {
+    void ask(`page ${n}`, 150);
+    await vi.advanceTimersByTimeAsync(40);
+  }
+  expect(seen.starts.filter((name) => name === "stopped")).toHaveLength(2);
+  expect(seen.ends.slice(0, 15)).toContain("stopped");
+});
+
 test("patterns that are slow to stop leave a place free, and take turns among themselves", async () => {
   const { ask, seen } = simulated(600);
   for (let n = 0; n < 8; n++) void ask(`heavy ${n}`, 100_000, undefined, 5000);

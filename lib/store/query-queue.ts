@@ -16,6 +16,7 @@ const TURN_GROWTH = 4;
 const HEAVY_MS = 2000;
 
 interface Waiting {
+  askedAt: number;
   /** Its longest turn so far. */
   ranMs: number;
   slowToStop: boolean;
@@ -26,6 +27,15 @@ interface Turn {
   since: number;
   slowToStop: boolean;
   stop: AbortController;
+}
+
+function lightestFirst(a: Waiting, b: Waiting): number {
+  return a.ranMs - b.ranMs;
+}
+
+/** For a place that came free by itself. Otherwise one short turn would put a query behind all who ever come. */
+function oldestFirst(a: Waiting, b: Waiting): number {
+  return Number(a.ranMs >= HEAVY_MS) - Number(b.ranMs >= HEAVY_MS) || a.askedAt - b.askedAt;
 }
 
 /** Shares a database among a server's requests. */
@@ -45,13 +55,14 @@ export class QueryQueue {
     slowToStop = false,
   ): Promise<Result> {
     signal?.throwIfAborted();
+    const askedAt = Date.now();
     const over = new AbortController();
     const leave = (): void => over.abort(signal?.reason);
     const limit = setTimeout(() => over.abort(new QueryTimeoutError(this.limitSeconds)), this.limitSeconds * 1000);
     signal?.addEventListener("abort", leave);
     try {
       for (let ranMs = 0; ; ) {
-        const turn = await this.turn(ranMs, slowToStop, over.signal);
+        const turn = await this.turn({ askedAt, ranMs, slowToStop }, over.signal);
         const stop = (): void => turn.stop.abort();
         over.signal.addEventListener("abort", stop);
         try {
@@ -66,7 +77,7 @@ export class QueryQueue {
         } finally {
           over.signal.removeEventListener("abort", stop);
           this.running.splice(this.running.indexOf(turn), 1);
-          this.advance();
+          this.advance(turn.stop.signal.aborted ? lightestFirst : oldestFirst);
         }
       }
     } finally {
@@ -75,7 +86,7 @@ export class QueryQueue {
     }
   }
 
-  private turn(ranMs: number, slowToStop: boolean, signal: AbortSignal): Promise<Turn> {
+  private turn(query: Omit<Waiting, "start">, signal: AbortSignal): Promise<Turn> {
     return new Promise((resolve, reject) => {
       const giveUp = (): void => {
         this.waiting.splice(this.waiting.indexOf(waiting), 1);
@@ -83,8 +94,7 @@ export class QueryQueue {
         this.advance();
       };
       const waiting: Waiting = {
-        ranMs,
-        slowToStop,
+        ...query,
         start(turn) {
           signal.removeEventListener("abort", giveUp);
           resolve(turn);
@@ -92,14 +102,14 @@ export class QueryQueue {
       };
       signal.addEventListener("abort", giveUp);
       this.waiting.push(waiting);
-      this.waiting.sort((a, b) => a.ranMs - b.ranMs);
+      this.waiting.sort(lightestFirst);
       this.advance();
     });
   }
 
-  private advance(): void {
+  private advance(order = lightestFirst): void {
     for (const timer of this.timers) clearTimeout(timer);
-    for (const next of [...this.waiting]) {
+    for (const next of this.waiting.toSorted(order)) {
       if (this.inWayOf(next)) continue;
       const turn = { since: Date.now(), slowToStop: next.slowToStop, stop: new AbortController() };
       this.running.push(turn);
