@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import { sql } from "kysely";
 import PgBoss from "pg-boss";
 import { POSTGRES_TIMEOUTS } from "../catalogue/connect";
 import { waitingArchives } from "../catalogue/leases";
@@ -29,9 +30,13 @@ export class SharedQueue implements JobQueue {
   }
 
   async start(): Promise<void> {
-    await this.boss.start();
-    // "short" keeps at most one waiting message per archive.
-    await this.boss.createQueue(QUEUE, { name: QUEUE, policy: "short", retryLimit: 0 });
+    // pg-boss makes a queue's table without a lock, and two processes that do so together deadlock.
+    await this.stores.catalogue.transaction().execute(async (transaction) => {
+      await sql`SELECT pg_advisory_xact_lock(hashtext(${QUEUE}))`.execute(transaction);
+      await this.boss.start();
+      // "short" keeps at most one waiting message per archive.
+      await this.boss.createQueue(QUEUE, { name: QUEUE, policy: "short", retryLimit: 0 });
+    });
     this.timer = setInterval(() => this.search(), SEARCH_EVERY_MS).unref();
     this.slots = Array.from({ length: this.stores.settings.jobs }, () => this.work());
     this.search();
