@@ -123,6 +123,14 @@ function DuplicateOffer({
     dismissUpload(uploadKey);
     router.push(archiveHref(id));
   }
+  function openExisting(): void {
+    // The card may learn of the deletion first and drop this offer, and `onSuccess` is not called after that.
+    copy.mutateAsync("delete-with-sharers").then(
+      () => open(existingId),
+      // Shown below.
+      () => {},
+    );
+  }
   return (
     <Notice tone="info">
       <p>
@@ -135,11 +143,7 @@ function DuplicateOffer({
         . Its notes and links are there. Opening it deletes this copy, which otherwise stays in the list.
       </p>
       <div className="my-1 flex gap-2">
-        <Button
-          variant="primary"
-          disabled={copy.isPending}
-          onClick={() => copy.mutate("delete-with-sharers", { onSuccess: () => open(existingId) })}
-        >
+        <Button variant="primary" disabled={copy.isPending} onClick={openExisting}>
           Open the existing archive
         </Button>
         <Button onClick={() => open(copyId)}>Keep this copy too</Button>
