@@ -29,7 +29,11 @@ export function freezeNextJob(log: string) {
 export async function withFrozenJob<Value>(api: TestApi, begin: () => Promise<Value>) {
   api.services.runner.keepWarm();
   const pid = freezeNextJob(api.logged.join(""));
+  // The process may have had jobs before.
+  const earlier = api.logged.length;
   const value = await begin();
-  await eventually(() => api.logged.some((line) => line.includes(`"jobPid":${pid},"msg":"job started"`)));
+  await eventually(() =>
+    api.logged.slice(earlier).some((line) => line.includes(`"jobPid":${pid},"msg":"job started"`)),
+  );
   return { pid, ...value };
 }
