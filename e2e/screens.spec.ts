@@ -231,6 +231,27 @@ test("a pinned lane keeps its items under a filter, and stays in sight above the
   await expect(lanesOf(page).getByRole("listitem").filter({ hasText: item.object.name }).first()).toBeInViewport();
 });
 
+test("no table cuts a time short, whatever the zone's name", async ({ page }) => {
+  for (const view of ["resources?kind=Event", "timeline?", "patterns?", "coverage?"]) {
+    for (const zone of ["UTC", "Asia/Kolkata"]) {
+      await page.goto(`${broken}/${view}&tz=${zone}`);
+      const times = page.getByRole("grid").locator("td time");
+      await expect(times.first()).toBeAttached();
+      const cut = await times.evaluateAll(
+        (all) =>
+          all.filter((time) => {
+            const text = new Range();
+            text.selectNodeContents(time);
+            const cell = time.closest("td")!;
+            const edge = cell.getBoundingClientRect().right - Number.parseFloat(getComputedStyle(cell).paddingRight);
+            return text.getBoundingClientRect().right > edge;
+          }).length,
+      );
+      expect.soft(cut, `${view} in ${zone}`).toBe(0);
+    }
+  }
+});
+
 for (const width of [1024, 390]) {
   test(`at ${width} px every control of the header is in reach, and no page scrolls sideways`, async ({ page }) => {
     const [finding] = (await server.get(`/archives/${id}/findings`)).findings;

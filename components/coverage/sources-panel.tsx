@@ -19,7 +19,7 @@ function timeColumn(id: "first" | "last", header: string): Column<Source> {
   return {
     id,
     header,
-    width: 180,
+    width: "time",
     sortValue: (source) => source[id],
     cell: (source) => source[id] !== null && <TimeText time={source[id]} />,
   };

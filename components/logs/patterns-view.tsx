@@ -136,7 +136,7 @@ export function PatternsView(): ReactNode {
       {
         id: "times",
         header: "First and last",
-        width: 172,
+        width: "time",
         cell: ({ first, last }) =>
           first === null ? (
             <span className="text-xs text-muted">The lines have no time</span>

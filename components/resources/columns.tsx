@@ -131,10 +131,11 @@ export function resourceColumns({
       1.15 * header.length + 0.5,
     );
     const pixels = Math.round(characters * CHARACTER_PIXELS) + 20;
-    const width =
+    const fitted =
       pixels > most
         ? `minmax(${most}px, ${Math.min(pixels, 3 * most)}fr)`
         : `minmax(${pixels}px, ${Math.round(pixels / 3)}fr)`;
+    const width = sample.some((row) => parseTime(read(row)) !== null) ? "time" : fitted;
     return { id, header: header.toUpperCase(), width, cell, ...(local ? { sortValue: read } : { sortable: true }) };
   };
   const link = (row: ResourceRow, text: string, tail?: number): ReactNode => (
@@ -144,7 +145,7 @@ export function resourceColumns({
   );
   const age = (id: string, header: string, read: (row: ResourceRow) => string | null): Column<ResourceRow> => ({
     ...column(id, header, read, (row) => <Age since={read(row)} collectedAt={collectedAt} />),
-    width: collectedAt === null ? 150 : 96,
+    width: collectedAt === null ? "time" : 96,
   });
   // An event's own name says nothing, so its reason is the link.
   const events = headings.includes("Last seen") && headings.includes("Reason");

@@ -17,6 +17,7 @@ import {
   useApi,
   useArchiveId,
   useLinks,
+  useTimeWidth,
 } from "../ui";
 import { RelativeLinks } from "./relative-links";
 
@@ -124,6 +125,7 @@ export function TiePanels({ detail }: Props): ReactNode {
 
 export function TouchesPanel({ detail }: Props): ReactNode {
   const links = useLinks();
+  const timeWidth = useTimeWidth();
   const touches = useApi("/archives/{id}/resource/touches", useAddress(detail)).data?.touches;
   if (!touches) return null;
   return (
@@ -146,7 +148,7 @@ export function TouchesPanel({ detail }: Props): ReactNode {
             { header: "Times", width: 64, align: "right", cell: ({ count }) => formatCount(count) },
             {
               header: "Last",
-              width: 190,
+              width: timeWidth,
               cell: ({ last, path, line }) => (
                 <AppLink href={links.file(path, line)} className="link leading-6">
                   <TimeText time={last} />

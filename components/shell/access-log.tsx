@@ -5,7 +5,7 @@ import type { AccessEntry } from "@/lib/model/api";
 import { type Column, DataTable, Dialog, EmptyState, MiddleText, TimeText, usePagedApi } from "../ui";
 
 const COLUMNS: Column<AccessEntry>[] = [
-  { id: "time", header: "Time", width: 180, cell: ({ time }) => <TimeText time={time} /> },
+  { id: "time", header: "Time", width: "time", cell: ({ time }) => <TimeText time={time} /> },
   { id: "user", header: "User", width: "minmax(110px, 1fr)", cell: ({ user }) => <span title={user}>{user}</span> },
   { id: "action", header: "Action", width: 90, cell: ({ action }) => action },
   {

@@ -10,12 +10,10 @@ import {
   SeverityBadge,
   type Sort,
   TimeText,
-  useZone,
 } from "@/components/ui";
 import { formatCount, shortNode } from "@/lib/model/format";
 import type { Micros } from "@/lib/model/time";
 import type { DetailedItem, TimelinePage } from "@/lib/model/timeline";
-import { UTC } from "@/lib/model/zone";
 import { lengthText } from "./items";
 import { kindLabels } from "./kind-labels";
 
@@ -32,10 +30,10 @@ export interface ItemTableProps {
 
 const ONLY_WHEN_WIDE = new Set(["duration", "node", "count", "summary"]);
 
-function columnsOf(collectedAt: Micros | null, zone: string, rows: readonly DetailedItem[]): Column<DetailedItem>[] {
+function columnsOf(collectedAt: Micros | null, rows: readonly DetailedItem[]): Column<DetailedItem>[] {
   const kindOf = kindLabels(rows.map(({ object }) => object));
   const sortable: Column<DetailedItem>[] = [
-    { id: "start", header: "Start", width: zone === UTC ? 190 : 230, cell: ({ start }) => <TimeText time={start} /> },
+    { id: "start", header: "Start", width: "time", cell: ({ start }) => <TimeText time={start} /> },
     { id: "duration", header: "Length", width: 104, align: "right", cell: (item) => lengthText(item, collectedAt) },
     { id: "severity", header: "Severity", width: 96, cell: ({ severity }) => <SeverityBadge severity={severity} /> },
     {
@@ -80,10 +78,9 @@ function columnsOf(collectedAt: Micros | null, zone: string, rows: readonly Deta
 
 /** The same items as the canvas, in words. */
 export function ItemTable({ items, collectedAt, narrow, selectedId, ...table }: ItemTableProps): ReactNode {
-  const zone = useZone();
   const columns = useMemo(
-    () => columnsOf(collectedAt, zone, items.rows).filter(({ id }) => !narrow || !ONLY_WHEN_WIDE.has(id)),
-    [collectedAt, narrow, zone, items.rows],
+    () => columnsOf(collectedAt, items.rows).filter(({ id }) => !narrow || !ONLY_WHEN_WIDE.has(id)),
+    [collectedAt, narrow, items.rows],
   );
   return (
     <DataTable

@@ -13,12 +13,13 @@ import { type KeyboardEvent, type ReactNode, useEffect, useId, useMemo, useRef, 
 import { cx } from "./cx";
 import { Icon } from "./icon";
 import { EmptyState, ErrorState, Loading } from "./states";
+import { useTimeWidth } from "./text";
 import { useScrollMemory } from "./use-scroll-memory";
 
 export interface Column<Row> {
   id: string;
   header: string;
-  /** Pixels, or a grid track such as "minmax(200px, 2fr)". */
+  /** Pixels, a grid track such as "minmax(200px, 2fr)", or "time" for a TimeText in the reader's zone. */
   width?: number | string;
   align?: "right";
   cell(row: Row): ReactNode;
@@ -81,7 +82,7 @@ function toDefinition<Row extends RowData>(column: Column<Row>): ColumnDef<typeo
   };
 }
 
-function trackOf({ width = "minmax(160px, 1fr)" }: { width?: number | string }): string {
+function trackOf(width: number | string = "minmax(160px, 1fr)"): string {
   return typeof width === "number" ? `${width}px` : width;
 }
 
@@ -89,6 +90,7 @@ function trackOf({ width = "minmax(160px, 1fr)" }: { width?: number | string }):
 export function DataTable<Row extends RowData>(props: DataTableProps<Row>): ReactNode {
   const { label, columns, rowKey, paging, selectedKey, onSelect, rowHeight = 28 } = props;
   const id = useId();
+  const timeWidth = useTimeWidth();
   const scroller = useRef<HTMLTableElement>(null);
   const [ownSort, setOwnSort] = useState(props.sort ?? null);
   const [cursor, setCursor] = useState(-1);
@@ -148,8 +150,9 @@ export function DataTable<Row extends RowData>(props: DataTableProps<Row>): Reac
     scroller.current?.scrollTo({ top: 0 });
   }
 
-  const gridTemplateColumns = columns.map(trackOf).join(" ");
-  const minWidth = columns.reduce((sum, column) => sum + Number(/(\d+)px/.exec(trackOf(column))?.[1] ?? 0), 0);
+  const tracks = columns.map(({ width }) => trackOf(width === "time" ? timeWidth : width));
+  const gridTemplateColumns = tracks.join(" ");
+  const minWidth = tracks.reduce((sum, track) => sum + Number(/(\d+)px/.exec(track)?.[1] ?? 0), 0);
   return (
     <div className={cx("flex flex-col bg-panel", props.className ?? "min-h-0 min-w-0 flex-1")}>
       <table

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { tellingTail } from "@/lib/model/format";
 import { formatTime, type Micros, parseTime } from "@/lib/model/time";
-import { formatInZone, type Precision, wallClock, zoneLabel } from "@/lib/model/zone";
+import { formatInZone, type Precision, UTC, wallClock, zoneLabel } from "@/lib/model/zone";
 import { cx } from "./cx";
 import { useZone } from "./use-view";
 
@@ -30,6 +30,11 @@ export function TimeText({ time, precision, clockOnly, className }: TimeTextProp
       <span className="text-[0.85em] text-muted">{zoneLabel(moment, zone)}</span>
     </time>
   );
+}
+
+/** The pixels that a table's cell needs for a TimeText, in the widest of the systems' fonts. */
+export function useTimeWidth(): number {
+  return useZone() === UTC ? 196 : 240;
 }
 
 /** A name that shrinks in the middle to fit its box, and is whole when copied or read aloud. */
