@@ -23,7 +23,8 @@ export class SharedQuery<Wanted, Result> {
       this.next = null;
       return this.run([...wanted]);
     });
-    this.running = result.catch(() => {});
+    // Without its result, which may be large.
+    this.running = Promise.allSettled([result]).then(() => {});
     return { wanted, result };
   }
 }

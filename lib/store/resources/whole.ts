@@ -1,11 +1,12 @@
 import { stableId } from "../../model/ids";
 import { isObject, type JsonObject, type JsonPath, listAt, textAt } from "../../model/json";
-import type { Origin, Resource } from "../../model/resources";
+import type { Resource } from "../../model/resources";
 import { fieldOrigin } from "../../parse/locate";
 import { objectText } from "../../parse/object-text";
 import { ItemAnchors } from "../../parse/yaml/full-parser";
 import { type ArchiveIndex, amongIds } from "../archive-index";
 import { SharedQuery } from "../shared-query";
+import { LazyBodies, type Reading } from "./lazy-bodies";
 import { printedObject } from "./records";
 
 interface Segment {
@@ -15,13 +16,12 @@ interface Segment {
   text: string;
 }
 
-type Reading = Pick<Resource, "body" | "origin">;
-
 const USES_ANCHOR = /[:,[-] ?\*\w[\w-]{0,100}(?:[,\]}]|$)/m;
 
 /** Fetches objects with all their text. Each is parsed when it is first read, and shared for as long as it is held. */
 export class WholeResources {
   private readonly held = new WeakMap<Resource, WeakRef<Resource>>();
+  private readonly bodies = new LazyBodies();
   private readonly queries = new SharedQuery((resources: Resource[]) => this.query(resources));
 
   constructor(private readonly index: ArchiveIndex) {}
@@ -60,7 +60,8 @@ export class WholeResources {
       const row = byPlace.get(`${file}:${segment}`);
       if (!row) continue;
       const printed = await printedObject(this.index, resource, row.text);
-      const whole = printed ?? lazily(resource, () => read(resource, row, anchors.get(file)));
+      // A closure made here would keep every object of this query alive.
+      const whole = printed ?? this.bodies.lazily(resource, read.bind(null, resource, row, anchors.get(file)));
       for (const key of [resource, whole]) this.held.set(key, new WeakRef(whole));
       found.set(resource, whole);
     }
@@ -88,23 +89,6 @@ export class WholeResources {
        WHERE ${amongIds("file", files)} AND ${condition}`,
     );
   }
-}
-
-function lazily(resource: Resource, read: () => Reading): Resource {
-  let reading: Reading | undefined;
-  const once = (): Reading => {
-    reading ??= read();
-    return reading;
-  };
-  return {
-    ...resource,
-    get body(): JsonObject {
-      return once().body;
-    },
-    get origin(): Origin {
-      return once().origin;
-    },
-  };
 }
 
 function read(resource: Resource, { line, text }: Segment, anchors: ItemAnchors | undefined): Reading {

@@ -5,6 +5,7 @@ import { evidenceAt } from "../../../parse/locate";
 import { isPlatform } from "../../facts";
 import { isReady } from "../../graph/graph";
 import { needsOf } from "../../graph/needs";
+import { addressesIn, settingsOf } from "../../graph/settings";
 import type { Signal } from "../signals/signal";
 import { nameOf } from "../signals/wording";
 import { misaddressed } from "./addresses";
@@ -31,8 +32,9 @@ export function survey(inquiry: Inquiry): void {
     for (const flaw of flawsOf(service))
       if (flaw.names.length > 0 || flaw.rule.id === "scaled-to-zero") note(flaw, "notice", unseen);
   }
-  for (const pod of own("Pod").filter(isReady)) {
-    for (const address of inquiry.addressesOf(pod)) {
+  for (const pod of own("Pod")) {
+    // Each pod is read in one go, and not through the inquiry, which would keep the settings of them all.
+    for (const address of isReady(pod) ? addressesIn(settingsOf(pod, graph), pod.namespace, graph) : []) {
       const flaw = misaddressed(address, pod, inquiry);
       if (flaw) note(inquiry.found(flaw), "notice", unseen);
     }
