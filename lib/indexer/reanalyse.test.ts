@@ -1,10 +1,11 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { packTar } from "../archive/testing/pack";
 import type { RuleFile } from "../model/manifest";
 import { Scenario } from "../scenario";
+import { Database } from "../store/database";
 import { ANALYSIS_VERSION } from "./analysis-version";
 import { buildIndex } from "./build-index";
 import { reanalyse } from "./reanalyse";
@@ -25,6 +26,10 @@ beforeAll(async () => {
   const cluster = new Scenario();
   cluster.node("worker-0");
   cluster.pod("shop", "cart-0", { node: "worker-0" }).container("cart").log.info(60, "a wheel came off");
+  const { log } = cluster.pod("shop", "db-0", { node: "worker-0" }).container("db");
+  log.error(61, "connection refused");
+  log.info(62, "kernel: Linux version 5");
+  log.info(63, "a1 elected leader b2 at term 3");
   upload = await packTar(cluster.mustGather());
 });
 
@@ -69,6 +74,13 @@ test("after each change of rules the index is as if newly made, and only rules t
     expect(isShared("timeline.parquet", dir, next)).toBe(true);
     dir = next;
   }
+});
+
+test("new findings cost one scan of the logs for all the built-in rules and facts", async () => {
+  const dir = await indexed([]);
+  const run = vi.spyOn(Database.prototype, "run");
+  await analysedAgain(dir, ["inLog"]);
+  expect(run.mock.calls.filter(([sql]) => sql.startsWith("CREATE TABLE shapes"))).toHaveLength(1);
 });
 
 test("an index that does not say which of its rules saw something gets new findings", async () => {

@@ -1,8 +1,9 @@
+import { allDone } from "../../../model/all-done";
 import { groupBy } from "../../../model/collections";
 import type { DetailedFinding } from "../../../model/findings";
 import type { Snapshot } from "../../../model/snapshot";
 import { History } from "../../changes";
-import { isPlatform } from "../../facts";
+import { apiShutdowns, etcdElections, isPlatform, networkStartups, reboots } from "../../facts";
 import { Graph } from "../../graph/graph";
 import { RULES } from "../../rules";
 import { COMMON_LINKS } from "../links/common-links";
@@ -27,7 +28,10 @@ export async function findFindings(
   rules: readonly SignalRule[] = RULES,
 ): Promise<DetailedFinding[]> {
   const cluster = new Cluster(snapshot);
-  const signals = await detectSignals(cluster, rules);
+  const detecting = detectSignals(cluster, rules);
+  // Rules ask for these one after another, and each would scan the logs anew.
+  await allDone([detecting, ...[reboots, networkStartups, apiShutdowns, etcdElections].map((read) => read(snapshot))]);
+  const signals = await detecting;
   readErrors(signals, cluster);
   const troubled = new Set(signals.flatMap(({ ongoing, object }) => (ongoing && object?.namespace) || []));
   const [graph, writes] = await Promise.all([
