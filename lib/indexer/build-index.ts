@@ -23,6 +23,8 @@ export interface BuildOptions extends AnalysisOptions {
 
 const PROGRESS_EVERY_MS = 100;
 export const DEFAULT_THREADS = Math.min(availableParallelism(), 8);
+/** DuckDB spills beyond this, but each of its threads needs some room of its own. */
+const DATABASE_MB = 256 + 64 * Math.max(DEFAULT_THREADS, 2);
 
 /** Indexes an upload into a folder: ingest, and then analysis of what that wrote. */
 export function buildIndex(options: BuildOptions): Promise<Manifest> {
@@ -38,7 +40,7 @@ export async function withDatabase<Result>(
 ): Promise<Result> {
   const scratchDir = join(outDir, "scratch");
   await mkdir(scratchDir, { recursive: true });
-  const database = await Database.open({ memoryLimitMb: 512, spillDir: join(scratchDir, "spill") });
+  const database = await Database.open({ memoryLimitMb: DATABASE_MB, spillDir: join(scratchDir, "spill") });
   try {
     return await work(database, scratchDir);
   } finally {

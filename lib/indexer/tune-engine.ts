@@ -1,6 +1,6 @@
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 
-const LARGE_HEAP = 200 << 20;
+const LARGE_HEAP = 160 << 20;
 
 /** For a process that exists to index. */
 export function tuneEngine(): void {

@@ -22,10 +22,13 @@ export type Parameters = Record<string, string | number | boolean | null>;
 
 const INTERRUPT_EVERY_MS = 10;
 /** DuckDB would keep what it frees. */
-const SETTINGS = `SET GLOBAL parquet_metadata_cache = true;
-  SET GLOBAL allocator_flush_threshold = '16MB'; SET GLOBAL allocator_bulk_deallocation_flush_threshold = '16MB'`;
-/** It would also gather the few rows that pass a filter until it has many, however long they are. */
-const FOR_SERVING = "SET GLOBAL enable_caching_operators = false";
+const SETTINGS =
+  "SET GLOBAL allocator_flush_threshold = '16MB'; SET GLOBAL allocator_bulk_deallocation_flush_threshold = '16MB'";
+/**
+ * It would also gather the few rows that pass a filter until it has many, however long they are. The files' footers are
+ * worth keeping only for short queries: those of 30 GB take 150 MB.
+ */
+const FOR_SERVING = "SET GLOBAL enable_caching_operators = false; SET GLOBAL parquet_metadata_cache = true";
 
 /** An in-memory DuckDB that only ever reads and writes files. BIGINT columns come back as numbers. */
 export class Database {
@@ -58,12 +61,16 @@ export class Database {
   all<Row>(sql: string, parameters?: Parameters, signal?: AbortSignal): Promise<Row[]> {
     return this.inTurn(sql, signal, async (stop) => {
       const connection = await this.instance.connect();
+      let result: DuckDBResult | undefined;
       try {
-        const reader = await interruptible(connection, stop, () =>
-          connection.runAndReadAll(sql, bindable(sql, parameters)),
-        );
-        return toRows<Row>(reader.columnNames(), reader.getRowsJS());
+        const chunks = await interruptible(connection, stop, async () => {
+          result = await connection.run(sql, bindable(sql, parameters));
+          return result.fetchAllChunks();
+        });
+        const names = result?.columnNames() ?? [];
+        return chunks.flatMap((chunk) => takeRows<Row>(names, chunk));
       } finally {
+        result?.closeSync();
         connection.closeSync();
       }
     });
@@ -79,7 +86,7 @@ export class Database {
       };
       let { result, chunk } = await this.inTurn(sql, signal, (stop) => interruptible(connection, stop, begin));
       for (; chunk?.rowCount; chunk = await interruptible(connection, signal, () => result.fetchChunk())) {
-        yield toRows<Row>(result.columnNames(), chunk.convertRows(JSDuckDBValueConverter));
+        yield takeRows<Row>(result.columnNames(), chunk);
       }
     } finally {
       connection.closeSync();
@@ -135,7 +142,10 @@ function bindable(sql: string, parameters: Parameters = {}): Record<string, Duck
   );
 }
 
-function toRows<Row>(names: string[], rows: unknown[][]): Row[] {
+/** Empties the chunk. V8 does not know its size, and would be in no hurry to free it. */
+function takeRows<Row>(names: string[], chunk: DuckDBDataChunk): Row[] {
+  const rows = chunk.convertRows(JSDuckDBValueConverter);
+  chunk.reset();
   return rows.map((values) => {
     const row: Record<string, unknown> = {};
     for (let column = 0; column < names.length; column++) row[names[column] as string] = plain(values[column]);

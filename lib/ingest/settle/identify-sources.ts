@@ -8,16 +8,6 @@ import { assignLogs } from "../printed/log-owners";
 import type { ParsedFile } from "../read/parsed";
 import { isLocalhost, type NodeNames } from "./node-names";
 
-const UNKNOWN: Omit<SourceIdentity, "kind"> = {
-  node: null,
-  namespace: null,
-  pod: null,
-  container: null,
-  unit: null,
-  run: null,
-  excerpt: false,
-};
-
 const INSTALLER_POD = /^(?:installer|revision-pruner)-\d{1,6}(?:-retry-\d{1,6})?-(?<node>[a-z0-9.-]+)$/;
 /** Kubernetes ends a generated name with five characters from an alphabet that has no vowels. */
 const GENERATED_NAME = /^[a-z0-9.-]{1,247}-[bcdfghj-np-tv-xz24-9]{5}$/;
@@ -54,15 +44,14 @@ export function identifySources(
       const placedKind = file.placement.source?.kind;
       const readKind = file.log?.kind === "text" && file.placement.role === "log" ? "log" : (file.log?.kind ?? "text");
       const source: LogSource = {
-        ...UNKNOWN,
-        ...file.placement.source,
-        kind: placedKind === undefined || (placedKind === "log" && readKind !== "text") ? readKind : placedKind,
-        ...podOfContainer(inspected.get(inspectPathOf(file.path))),
-        ...(isNamedAfterPod(file, readKind) ? podOfFileName(file.path, podsByName) : {}),
-        ...(raw.identity.pod ? { namespace: onlyOne(podsByName.get(raw.identity.pod))?.namespace ?? null } : {}),
-        ...(readKind === "console" && file.placement.layout === "loose" ? hostOfConsole(file.path) : {}),
-        ...partNames(file.placement, pods),
-        ...raw.identity,
+        node: null,
+        namespace: null,
+        pod: null,
+        container: null,
+        unit: null,
+        run: null,
+        excerpt: false,
+        kind: readKind,
         id,
         path: file.path,
         first,
@@ -76,6 +65,18 @@ export function identifySources(
         zone: null,
         historic: false,
       };
+      // On Node 20, a literal that begins with a spread and adds fields takes thirty times as long, and more room.
+      Object.assign(
+        source,
+        file.placement.source,
+        { kind: placedKind === undefined || (placedKind === "log" && readKind !== "text") ? readKind : placedKind },
+        podOfContainer(inspected.get(inspectPathOf(file.path))),
+        isNamedAfterPod(file, readKind) && podOfFileName(file.path, podsByName),
+        raw.identity.pod && { namespace: onlyOne(podsByName.get(raw.identity.pod))?.namespace ?? null },
+        readKind === "console" && file.placement.layout === "loose" && hostOfConsole(file.path),
+        partNames(file.placement, pods),
+        raw.identity,
+      );
       return { source, raw, file };
     }),
   );

@@ -100,7 +100,7 @@ export class IndexedLogs implements LogAccess {
        QUALIFY row_number() OVER (PARTITION BY source ORDER BY line DESC) <= ${count} ORDER BY source, line`,
     );
     const records = await this.withTexts(rows);
-    return records.map((record, at) => ({ ...record, since: record.time === null ? null : (rows[at]?.since ?? null) }));
+    return records.map((record, at) => ({ since: record.time === null ? null : (rows[at]?.since ?? null), ...record }));
   }
 
   async writes(): Promise<AuditWrite[]> {
@@ -168,7 +168,7 @@ export class IndexedLogs implements LogAccess {
 
   private async withTexts(rows: readonly Omit<Row, "text">[]): Promise<LogRecord[]> {
     const texts = await fetchTexts(this.index, rows);
-    return rows.map((row, position) => this.toRecord({ ...row, text: texts[position] as string }));
+    return rows.map((row, position) => this.toRecord({ text: texts[position] as string, ...row }));
   }
 
   private toRecord({ source, line, time, level, head, text }: Row): LogRecord {
