@@ -38,16 +38,33 @@ test.beforeAll(async () => {
   ];
 });
 
-test("no page has a serious violation, throws, or breaks its security policy", async ({ page }) => {
+test("no page has a serious violation, throws, breaks its security policy, or asks another host", async ({ page }) => {
   const errors: string[] = [];
+  const origins = new Set<string>();
   page.on("pageerror", (error) => errors.push(`${page.url()}: ${error.message}`));
-  page.on("console", (message) => message.text().includes("Content Security Policy") && errors.push(message.text()));
-  for (const path of pages) {
-    await page.goto(server.url + path, { waitUntil: "networkidle" });
+  page.on("request", (request) => origins.add(new URL(request.url()).origin));
+  await page.exposeFunction("onViolation", (text: string) => errors.push(text));
+  await page.addInitScript(() => {
+    addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) =>
+      (window as any).onViolation(`${effectiveDirective} ${blockedURI} on ${location.pathname}`),
+    );
+  });
+  const open = async (path: string) => {
+    const response = await page.goto(server.url + path, { waitUntil: "networkidle" });
+    const scripts = /script-src [^;]*/.exec(response!.headers()["content-security-policy"]!)![0];
+    expect(scripts).toMatch(/^script-src 'self' 'nonce-\S+' 'strict-dynamic'$/);
     await expectAccessible(page, path);
+  };
+  for (const path of pages) {
+    await open(path);
     await expect.soft(page.getByText(/This (page )?could not be (drawn|loaded)|No such page/), path).toHaveCount(0);
   }
+  await open("/nowhere");
   expect(errors).toEqual([]);
+  expect([...origins]).toEqual([server.url]);
+
+  await page.evaluate(() => document.body.insertAdjacentHTML("beforeend", '<img src="data:," onerror="void 0">'));
+  await expect.poll(() => errors).toEqual(["script-src-attr inline on /nowhere"]);
 });
 
 test("dialogs and menus have none, and give the focus back", async ({ page }) => {

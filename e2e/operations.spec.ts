@@ -4,7 +4,6 @@ import { get } from "node:http";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "@playwright/test";
-import { exampleFiles } from "../lib/scenario";
 import { paddedGather, smallGather } from "../lib/server/testing/gathers";
 import { storedFiles } from "../lib/server/testing/stored";
 import { beginUpload, unfinishedBody } from "../lib/server/testing/tus";
@@ -13,43 +12,6 @@ import { cleanUp, eventually, startServer, type TestServer, tarOf, temporaryFold
 test.afterEach(cleanUp);
 
 const listed = async (server: TestServer) => (await server.get("/archives")).archives as any[];
-
-test("every page works under the content security policy, and asks no other host for anything", async ({ page }) => {
-  const server = await startServer();
-  const [{ id }, other] = [await server.upload(exampleFiles("broken")), await server.upload(exampleFiles("healthy"))];
-  const [finding] = (await server.get(`/archives/${id}/findings`)).findings;
-  const violations: string[] = [];
-  const origins = new Set<string>();
-  page.on("request", (request) => origins.add(new URL(request.url()).origin));
-  await page.exposeFunction("onViolation", (text: string) => violations.push(text));
-  await page.addInitScript(() => {
-    addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI }) =>
-      (window as any).onViolation(`${effectiveDirective} ${blockedURI} on ${location.pathname}`),
-    );
-  });
-
-  const tabs = [
-    "",
-    "timeline",
-    "findings",
-    `findings/${finding.id}`,
-    "logs",
-    "patterns",
-    "resources",
-    "files",
-    "notes",
-  ];
-  for (const path of [...tabs.map((tab) => `/a/${id}/${tab}`), `/compare?a=${id}&b=${other.id}`, "/nowhere", "/"]) {
-    const response = await page.goto(server.url + path, { waitUntil: "networkidle" });
-    const scripts = /script-src [^;]*/.exec(response!.headers()["content-security-policy"]!)![0];
-    expect(scripts).toMatch(/^script-src 'self' 'nonce-\S+' 'strict-dynamic'$/);
-  }
-  expect(violations).toEqual([]);
-  expect([...origins]).toEqual([server.url]);
-
-  await page.evaluate(() => document.body.insertAdjacentHTML("beforeend", '<img src="data:," onerror="void 0">'));
-  await expect.poll(() => violations).toEqual(["script-src-attr inline on /"]);
-});
 
 test("over a real socket, a foreign Host or Origin is refused and the probes need no token", async () => {
   const server = await startServer({ GATHERLINE_TOKEN: "secret", GATHERLINE_OPERATIONS_PORT: "0" });

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ApiClient } from "../../lib/server/testing/client";
+import { SHORT_LIVED } from "../../lib/testing/short-lived";
 
 export const ROOT = join(import.meta.dirname, "..", "..");
 export const CLI = join(ROOT, "dist", "gatherline.js");
@@ -35,7 +36,10 @@ export function testEnvironment(settings: Environment = {}) {
 
 async function launch(args: string[], settings: Environment, ready: RegExp) {
   const env = { ...settings, GATHERLINE_DATA: settings.GATHERLINE_DATA ?? temporaryFolder() };
-  const child = spawn(process.execPath, args, { env: testEnvironment(env), stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(process.execPath, [...SHORT_LIVED, ...args], {
+    env: testEnvironment(env),
+    stdio: ["ignore", "pipe", "pipe"],
+  });
   const exited = once(child, "close");
   let output = "";
   const running = {

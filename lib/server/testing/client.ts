@@ -16,11 +16,12 @@ export async function tarOf(files: Files) {
 /** Asks again until there is an answer. The test's own timeout ends a wait that never does. */
 export async function eventually<Value>(
   ask: () => Promise<Value> | Value,
+  everyMs = 50,
 ): Promise<NonNullable<Exclude<Value, false>>> {
   for (;;) {
     const value = await ask();
     if (value) return value as NonNullable<Exclude<Value, false>>;
-    await setTimeout(50);
+    await setTimeout(everyMs);
   }
 }
 
@@ -75,12 +76,12 @@ export class ApiClient {
     return response.json();
   }
 
-  /** The archive, once it is ready or has failed. */
+  /** The archive, once it is ready or has failed. Asking more often would take the processor from its job. */
   settled(id: string) {
     return eventually(async () => {
       const archive = await this.get<ArchiveDetails>(`/archives/${id}`);
       return archive.state !== "indexing" && archive;
-    });
+    }, 200);
   }
 
   /** Uploads, and waits until the archive is ready. */
