@@ -24,7 +24,7 @@ export interface BuildOptions extends AnalysisOptions {
 const PROGRESS_EVERY_MS = 100;
 export const DEFAULT_THREADS = Math.min(availableParallelism(), 8);
 /** DuckDB spills beyond this, but each of its threads needs some room of its own. */
-const DATABASE_MB = 256 + 64 * Math.max(DEFAULT_THREADS, 2);
+const DATABASE_MB = 384 + 32 * DEFAULT_THREADS;
 
 /** Indexes an upload into a folder: ingest, and then analysis of what that wrote. */
 export function buildIndex(options: BuildOptions): Promise<Manifest> {

@@ -60,9 +60,10 @@ export function noRowsSql(columns: Columns): string {
   return `SELECT ${Object.entries(columns).map(([name, type]) => `NULL::${type} AS "${name}"`)} WHERE false`;
 }
 
-export function copyToParquet(query: string, file: string, rowGroupRows: number): string {
+/** To keep a large table's rows in order, DuckDB takes all the memory that it may, and can run out. */
+export function copyToParquet(query: string, file: string, rowGroupRows: number, { inOrder = true } = {}): string {
   return `COPY (${query}) TO ${sqlText(file)}
-    (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE ${rowGroupRows})`;
+    (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, ROW_GROUP_SIZE ${rowGroupRows}, PRESERVE_ORDER ${inOrder})`;
 }
 
 /** Writes rows, whose cells follow the order of `columns`, to a Parquet file. */

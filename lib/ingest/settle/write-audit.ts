@@ -6,5 +6,6 @@ import { copyToParquet } from "../../store/table-writer";
 /** Parses each audit line once, so that no later question has to. Call when times and duplicates are settled. */
 export function writeAuditTable(index: ArchiveIndex): Promise<void> {
   const lines = index.logRows(index.sources.filter(({ kind }) => kind === "audit"));
-  return index.database.run(copyToParquet(auditEntriesSql(lines), join(index.dir, "audit.parquet"), 122_880));
+  const file = join(index.dir, "audit.parquet");
+  return index.database.run(copyToParquet(auditEntriesSql(lines), file, 122_880, { inOrder: false }));
 }
