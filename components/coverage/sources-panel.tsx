@@ -54,7 +54,7 @@ export function SourcesPanel({ sources, whole }: { sources: readonly Source[]; w
       {
         id: "node",
         header: "Node",
-        width: "minmax(140px, 1fr)",
+        width: "minmax(132px, 1fr)",
         sortValue: ({ node }) => node,
         cell: ({ node }) => node && <MiddleText text={node} />,
       },
@@ -71,7 +71,7 @@ export function SourcesPanel({ sources, whole }: { sources: readonly Source[]; w
       {
         id: "span",
         header: "Time covered",
-        width: 130,
+        width: 108,
         cell: (source) => <SpanBar sources={[source]} whole={whole} />,
       },
     ],

@@ -32,7 +32,7 @@ export function TimeText({ time, precision, clockOnly, className }: TimeTextProp
   );
 }
 
-/** The pixels that a table's cell needs for a TimeText, in the widest of the systems' fonts. */
+/** The pixels that a table's cell needs for a TimeText, in a font as wide as DejaVu Sans. */
 export function useTimeWidth(): number {
   return useZone() === UTC ? 196 : 240;
 }

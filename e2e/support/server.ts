@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { LATER_OPTIMISING } from "../../lib/indexer/tune-engine";
 import { ApiClient } from "../../lib/server/testing/client";
-import { SHORT_LIVED } from "../../lib/testing/short-lived";
 
 export const ROOT = join(import.meta.dirname, "..", "..");
 export const CLI = join(ROOT, "dist", "gatherline.js");
@@ -36,7 +36,7 @@ export function testEnvironment(settings: Environment = {}) {
 
 async function launch(args: string[], settings: Environment, ready: RegExp) {
   const env = { ...settings, GATHERLINE_DATA: settings.GATHERLINE_DATA ?? temporaryFolder() };
-  const child = spawn(process.execPath, [...SHORT_LIVED, ...args], {
+  const child = spawn(process.execPath, [...LATER_OPTIMISING, ...args], {
     env: testEnvironment(env),
     stdio: ["ignore", "pipe", "pipe"],
   });

@@ -1,6 +1,11 @@
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 
 const LARGE_HEAP = 160 << 20;
+/**
+ * On Node 20 the optimising compiler takes a quarter of a small archive's time, mostly on code that is soon done.
+ * These flags make it wait for hotter code. Later versions have a cheap tier for that.
+ */
+export const LATER_OPTIMISING = process.versions.node.startsWith("20.") ? ["--interrupt-budget=1000000"] : [];
 
 /** For a process that exists to index. */
 export function tuneEngine(): void {
@@ -13,7 +18,5 @@ export function tuneEngine(): void {
   }, 100).unref();
   // For the parsing threads, whose passing buffers count against their small heaps.
   setFlagsFromString("--initial-old-space-size=192");
-  // On Node 20 the optimising compiler takes a quarter of a small archive's time, mostly on code that is soon done.
-  // This makes it wait for hotter code. Later versions have a cheap tier for that.
-  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1000000");
+  for (const flag of LATER_OPTIMISING) setFlagsFromString(flag);
 }
